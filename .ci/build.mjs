@@ -1,0 +1,66 @@
+// Builds dist/. The entries are the `exports` of package.json: "./name" is src/name/index.ts.
+//
+//   dist/types  declarations, from tsc
+//   dist/esm    one module a source file, which bundlers tree-shake
+//   dist/cjs    core.js, one bundle that every entry requires. Inside a bundle a call or a constant from
+//               another file is a plain reference, where file-by-file CommonJS makes it a property load.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const subpaths = Object.keys(exports)
+  .filter((key) => key !== '.' && key !== './package.json')
+  .map((key) => key.slice('./'.length));
+const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
+
+const common = { target: 'es2022', logLevel: 'warning' };
+const commonJs = { ...common, bundle: true, format: 'cjs', platform: 'node', packages: 'external' };
+
+/** Leaves what lies outside a subpath's folder out of its bundle, so that no code is shipped twice. */
+function shareCode(subpath) {
+  const resolve = ({ path: specifier, resolveDir, kind }) => {
+    if (kind === 'entry-point') return undefined;
+    const target = path.relative('src', path.resolve(resolveDir, specifier));
+    const [top, file] = target.split(path.sep);
+    if (top === subpath) return undefined;
+    if (barrels.includes(path.basename(top, '.js'))) return { path: './core.js', external: true };
+    if (subpaths.includes(top) && file === 'index.js') return { path: `./${top}.js`, external: true };
+    return { errors: [{ text: `Import src/${target} through src/index.ts or src/internal.ts.` }] };
+  };
+  return { name: 'share-code', setup: (bundler) => bundler.onResolve({ filter: /^\./ }, resolve) };
+}
+
+async function publicNames() {
+  const options = { ...commonJs, format: 'esm', entryPoints: ['src/index.ts'], write: false, metafile: true };
+  const { metafile } = await build(options);
+  return Object.values(metafile.outputs)[0].exports;
+}
+
+rmSync('dist', { recursive: true, force: true });
+
+await build({ ...common, entryPoints: ['src/**/*.ts'], outbase: 'src', outdir: 'dist/esm', format: 'esm' });
+writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
+
+const core = barrels.map((name) => `export * from './${name}.js';`).join('\n');
+await build({ ...commonJs, stdin: { contents: core, resolveDir: 'src' }, outfile: 'dist/cjs/core.js' });
+
+// Plain assignments: Node finds them as named exports for `import`, and reading one calls no getter.
+const assignments = (await publicNames()).map((name) => `exports.${name} = core.${name};\n`);
+writeFileSync(
+  'dist/cjs/index.js',
+  `'use strict';
+Object.defineProperty(exports, '__esModule', { value: true });
+const core = require('./core.js');
+${assignments.join('')}`,
+);
+
+for (const name of subpaths) {
+  const entryPoints = [`src/${name}/index.ts`];
+  await build({ ...commonJs, entryPoints, outfile: `dist/cjs/${name}.js`, plugins: [shareCode(name)] });
+}
+
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '-p', '.ci/tsconfig.build.json'], { stdio: 'inherit' });
