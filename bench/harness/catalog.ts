@@ -1,0 +1,45 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { extname, join, parse } from 'node:path';
+import type { Workload } from './workload.js';
+
+/** This library. */
+export const OURS = 'rx-behavior-tree';
+/** The engine whose decisions all the others must match. */
+export const ORACLE = 'hand-written';
+/** Shown for scale, but no engines, so never "the fastest peer". */
+const REFERENCES = ['rxjs', ORACLE];
+
+// This file runs from source in the main process, and compiled in each measuring one.
+const extension = extname(__filename);
+const root = join(__dirname, '..');
+const load = createRequire(__filename);
+
+const adapterFile = (engine: string, { scenario }: Workload) =>
+  join(root, 'engines', engine, scenario + extension);
+
+/** Whether an engine is one that this library competes with. */
+export const isPeer = (engine: string): boolean => engine !== OURS && !REFERENCES.includes(engine);
+
+/** The files in `workloads/`. */
+export const workloadNames = (): string[] =>
+  readdirSync(join(root, 'workloads')).map((file) => parse(file).name);
+
+/** The folders in `engines/`: this library, its peers, then the references. */
+export const engineNames = (): string[] => [
+  OURS,
+  ...readdirSync(join(root, 'engines')).filter(isPeer),
+  ...REFERENCES,
+];
+
+/** Whether an engine runs a workload. */
+export const takesPart = (engine: string, workload: Workload): boolean =>
+  (engine === OURS || !workload.solo) && existsSync(adapterFile(engine, workload));
+
+/** Loads a workload by name. */
+export const loadWorkload = (name: string): Workload =>
+  (load(join(root, 'workloads', name + extension)) as { workload: Workload }).workload;
+
+/** Loads one engine, and no other, for a workload's scenario. */
+export const loadAdapter = (engine: string, workload: Workload): unknown =>
+  (load(adapterFile(engine, workload)) as { adapter: unknown }).adapter;

@@ -1,0 +1,63 @@
+import { parseArgs } from 'node:util';
+import { engineNames, loadWorkload, OURS, takesPart, workloadNames } from './catalog.js';
+
+/** The text of `--help`. */
+export const usage = (): string => `Usage: npm run bench -- [options]
+
+  -w, --workload a,b  ${workloadNames().join(', ')}
+  -e, --engine a,b    ${engineNames().join(', ')}; "ours" is the first
+      --quick         few agents and no timing: check types and that the decisions agree
+      --seconds n     time each engine for this long on each workload (default 1.2)
+      --profile       save a CPU profile of the timed frames, and print the hottest functions
+      --no-build      measure the package as it was last built
+  -h, --help`;
+
+function choose(kind: string, known: string[], lists?: string[]): string[] {
+  const names =
+    lists?.flatMap((list) => list.split(',')).map((name) => (name === 'ours' ? OURS : name)) ?? known;
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new Error(`Unknown ${kind} "${unknown}". Choose from ${known.join(', ')}.`);
+  return [...new Set(names)];
+}
+
+/** Each workload to run, after its baseline, with the engines that take part. */
+function plan(workloads: string[], engines: string[]) {
+  const names = new Set(workloads.flatMap((name) => [loadWorkload(name).baseline ?? name, name]));
+  const rounds = [...names]
+    .map((name) => {
+      const workload = loadWorkload(name);
+      return { name, workload, engines: engines.filter((engine) => takesPart(engine, workload)) };
+    })
+    .filter((round) => round.engines.length > 0);
+  if (rounds.length === 0) throw new Error(`None of ${engines.join(', ')} runs ${workloads.join(', ')}.`);
+  return rounds;
+}
+
+/** Reads the command line. */
+export function readOptions() {
+  const { values } = parseArgs({
+    options: {
+      workload: { type: 'string', short: 'w', multiple: true },
+      engine: { type: 'string', short: 'e', multiple: true },
+      quick: { type: 'boolean', default: false },
+      seconds: { type: 'string', default: '1.2' },
+      profile: { type: 'boolean', default: false },
+      'no-build': { type: 'boolean', default: false },
+      help: { type: 'boolean', short: 'h', default: false },
+    },
+  });
+  const { quick, profile, help } = values;
+  const seconds = Number(values.seconds);
+  if (!Number.isFinite(seconds) || seconds <= 0) {
+    throw new Error(`--seconds takes a number above 0, not "${values.seconds}".`);
+  }
+  if (quick && profile)
+    throw new Error('--quick times nothing, so there is nothing for --profile to record.');
+  const rounds = plan(
+    choose('workload', workloadNames(), values.workload),
+    choose('engine', engineNames(), values.engine),
+  );
+  const runsOurs = rounds.some(({ engines }) => engines.includes(OURS));
+  return { rounds, runsOurs, build: runsOurs && !values['no-build'], quick, seconds, profile, help };
+}

@@ -1,0 +1,23 @@
+import type { Ledger } from './ledger.js';
+
+/** Milliseconds of game time in one frame. */
+export const FRAME = 16;
+
+/** Plays the next frame. It holds the agents, which keeps them alive while they are weighed. */
+export type Play = () => void;
+
+/** What a file in `workloads/` exports. `Adapter` is what each engine supplies for the scenario. */
+export interface Workload<Adapter = unknown> {
+  readonly summary: string;
+  /** An engine takes part if it has the file `engines/<engine>/<scenario>.ts`. */
+  readonly scenario: string;
+  readonly agents: number;
+  /** Another workload to compare with, in place of the other engines. */
+  readonly baseline?: string;
+  /** Runs this library alone. */
+  readonly solo?: boolean;
+  /** Works out the inputs, which are neither timed nor weighed, and returns what spawns the agents. */
+  prepare(agents: number): (adapter: Adapter, ledger: Ledger) => Play;
+  /** The fewest calls of per-frame work that an honest run makes, for each agent and frame. */
+  readonly ticksPerFrame?: number;
+}
