@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Lints the package, then installs it outside the checkout, from a tarball and from a git URL (so from the
+# last commit), and runs a tree in each install.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+repo=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+npm pack --silent --pack-destination "$scratch" >/dev/null
+tarball=$(echo "$scratch"/*.tgz)
+npx publint run --strict "$tarball"
+npx attw "$tarball"
+
+install_and_run() {
+  cd "$(mktemp -d "$scratch/app.XXXXXX")"
+  echo '{ "private": true }' >package.json
+  npm install --no-audit --no-fund --prefer-offline "$1"
+  cp "$repo/.ci/consumer.mjs" .
+  node consumer.mjs
+  # A bundler takes the ES modules, and for a browser it refuses any Node built-in.
+  echo "import * as bt from 'rx-behavior-tree';
+    bt.run(bt.wait(1)).subscribe((event) => event.outcome && console.log(event.outcome));" |
+    "$repo/node_modules/.bin/esbuild" --bundle --platform=browser --log-level=warning >bundle.js
+  test "$(node bundle.js)" = success
+  echo "ok $1"
+}
+
+install_and_run "$tarball"
+install_and_run "git+file://$repo"
