@@ -9,6 +9,8 @@ export const OURS = 'rx-behavior-tree';
 export const ORACLE = 'hand-written';
 /** Shown for scale, but no engines, so never "the fastest peer". */
 const REFERENCES = ['rxjs', ORACLE];
+/** Peers that are faster because the benchmark calls init and stop for them. */
+const WITHOUT_LIFECYCLE = ['behaviortree', 'blueshell', 'mistreevous'];
 
 // This file runs from source in the main process, and compiled in each measuring one.
 const extension = extname(__filename);
@@ -20,6 +22,10 @@ const adapterFile = (engine: string, { scenario }: Workload) =>
 
 /** Whether an engine is one that this library competes with. */
 export const isPeer = (engine: string): boolean => engine !== OURS && !REFERENCES.includes(engine);
+
+/** Whether a peer calls init and stop itself, as this library does. */
+export const keepsLifecycle = (engine: string): boolean =>
+  isPeer(engine) && !WITHOUT_LIFECYCLE.includes(engine);
 
 /** The files in `workloads/`. */
 export const workloadNames = (): string[] =>

@@ -7,7 +7,7 @@ export const usage = (): string => `Usage: npm run bench -- [options]
   -w, --workload a,b  ${workloadNames().join(', ')}
   -e, --engine a,b    ${engineNames().join(', ')}; "ours" is the first
       --quick         few agents and no timing: check types and that the decisions agree
-      --seconds n     time each engine for this long on each workload (default 1.2)
+      --seconds n     time each engine for this long on each workload (default 1)
       --profile       save a CPU profile of the timed frames, and print the hottest functions
       --no-build      measure the package as it was last built
   -h, --help`;
@@ -41,7 +41,7 @@ export function readOptions() {
       workload: { type: 'string', short: 'w', multiple: true },
       engine: { type: 'string', short: 'e', multiple: true },
       quick: { type: 'boolean', default: false },
-      seconds: { type: 'string', default: '1.2' },
+      seconds: { type: 'string', default: '1' },
       profile: { type: 'boolean', default: false },
       'no-build': { type: 'boolean', default: false },
       help: { type: 'boolean', short: 'h', default: false },

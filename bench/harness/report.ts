@@ -1,4 +1,4 @@
-import { isPeer, OURS } from './catalog.js';
+import { isPeer, keepsLifecycle, OURS } from './catalog.js';
 import type { Result } from './cell.js';
 
 /** One workload's results, by engine. */
@@ -15,10 +15,10 @@ const verdict = ({ disagreement }: Result) => (disagreement ? 'DISAGREE' : 'agre
 /** Only engines that decided correctly have a time worth comparing. */
 const timeOf = (result?: Result) => (result?.disagreement ? undefined : result?.timing?.median);
 
-function fastestPeer(results: Results): { engine: string; median: number } | undefined {
+function fastest(results: Results, counts: (engine: string) => boolean) {
   const peers = [...results].flatMap(([engine, result]) => {
     const median = timeOf(result);
-    return isPeer(engine) && median ? [{ engine, median }] : [];
+    return counts(engine) && median ? [{ engine, median }] : [];
   });
   return peers.sort((a, b) => a.median - b.median).at(0);
 }
@@ -33,7 +33,7 @@ export function printAgreement(results: Results): void {
 
 /** The table of a timed run, with each engine's speed as a multiple of the fastest peer's. */
 export function printTimings(results: Results): void {
-  const peer = fastestPeer(results);
+  const peer = fastest(results, isPeer);
   printRow('', ['ms a frame', 'spread', 'speed vs peer', 'bytes an agent', 'decisions']);
   for (const [engine, result] of results) {
     const median = timeOf(result);
@@ -46,8 +46,14 @@ export function printTimings(results: Results): void {
     ]);
   }
   const ours = timeOf(results.get(OURS));
-  if (peer && ours)
-    console.log(`  ${OURS}: ${figure(peer.median / ours)}x the speed of ${peer.engine}, the fastest peer`);
+  if (!peer || !ours) return;
+  console.log(`  ${OURS}: ${figure(peer.median / ours)}x the speed of ${peer.engine}, the fastest peer run`);
+  const alike = fastest(results, keepsLifecycle);
+  if (alike && alike.engine !== peer.engine) {
+    console.log(
+      `  ${OURS}: ${figure(alike.median / ours)}x the speed of ${alike.engine}, the fastest that keeps init and stop itself`,
+    );
+  }
 }
 
 /** Compares this library with itself on another workload. */
