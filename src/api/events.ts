@@ -1,0 +1,52 @@
+/** What a hook returns when its work has succeeded. */
+export const SUCCESS = 'success';
+/** What a hook returns when its work has failed. */
+export const FAILURE = 'failure';
+/** What a hook returns to be called again next frame. */
+export const RUNNING = 'running';
+
+/** Where a node is in its lifecycle. */
+export type State =
+  'none' | 'initializing' | 'running' | 'suspending' | 'suspended' | 'resuming' | 'stopping' | 'done';
+
+/** How a node ends by itself. */
+export type Result = typeof SUCCESS | typeof FAILURE;
+
+/** How a node ended. */
+export type Outcome = Result | 'stopped';
+
+/** One place in a tree. */
+export interface NodeInfo {
+  /** The node's name, or else its kind. */
+  readonly name: string;
+  readonly kind: string;
+  /** Stable: the parent's path, a slash, and the node's name or else its kind and ordinal (`wait#0`). */
+  readonly path: string;
+}
+
+/** Why a node is stopped or suspended, or takes over. */
+export interface Cause {
+  /** `'guard'`, a command such as `'stop'`, `'deadline'`, or the kind of the ancestor that ended. */
+  readonly kind: string;
+  /** The node whose guard changed, or which ended. */
+  readonly path?: string;
+  /** The written keys that changed the guard. */
+  readonly keys?: readonly string[];
+}
+
+/** One node of one agent has entered a state. */
+export interface LifecycleEvent {
+  readonly agentId: string;
+  readonly node: NodeInfo;
+  readonly state: State;
+  readonly time: number;
+  /** On `done`. */
+  readonly outcome?: Outcome;
+  /** On `done`, if this node's own work or guard threw. */
+  readonly error?: unknown;
+  /** It is carried through a slow stop, to the `done` and to the branch that takes over. */
+  readonly cause?: Cause;
+}
+
+/** What `world.errors$` emits. Whatever was thrown is its `cause`. */
+export type WorldError = Error & { agentId?: string; path?: string };

@@ -1,0 +1,106 @@
+import type { Observable, SchedulerLike } from 'rxjs';
+import type { Blackboard } from '../blackboard/types.js';
+import type { NodeInfo, Outcome, Result, RUNNING, State } from './events.js';
+
+/** An immutable description, reusable in many places and trees. It needs the keys `B` and the `self` `S`. */
+export interface Node<B, S = unknown> {
+  readonly kind: string;
+  /** Never set: it only carries the types. */
+  readonly _types?: (bb: B, self: S) => void;
+}
+
+/** The option that every node takes. A name appears in events, paths and errors. */
+export interface Named {
+  name?: string;
+}
+
+/** What a hook is called with. Each piece of work has its own, which stays valid after an `await`. */
+export interface Context<B, S = unknown, M = undefined> {
+  readonly blackboard: Blackboard<B>;
+  /** The game's own object for this agent, given at spawn. Never watched, never saved. */
+  readonly self: S;
+  /** Made afresh for each activation, and kept through a suspension. */
+  readonly memory: M;
+  /** Aborted when this work is cut short. */
+  readonly signal: AbortSignal;
+  /** In `stop` and `suspend` work, a subtree's too: the state that the node left. */
+  readonly from: State;
+  /** In `stop` and `suspend` work, a subtree's too: why the node is leaving. */
+  readonly reason: Outcome | 'suspended' | undefined;
+  /** True when this work is called again after a suspension or a restore. */
+  readonly resumed: boolean;
+  readonly agentId: string;
+  readonly now: number;
+  /** The world time since this work's previous call; 0 on its first. */
+  readonly dt: number;
+  /** Runs RxJS operators on world time. */
+  readonly scheduler: SchedulerLike;
+  /** The next number of the agent's seeded stream, from 0 up to but not including 1. */
+  random(): number;
+}
+
+/** What a hook may return: a result now, `RUNNING` to be called next frame, or something to wait for. */
+export type Work = void | boolean | Result | typeof RUNNING | PromiseLike<unknown> | Observable<unknown>;
+
+/** The five pieces of work that a node can have. */
+export type Phase = 'init' | 'run' | 'stop' | 'suspend' | 'resume';
+
+/** A function that does one phase's work. */
+export type Hook<B, S, M = undefined> = (ctx: Context<B, S, M>) => Work;
+
+/** Something that is truthy or falsy, and whose changes the engine can follow. */
+export type Guard<B, S> =
+  /** Subscribes to the keys that it reads. */
+  | ((bb: Readonly<B>) => unknown)
+  /** Falsy until it first emits. */
+  | Observable<unknown>
+  /** Reads what the blackboard does not hold: each frame, or `every` so many ms. */
+  | { poll: (bb: Readonly<B>, self: S) => unknown; every?: number }
+  /** An Observable of the agent's own. */
+  | { observe: (self: S) => Observable<unknown> };
+
+/** Filters on a guard, in ms. */
+export interface GuardTimes {
+  /** It counts as truthy only after it has been so for this long. */
+  holdFor?: number;
+  /** It counts as falsy only after it has been so for this long. */
+  releaseAfter?: number;
+  /** A selector tries a branch that failed again after this long, even if the guard has not changed. */
+  retryAfter?: number;
+}
+
+/** The options of a node that has a guard. */
+export interface GuardOptions extends Named, GuardTimes {}
+
+/** What a duration may depend on, besides the blackboard. */
+export interface DurationContext<S = unknown> {
+  readonly self: S;
+  /** In `retry`, how many attempts have failed so far. Elsewhere 1. */
+  readonly attempt: number;
+  /** The next number of the agent's seeded stream. */
+  random(): number;
+}
+
+/** Milliseconds: fixed, drawn evenly from a range, or worked out each time that they are needed. */
+export type Duration<B, S = unknown> =
+  number | readonly [min: number, max: number] | ((bb: Readonly<B>, ctx: DurationContext<S>) => number);
+
+/** What happens to a branch that is displaced. `'abort'` ends it at once, as `destroy` would. */
+export type Preempt = 'stop' | 'suspend' | 'abort';
+
+/** A `Preempt`, or a function that chooses one each time. */
+export type PreemptRule<B> = Preempt | ((outgoing: NodeInfo, incoming: NodeInfo, bb: Readonly<B>) => Preempt);
+
+// In the signatures of parents, B and S flow down from the surrounding call, and type inline lambdas.
+// C (the children) and G, GS (a guard's own annotation) flow up, and are intersected into the result.
+
+/** A node with any needs. */
+export type AnyNode = { readonly kind: string };
+/** A child, as a parent's signature takes it. */
+export type Child<B, S, C> = C | Node<NoInfer<B>, NoInfer<S>>;
+/** The keys that all of the nodes `C` need. */
+export type KeysOf<C> = [C] extends [Node<infer B, never>] ? B : never;
+/** The `self` that all of the nodes `C` need. */
+export type SelfOf<C> = [C] extends [Node<never, infer S>] ? S : never;
+/** A parent of the nodes `C`. It has no `NoInfer`: the wrappers would pile up and hit TS2589 in deep trees. */
+export type Parent<B, S, C> = Node<B & KeysOf<C>, S & SelfOf<C>>;

@@ -1,0 +1,96 @@
+import type { Observable, SchedulerLike, Subscription } from 'rxjs';
+import type { AnyBlackboard, Blackboard } from '../blackboard/types.js';
+import type { LifecycleEvent, Outcome, State, WorldError } from './events.js';
+import type { Named } from './nodes.js';
+
+/** A root node and its keys, compiled once and shared by every agent that runs it. */
+export interface Tree<B, S = unknown> {
+  readonly name: string;
+  /** Never set: it only carries the types. */
+  readonly _types?: (bb: B, self: S) => B;
+}
+
+/** When guards are read: as their keys change, every frame as well, or once in a period of so many ms. */
+export type Evaluation = 'events' | 'frame' | number;
+
+/** What makes one agent differ from another of the same tree. */
+export interface SpawnOptions<B, S> {
+  /** Unique in the world. With the seed, it decides the agent's random stream. */
+  id?: string;
+  /** Values in place of the tree's defaults. */
+  blackboard?: Partial<B>;
+  /** Keys that one of these boards has are read and written there. The first that has a key wins. */
+  shared?: readonly AnyBlackboard[];
+  self?: S;
+  evaluation?: Evaluation;
+  /** False: wait for `start()`, so that streams can be subscribed first. */
+  start?: boolean;
+}
+
+/** One node of one agent: the stream of its lifecycle events. */
+export interface NodeStream extends Observable<LifecycleEvent> {
+  readonly state: State;
+  /** While the node is `done`. */
+  readonly outcome: Outcome | undefined;
+}
+
+/** One running copy of a tree. */
+export interface Agent<B> {
+  readonly id: string;
+  readonly blackboard: Blackboard<B>;
+  /** The root's. */
+  readonly state: State;
+  /** The root's, while it is `done`. */
+  readonly outcome: Outcome | undefined;
+  /** Every node's events. Completes when the agent is destroyed. */
+  readonly events$: Observable<LifecycleEvent>;
+  evaluation: Evaluation;
+  /** By unique name or by path. */
+  node(nameOrPath: string): NodeStream;
+  /** Also runs a finished tree again; one that is stopping, once it is done. */
+  start(): void;
+  /** Resolves once the root is done; never rejects. */
+  stop(): Promise<void>;
+  suspend(): void;
+  resume(): void;
+  /** Ends all work at once, calls each owed `stop` hook without waiting for it, and leaves the world. */
+  destroy(): void;
+}
+
+/** How a world keeps time. */
+export interface WorldOptions {
+  /** `'manual'` moves only by `advance` or `drive`. Default: real time. */
+  clock?: 'manual' | SchedulerLike;
+  /** Decides every agent's random stream. Default: a new one for each world. */
+  seed?: number;
+  /** The deadline of each piece of clean-up work. Default: 30,000. */
+  stopTimeout?: number;
+  /** The time between frames in a world that is not manual. Default: 16. */
+  frameInterval?: number;
+}
+
+/** A clock, and the agents that live by it. */
+export interface World {
+  readonly now: number;
+  /** Runs RxJS operators on world time. */
+  readonly scheduler: SchedulerLike;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- agents of different trees have different keys
+  readonly agents: ReadonlyMap<string, Agent<any>>;
+  /** Every event of every agent. */
+  readonly events$: Observable<LifecycleEvent>;
+  /** While nobody subscribes, errors go to `console.error`. */
+  readonly errors$: Observable<WorldError>;
+  spawn<B, S>(tree: Tree<B, S>, options?: SpawnOptions<NoInfer<B>, NoInfer<S>>): Agent<B>;
+  /** Makes a board for agents to share. */
+  blackboard<B extends object>(values: B, options?: Named): Blackboard<B>;
+  /** Holds reactions back until `writes` returns, so that they lead to one decision. */
+  batch(writes: () => void): void;
+  /** Moves a manual clock on: fires the timers that fall due, then runs one frame. */
+  advance(dt: number): void;
+  /** Advances by each delta, until unsubscribed or the world is destroyed. */
+  drive(deltas$: Observable<number>): Subscription;
+  /** Stops every agent gracefully. */
+  stop(): Promise<void>;
+  /** Destroys every agent, and completes every stream. */
+  destroy(): void;
+}

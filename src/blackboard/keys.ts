@@ -1,0 +1,96 @@
+import { cloneDeepWith } from 'es-toolkit/object';
+import { describe, suggestion } from '../support/checks.js';
+import type { Values } from './types.js';
+
+/** The name of the keys that the kernel makes for its own use. */
+export const HIDDEN = '(hidden)';
+
+/** One key of a tree or a shared board. Its value lives in a slot of each store that has the key. */
+export class Key {
+  constructor(
+    readonly name: string,
+    /** Unique in its tree and stable, unlike the slot. */
+    readonly id: string,
+    /** Its position among the keys of its tree or board. */
+    readonly index: number,
+    readonly slot: number,
+    readonly initial: unknown,
+  ) {}
+
+  /** Whether each store needs a copy of the default to itself. */
+  get hasMutableDefault(): boolean {
+    return !Object.isFrozen(this.initial) && typeof this.initial === 'object';
+  }
+
+  /** The default, copied so that no two agents share it. What is frozen is shared. */
+  freshDefault(): unknown {
+    if (!this.hasMutableDefault) return this.initial;
+    return cloneDeepWith(this.initial, (part) => (Object.isFrozen(part) ? part : undefined));
+  }
+}
+
+/** Where a view takes its values from. */
+export interface KeyReader {
+  read(key: Key): unknown;
+}
+
+const READER = Symbol('reader');
+
+type View = Values & { [READER]: KeyReader };
+
+/** The keys that can be named at some point of a tree, or on a shared board. */
+export class Keyspace {
+  private getters: PropertyDescriptorMap | undefined;
+
+  constructor(readonly keys: ReadonlyMap<string, Key>) {}
+
+  key(name: PropertyKey): Key {
+    return this.keys.get(name as string) ?? this.numbered(name);
+  }
+
+  /** An object with a getter for each key. All views share the getters, and so their shape. */
+  view(reader: KeyReader, prototype: object = Object.prototype): Values {
+    this.getters ??= this.makeGetters();
+    const view = Object.defineProperty(Object.create(prototype), READER, { value: reader });
+    return Object.defineProperties(view, this.getters);
+  }
+
+  /** A view on which reading an unknown key throws, where a misspelling would read `undefined` for ever. */
+  strictView(reader: KeyReader): Values {
+    const get = (base: object, name: PropertyKey): unknown =>
+      typeof name === 'symbol' || name in base || name === 'then' || name === 'toJSON'
+        ? Reflect.get(base, name)
+        : this.key(name);
+    return this.view(reader, new Proxy({}, { get }));
+  }
+
+  private numbered(name: PropertyKey): Key {
+    const key = typeof name === 'number' ? this.keys.get(String(name)) : undefined;
+    if (key) return key;
+    const nearest = suggestion(name, this.keys.keys());
+    throw new Error(
+      `Unknown blackboard key ${describe(name)}.${nearest} A key exists only if it has a default.`,
+    );
+  }
+
+  private makeGetters(): PropertyDescriptorMap {
+    const getters: PropertyDescriptorMap = Object.create(null);
+    for (const [name, key] of this.keys) {
+      getters[name] = {
+        enumerable: true,
+        get(this: View) {
+          return this[READER].read(key);
+        },
+        set() {
+          throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);
+        },
+      };
+    }
+    getters[Symbol.for('nodejs.util.inspect.custom')] = {
+      value(this: View) {
+        return { ...this };
+      },
+    };
+    return getters;
+  }
+}

@@ -1,0 +1,129 @@
+import { Observable, Subscription } from 'rxjs';
+import type { Subscriber } from 'rxjs';
+import type { Key, KeyReader, Keyspace } from './keys.js';
+import type { KeyObserver, Store } from './store.js';
+import type { Values } from './types.js';
+
+/** One subscriber's hold on some keys of a store. */
+abstract class Selection implements KeyObserver, KeyReader {
+  private readonly keys = new Set<Key>();
+
+  constructor(
+    protected readonly store: Store,
+    protected readonly subscriber: Subscriber<unknown>,
+  ) {}
+
+  abstract begin(): void;
+  abstract changed(value: unknown, touched: boolean): void;
+  abstract next(value: unknown): void;
+
+  read(key: Key): unknown {
+    if (!this.subscriber.closed) {
+      const { observers } = this.store.attach();
+      observers.set(key, (observers.get(key) ?? new Set()).add(this));
+      this.keys.add(key);
+    }
+    return this.store.readWatched(key);
+  }
+
+  release(): void {
+    const { observers } = this.store.attach();
+    for (const key of this.keys) {
+      const others = observers.get(key)!;
+      others.delete(this);
+      if (others.size === 0) observers.delete(key);
+    }
+    this.keys.clear();
+  }
+}
+
+class KeySelection extends Selection {
+  constructor(
+    store: Store,
+    subscriber: Subscriber<unknown>,
+    private readonly key: Key,
+  ) {
+    super(store, subscriber);
+  }
+
+  begin(): void {
+    this.next(this.read(this.key));
+  }
+
+  changed(value: unknown): void {
+    this.store.gate.notify(this, value);
+  }
+
+  next(value: unknown): void {
+    this.subscriber.next(value);
+  }
+}
+
+class Projection extends Selection {
+  private readonly view: Values;
+  private last: unknown;
+  private isDue = false;
+  private wasTouched = false;
+
+  constructor(
+    store: Store,
+    subscriber: Subscriber<unknown>,
+    space: Keyspace,
+    private readonly project: (bb: Values) => unknown,
+  ) {
+    super(store, subscriber);
+    this.view = space.view(this);
+    // Equal to no result, so the first one is emitted.
+    this.last = this;
+  }
+
+  begin(): void {
+    this.next();
+  }
+
+  changed(_: unknown, touched: boolean): void {
+    this.wasTouched ||= touched;
+    if (!this.isDue) this.store.gate.notify(this, undefined);
+    this.isDue = true;
+  }
+
+  next(): void {
+    const { wasTouched, last, subscriber } = this;
+    if (subscriber.closed) return;
+    this.isDue = this.wasTouched = false;
+    this.release();
+    try {
+      this.last = this.project(this.view);
+    } catch (error) {
+      return subscriber.error(error);
+    }
+    // After a `touch`, the same object may hold something new.
+    const mayDiffer = wasTouched && typeof last === 'object' && last !== null;
+    if (mayDiffer || !Object.is(last, this.last)) subscriber.next(this.last);
+  }
+}
+
+/** A key, or a function of keys, as an Observable that completes with its store. */
+export function select(
+  store: Store,
+  space: Keyspace,
+  what: Key | ((bb: Values) => unknown),
+): Observable<unknown> {
+  return new Observable((subscriber) => {
+    const selection =
+      typeof what === 'function'
+        ? new Projection(store, subscriber, space, what)
+        : new KeySelection(store, subscriber, what);
+    const hold = new Subscription(() => {
+      selection.release();
+      // Behind the values that are still on their way.
+      if (!subscriber.closed) store.gate.notify({ next: () => subscriber.complete() }, undefined);
+    });
+    subscriber.add(hold);
+    store.gate.batch(() => {
+      selection.begin();
+      if (store.closed) hold.unsubscribe();
+      else store.attach().lifetime.add(hold);
+    });
+  });
+}

@@ -1,0 +1,47 @@
+import { Board } from './board.js';
+import { Key, Keyspace } from './keys.js';
+import { Store } from './store.js';
+import type { Gate } from './store.js';
+import type { Values } from './types.js';
+
+/** What a shared board needs of its world. */
+export interface SharedHost extends Gate {
+  report(error: unknown, where: string): void;
+}
+
+/** The values of a board that belongs to a world rather than to an agent. */
+export class SharedStore extends Store {
+  readonly board: Board;
+  private readonly ownKeys: readonly Key[];
+
+  constructor(
+    private readonly host: SharedHost,
+    serial: number,
+    values: Values,
+    readonly name: string,
+  ) {
+    super(Object.values(values), serial);
+    this.ownKeys = Object.keys(values).map((key, index) => new Key(key, key, index, index, undefined));
+    this.board = new Board(this, new Keyspace(new Map(this.ownKeys.map((key) => [key.name, key]))));
+  }
+
+  get gate(): Gate {
+    return this.host;
+  }
+
+  get label(): string {
+    return `shared board "${this.name}"`;
+  }
+
+  get keys(): readonly Key[] {
+    return this.ownKeys;
+  }
+
+  reportError(error: unknown, where: string): void {
+    this.host.report(error, `${where} of ${this.label}`);
+  }
+
+  protected invalidate(): boolean {
+    return false;
+  }
+}

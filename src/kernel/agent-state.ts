@@ -1,0 +1,122 @@
+import type { Cause } from '../api/events.js';
+import type { Evaluation } from '../api/world.js';
+import type { Subscription } from 'rxjs';
+import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
+import { Board } from '../blackboard/board.js';
+import type { Key } from '../blackboard/keys.js';
+import { Store } from '../blackboard/store.js';
+import type { Alarm } from './alarms.js';
+import type { Binding } from './binding.js';
+import type { Engine } from './engine.js';
+import type { Listener } from './events.js';
+import type { Due } from './guards/invalidate.js';
+import type { Cycle } from './livelock.js';
+import type { Place, Site } from './tree/place.js';
+import type { Turn } from './turns.js';
+
+/** Facts about an agent that the hot paths check before they look any further. */
+export const enum Flag {
+  /** It is being settled, or waits in the engine's queue. */
+  Queued = 1 << 0,
+  HasMail = 1 << 1,
+  /** Somebody listens to this agent in particular. */
+  Heard = 1 << 2,
+  /** It is served only at its turn (R5). */
+  Periodic = 1 << 3,
+  /** It has, or may need, alarms that poll guards or bring its turn. */
+  Polls = 1 << 4,
+  /** What it watches may have changed since those alarms were last put right. */
+  Unswept = 1 << 5,
+  /** One of its nodes has been slow to stop after its result was decided (L7). */
+  Lingered = 1 << 6,
+}
+
+/** Something for an agent to do once the running hook or observer has returned (R3). */
+export type Mail = () => void;
+
+/** What few agents need, kept apart so that the others stay small. */
+export class Extras {
+  evaluation: Evaluation = 'events';
+  mail: Mail[] | undefined = undefined;
+  listeners: readonly Listener[] | undefined = undefined;
+  /** Called once the root is done. */
+  waiters: (() => void)[] | undefined = undefined;
+  /** Why each node that is slow to stop or suspend is doing so. */
+  causes: Map<Place, Cause> | undefined = undefined;
+  /** What each failed node threw, until its `done` event carries it. */
+  errors: Map<Place, unknown> | undefined = undefined;
+  /** The guards that are read again each frame, and the alarm that does it. */
+  polled: Set<Site> | undefined = undefined;
+  poller: Alarm | undefined = undefined;
+  /** The guards that are read again at a certain time. */
+  rechecks: Map<Site, Alarm> | undefined = undefined;
+  /** The subscriptions of stream guards. */
+  streams: Map<Site, Subscription> | undefined = undefined;
+  /** The keys that a guard read beyond those that fit its bits. */
+  moreReads: Map<Site, Set<Key>> | undefined = undefined;
+  turn: Turn | undefined = undefined;
+  cycle: Cycle | undefined = undefined;
+}
+
+/** An agent as data: its keys' values and its nodes' state in one array of slots, and little else. */
+export abstract class AgentState extends Store {
+  flags = 0;
+  /** The latest stamp given to one of its nodes. */
+  stamp = 0;
+  /** The guards that wait for it to react. */
+  due: Due | undefined = undefined;
+  /** How often its nodes have run a child again, and in which moment (R7). */
+  reruns = 0;
+  rerunMoment = 0;
+  generator: RandomGenerator | undefined = undefined;
+  extras: Extras | undefined = undefined;
+  readonly blackboard: Board;
+
+  constructor(
+    public binding: Binding,
+    slots: unknown[],
+    serial: number,
+    readonly id: string,
+    readonly self: unknown,
+  ) {
+    super(slots, serial);
+    this.blackboard = new Board(this, binding.layout.space);
+  }
+
+  abstract destroy(): void;
+
+  get gate(): Engine {
+    return this.binding.engine;
+  }
+
+  get label(): string {
+    return `agent "${this.id}"`;
+  }
+
+  get keys(): readonly Key[] {
+    return this.binding.layout.keys;
+  }
+
+  /** Its extras, made if need be. */
+  get more(): Extras {
+    return (this.extras ??= new Extras());
+  }
+
+  /** The number in a slot. */
+  int(slot: number): number {
+    return this.slots[slot] as number;
+  }
+
+  word(place: Place): number {
+    return this.slots[place.word] as number;
+  }
+
+  /** Clears some bits of a node's word, and then sets some. */
+  update(place: Place, clear: number, set: number): void {
+    this.slots[place.word] = (this.word(place) & ~clear) | set;
+  }
+
+  reportError(error: unknown, where: string, place?: Place): void {
+    this.gate.report(error, `${where} of ${this.label}`, this.id, place?.info.path);
+  }
+}

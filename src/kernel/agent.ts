@@ -1,0 +1,157 @@
+import { Observable } from 'rxjs';
+import type { LifecycleEvent, Outcome, State } from '../api/events.js';
+import type { Agent, Evaluation, NodeStream } from '../api/world.js';
+import type { Key } from '../blackboard/keys.js';
+import type { Values } from '../blackboard/types.js';
+import { AgentState, Flag } from './agent-state.js';
+import { applyEvaluation, checkEvaluation } from './evaluation.js';
+import { agentEvents, ALL_STAGES, blame } from './events.js';
+import { invalidateKey } from './guards/invalidate.js';
+import { abort, queue, restart, stop, suspend } from './lifecycle.js';
+import { countRerun } from './livelock.js';
+import { decideBeforeCut } from './outcomes.js';
+import type { Place } from './tree/place.js';
+import { Bit, isAtRest, outcomeOf, Stage, stageOf, STATES } from './word.js';
+
+const stateIn = (word: number): State => STATES[stageOf(word)]!;
+const outcomeIn = (word: number): Outcome | undefined =>
+  stageOf(word) === Stage.Done ? outcomeOf(word) : undefined;
+
+class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
+  constructor(
+    private readonly agent: AgentState,
+    private readonly path: string,
+  ) {
+    super(agentEvents(agent, (place) => (place.info.path === path ? ALL_STAGES : 0)));
+  }
+
+  get state(): State {
+    return stateIn(this.word);
+  }
+
+  get outcome(): Outcome | undefined {
+    return outcomeIn(this.word);
+  }
+
+  private get word(): number {
+    const place = this.agent.binding.layout.at(this.path);
+    return place ? this.agent.word(place) : Stage.None;
+  }
+}
+
+/** What each of an agent's commands does to its root. */
+const COMMANDS = {
+  start(agent: AgentState, root: Place): void {
+    restart(agent, root);
+    countRerun(agent, root);
+  },
+
+  stop(agent: AgentState, root: Place): void {
+    decideBeforeCut(agent, root);
+    stop(agent, root);
+  },
+
+  suspend(agent: AgentState, root: Place): void {
+    suspend(agent, root);
+  },
+
+  resume(agent: AgentState, root: Place): void {
+    const word = agent.word(root);
+    if (stageOf(word) === Stage.Suspended || word & Bit.Postponed) queue(agent, root);
+    else if (stageOf(word) === Stage.Suspending && !(word & Bit.StopAsked))
+      agent.update(root, 0, Bit.GoAsked);
+    countRerun(agent, root);
+  },
+
+  destroy(agent: AgentState, root: Place): void {
+    decideBeforeCut(agent, root);
+    agent.update(root, Bit.GoAsked, 0);
+    abort(agent, root);
+    agent.gate.agents.delete(agent.id);
+    agent.gate.flush();
+    agent.close();
+    agent.flags |= Flag.Unswept;
+    for (const { subscriber } of agent.extras?.listeners ?? []) subscriber.complete();
+  },
+};
+
+/** What an `Agent` is at run time: its state, with the commands and streams that users call. */
+export class LiveAgent extends AgentState implements Agent<Values> {
+  get state(): State {
+    return stateIn(this.word(this.binding.layout.root));
+  }
+
+  get outcome(): Outcome | undefined {
+    return outcomeIn(this.word(this.binding.layout.root));
+  }
+
+  get events$(): Observable<LifecycleEvent> {
+    return new Observable(agentEvents(this, () => ALL_STAGES));
+  }
+
+  get evaluation(): Evaluation {
+    return this.extras?.evaluation ?? 'events';
+  }
+
+  set evaluation(evaluation: Evaluation) {
+    this.checkAlive('change the evaluation of');
+    checkEvaluation(this.id, evaluation);
+    if (evaluation === this.evaluation) return;
+    this.more.evaluation = evaluation;
+    this.gate.post(this, () => applyEvaluation(this));
+  }
+
+  node(nameOrPath: string): NodeStream {
+    return new AgentNode(this, this.binding.layout.find(nameOrPath).info.path);
+  }
+
+  start(): void {
+    this.checkAlive('start');
+    this.command('start');
+  }
+
+  stop(): Promise<void> {
+    return new Promise((resolve) => this.stopThen(resolve));
+  }
+
+  suspend(): void {
+    this.checkAlive('suspend');
+    this.command('suspend');
+  }
+
+  resume(): void {
+    this.checkAlive('resume');
+    this.command('resume');
+  }
+
+  destroy(): void {
+    this.command('destroy');
+  }
+
+  /** Stops the agent, and calls `then` as soon as its root is done. */
+  stopThen(then: () => void): void {
+    this.gate.post(this, () => {
+      this.obey('stop');
+      if (isAtRest(this.word(this.binding.layout.root))) then();
+      else (this.more.waiters ??= []).push(then);
+    });
+  }
+
+  protected invalidate(key: Key): boolean {
+    return invalidateKey(this, key);
+  }
+
+  private command(name: keyof typeof COMMANDS): void {
+    this.gate.post(this, () => this.obey(name));
+  }
+
+  private obey(name: keyof typeof COMMANDS): void {
+    if (this.closed) return;
+    if (name !== 'start') blame(this, name);
+    COMMANDS[name](this, this.binding.layout.root);
+  }
+
+  private checkAlive(verb: string): void {
+    if (this.closed) throw new Error(`Cannot ${verb} ${this.label}: it is destroyed. Spawn a new one.`);
+  }
+}

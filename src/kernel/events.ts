@@ -1,0 +1,114 @@
+import { Observable } from 'rxjs';
+import type { Subscriber } from 'rxjs';
+import type { Cause, LifecycleEvent } from '../api/events.js';
+import { Flag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import type { Binding } from './binding.js';
+import type { Engine } from './engine.js';
+import type { Place } from './tree/place.js';
+import { outcomeOf, Stage, STATES } from './word.js';
+
+/** Every stage, as bits. */
+export const ALL_STAGES = 0xff;
+
+/** A subscriber to lifecycle events. */
+export interface Listener {
+  readonly subscriber: Subscriber<LifecycleEvent>;
+  /** The stages that it wants of a node, as bits. */
+  wants(place: Place): number;
+}
+
+/** The events of one agent. */
+export function agentEvents(agent: AgentState, wants: Listener['wants']) {
+  return (subscriber: Subscriber<LifecycleEvent>): void => {
+    if (agent.closed) return subscriber.complete();
+    const listener = { subscriber, wants };
+    const { more } = agent;
+    more.listeners = [...(more.listeners ?? []), listener];
+    agent.flags |= Flag.Heard;
+    subscriber.add(() => {
+      more.listeners = more.listeners!.filter((other) => other !== listener);
+      if (more.listeners.length === 0) agent.flags &= ~Flag.Heard;
+    });
+  };
+}
+
+/** The events of a whole world. */
+export function worldEvents(engine: Engine, wants: Listener['wants']): Observable<LifecycleEvent> {
+  return new Observable((subscriber) => {
+    if (engine.scheduler.closed) return subscriber.complete();
+    const listener = { subscriber, wants };
+    engine.audience = [...engine.audience, listener];
+    return () => (engine.audience = engine.audience.filter((other) => other !== listener));
+  });
+}
+
+/** Whether anybody may want an agent's events. While nobody does, no event or cause is made. */
+export function isHeard(agent: AgentState): boolean {
+  return (agent.flags & Flag.Heard) !== 0 || agent.gate.audience.length > 0;
+}
+
+/** Tells the listeners that a node has entered a stage. */
+export function emit(agent: AgentState, place: Place, stage: Stage): void {
+  if (isHeard(agent)) deliver(agent, place, stage);
+}
+
+function deliver(agent: AgentState, place: Place, stage: Stage): void {
+  const engine = agent.gate;
+  const bit = 1 << stage;
+  if (!(agent.flags & Flag.Heard) && !(interestOf(agent.binding)[place.index]! & bit)) return;
+  engine.flush();
+  const { audience } = engine;
+  let event: LifecycleEvent | undefined;
+  for (const listeners of [agent.extras?.listeners ?? [], audience]) {
+    for (const listener of listeners) {
+      if (listener.wants(place) & bit) listener.subscriber.next((event ??= eventOf(agent, place, stage)));
+    }
+  }
+  engine.flush();
+}
+
+function interestOf(binding: Binding): Uint8Array {
+  const { audience } = binding.engine;
+  if (binding.audience !== audience) {
+    binding.audience = audience;
+    const wanted = (place: Place) => audience.reduce((stages, listener) => stages | listener.wants(place), 0);
+    binding.interest = Uint8Array.from(binding.layout.places, wanted);
+  }
+  return binding.interest!;
+}
+
+function eventOf(agent: AgentState, place: Place, stage: Stage): LifecycleEvent {
+  const { clock, cause } = agent.gate;
+  const event: { -readonly [K in keyof LifecycleEvent]: LifecycleEvent[K] } = {
+    agentId: agent.id,
+    node: place.info,
+    state: STATES[stage]!,
+    time: clock.now,
+  };
+  if (stage === Stage.Done) {
+    event.outcome = outcomeOf(agent.word(place));
+    if (agent.extras?.errors?.has(place)) event.error = agent.extras.errors.get(place);
+  }
+  if (cause !== undefined && stage !== Stage.Running) event.cause = cause;
+  return event;
+}
+
+/** Gives a reason for what follows, unless there is one already. */
+export function blame(agent: AgentState, kind: Cause['kind'], place?: Place): void {
+  if (isHeard(agent)) agent.gate.cause ??= place ? { kind, path: place.info.path } : { kind };
+}
+
+/** Keeps the present cause for a node that is slow to stop or suspend. */
+export function keepCause(agent: AgentState, place: Place): void {
+  const { cause } = agent.gate;
+  if (cause !== undefined) (agent.more.causes ??= new Map()).set(place, cause);
+}
+
+/** Makes the cause that was kept for a node the present one again. */
+export function recallCause(agent: AgentState, place: Place): void {
+  const causes = agent.extras?.causes;
+  if (causes === undefined || !causes.has(place)) return;
+  agent.gate.cause = causes.get(place);
+  causes.delete(place);
+}

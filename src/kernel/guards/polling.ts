@@ -1,0 +1,98 @@
+import { Flag } from '../agent-state.js';
+import type { AgentState } from '../agent-state.js';
+import { Alarm } from '../alarms.js';
+import { Source } from '../tree/guard-spec.js';
+import type { Site } from '../tree/place.js';
+import { awaitFrame } from '../turns.js';
+import { isAtRest, Stage, stageOf } from '../word.js';
+import { expire } from './invalidate.js';
+import { Reads } from './tracker.js';
+import type { Tracker } from './tracker.js';
+import { isWatched } from './watchers.js';
+
+// Guards that no write announces are read again by frame or by timer, but only while they are watched (R2).
+
+/** After a guard has been read: arranges its next reading, if it needs one. */
+export function keepFresh(agent: AgentState, site: Site, tracker: Tracker): void {
+  const { source, every } = site.spec;
+  const { until, mask } = tracker;
+  tracker.until = undefined;
+  setPolled(agent, site, source === Source.Poll ? every === 0 : source === Source.Predicate && mask === 0);
+
+  const pending = agent.extras?.rechecks?.get(site);
+  if (every > 0) {
+    if (pending === undefined) recheck(agent, site).set(every);
+  } else if (until !== undefined) {
+    const { timers } = agent.gate.clock;
+    if (pending === undefined || timers.dueOf(pending) !== until) {
+      const alarm = recheck(agent, site);
+      if (until < Infinity) timers.add(alarm, until);
+    }
+  } else if (pending !== undefined) dropRecheck(agent, site);
+}
+
+/** Adds a guard to those that are read each frame, or takes it out. */
+export function setPolled(agent: AgentState, site: Site, isPolled: boolean): void {
+  const reads = agent.int(site.reads);
+  if (isPolled === ((reads & Reads.Polled) !== 0)) return;
+  agent.slots[site.reads] = reads ^ Reads.Polled;
+  agent.flags |= Flag.Polls | Flag.Unswept;
+  const polled = (agent.more.polled ??= new Set());
+  if (isPolled) polled.add(site);
+  else polled.delete(site);
+}
+
+/** A new alarm, not yet set, that has a guard read again. */
+export function recheck(agent: AgentState, site: Site): Alarm<Site> {
+  dropRecheck(agent, site);
+  const alarm = new Alarm(agent, onRecheck, site);
+  (agent.more.rechecks ??= new Map()).set(site, alarm);
+  agent.flags |= Flag.Polls | Flag.Unswept;
+  return alarm;
+}
+
+function dropRecheck(agent: AgentState, site: Site): void {
+  const { rechecks } = agent.more;
+  rechecks?.get(site)?.cancel();
+  rechecks?.delete(site);
+}
+
+function onRecheck(agent: AgentState, site: Site): void {
+  dropRecheck(agent, site);
+  expire(agent, site, true);
+}
+
+/** The ring of the alarm that polls an agent's guards. */
+export function onPoll(agent: AgentState): void {
+  const { evaluation, polled } = agent.more;
+  if (evaluation !== 'frame') return polled?.forEach((site) => expire(agent, site, false));
+  for (const site of agent.binding.layout.sites) {
+    if (site.spec.every === 0 && isWatched(agent, site)) expire(agent, site, false);
+  }
+}
+
+/** Once an agent has settled: drops the alarms that nothing needs any more, and sets the one that polls. */
+export function sweep(agent: AgentState): void {
+  const { more } = agent;
+  const { root, sites } = agent.binding.layout;
+  for (const site of [...(more.polled ?? []), ...(more.rechecks?.keys() ?? [])]) {
+    if (isWatched(agent, site)) continue;
+    setPolled(agent, site, false);
+    dropRecheck(agent, site);
+    agent.slots[site.reads] = agent.int(site.reads) | Reads.Expired;
+  }
+  const word = agent.word(root);
+  const isAwake = !isAtRest(word) && stageOf(word) !== Stage.Suspended;
+  if (more.polled?.size || (more.evaluation === 'frame' && isAwake && sites.length > 0)) {
+    if (more.poller === undefined)
+      awaitFrame(agent, (more.poller = new Alarm(agent, onPoll, undefined)), 'polls');
+  } else {
+    more.poller?.cancel();
+    more.poller = undefined;
+  }
+  if (more.turn && (more.turn.isIdle || !isAwake)) {
+    // Guards that were due stay out of date, and are read when they are next needed.
+    more.turn.cancel();
+  }
+  agent.flags &= ~Flag.Unswept;
+}

@@ -1,0 +1,44 @@
+import type { Cause } from '../../api/events.js';
+import { HIDDEN } from '../../blackboard/keys.js';
+import type { AgentState } from '../agent-state.js';
+import { isHeard } from '../events.js';
+import { notifyChange } from '../nodes/calls.js';
+import type { Site } from '../tree/place.js';
+import { Bit } from '../word.js';
+import { evaluate } from './evaluate.js';
+import type { Due } from './invalidate.js';
+import { hasRead, Reads } from './tracker.js';
+import { isFiltering, markedBranchOf, watcherOf } from './watchers.js';
+
+/** Reads the outermost of an agent's due guards again, and tells its watcher if it has changed (R1, R4). */
+export function reactToNext(agent: AgentState, due: Due): void {
+  const { engine, readAt } = agent.binding;
+  const site = due.take();
+  const { keys } = due;
+  if (due.size === 0) {
+    agent.due = due.keys = undefined;
+    engine.recycle(due);
+  }
+  if (!(agent.int(site.reads) & Reads.Outdated)) return;
+
+  const watcher = watcherOf(agent, site);
+  const branch = watcher ? undefined : markedBranchOf(agent, site);
+  const written = keys && [...keys].filter((key) => hasRead(agent, site, key) && key.name !== HIDDEN);
+  if (watcher !== undefined || isFiltering(agent, site)) {
+    readAt[site.index] = engine.epoch;
+    if (!evaluate(agent, site)) return;
+  }
+  if (branch !== undefined) {
+    // From the top, since an outer guard may now keep this one from being read at all.
+    if (agent.word(branch) & Bit.PassedOver) engine.scope.probePassedOver(agent, branch);
+    if (agent.word(branch) & Bit.PassedOver) return;
+  }
+  const listener = watcher ?? branch?.parent;
+  if (listener === undefined) return;
+  if (isHeard(agent)) engine.cause = causeOf(site, written?.map((key) => key.name) ?? []);
+  notifyChange(agent, listener);
+}
+
+function causeOf(site: Site, keys: string[]): Cause {
+  return { kind: 'guard', path: site.place.info.path, keys };
+}

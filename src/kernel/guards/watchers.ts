@@ -1,0 +1,44 @@
+import type { AgentState } from '../agent-state.js';
+import { NO_SLOT } from '../tree/place.js';
+import type { Place, Site } from '../tree/place.js';
+import { Bit, isAtRest, isUndecided, Stage, stageOf } from '../word.js';
+
+// Each call of a node gives it a new stamp, and stamps each guard that it reads. So a node watches just
+// what it read last, and nothing has to be unsubscribed.
+
+/** The stamp on the entry guards of a branch while it is passed over (S4). */
+export const markStamp = (branch: Place): number => -1 - branch.index;
+
+/** The passed-over branch for which a guard is being watched, if it is. */
+export function markedBranchOf(agent: AgentState, site: Site): Place | undefined {
+  const stamp = agent.int(site.stamp);
+  if (stamp >= 0) return undefined;
+  const branch = agent.binding.layout.places[-1 - stamp]!;
+  return agent.word(branch) & Bit.PassedOver && isUndecided(agent.word(branch.parent!)) ? branch : undefined;
+}
+
+/** The node that watches a guard, if one does. */
+export function watcherOf(agent: AgentState, site: Site): Place | undefined {
+  const stamp = agent.int(site.stamp);
+  if (stamp <= 0) return undefined;
+  for (let place: Place | undefined = site.place; place !== undefined; place = place.parent) {
+    if (place.stamp !== NO_SLOT && agent.int(place.stamp) === stamp) return place;
+  }
+  return undefined;
+}
+
+/** Whether a guard's filter is keeping time, for which it must see each change, watched or not (R2). */
+export function isFiltering(agent: AgentState, site: Site): boolean {
+  if (site.filter === NO_SLOT) return false;
+  const word = agent.word(site.host);
+  return !isAtRest(word) && stageOf(word) !== Stage.Suspended;
+}
+
+/** Whether a change of a guard matters to anything. */
+export function isWatched(agent: AgentState, site: Site): boolean {
+  return (
+    watcherOf(agent, site) !== undefined ||
+    markedBranchOf(agent, site) !== undefined ||
+    isFiltering(agent, site)
+  );
+}

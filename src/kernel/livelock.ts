@@ -1,0 +1,57 @@
+import type { Key } from '../blackboard/keys.js';
+import type { AgentState } from './agent-state.js';
+import type { Place } from './tree/place.js';
+
+const LIMIT = 1000;
+/** This many reruns in one moment are only counted. Beyond them, each is looked at. */
+const ORDINARY = 8;
+
+/** What has happened to a restless agent in one moment. */
+export class Cycle {
+  /** By the node that runs its children again; `undefined` for restarts of the root. */
+  readonly counts = new Map<Place | undefined, number>();
+  readonly nodes = new Set<Place>();
+  readonly keys = new Set<Key>();
+}
+
+/** The agent's record for this moment, if it has been restless enough to have one. */
+export function cycleOf(agent: AgentState): Cycle | undefined {
+  return agent.reruns > ORDINARY && agent.rerunMoment === agent.gate.clock.moment
+    ? agent.more.cycle
+    : undefined;
+}
+
+/**
+ * Notes that a node is run by a parent that has run a child before, and destroys an agent that goes round
+ * in circles (R7). Each parent counts from its own start, so the rounds of a counted loop do not add up.
+ */
+export function countRerun(agent: AgentState, child: Place): void {
+  const { moment } = agent.gate.clock;
+  if (agent.rerunMoment !== moment) {
+    agent.rerunMoment = moment;
+    agent.reruns = 0;
+  }
+  if (++agent.reruns > ORDINARY) examine(agent, child);
+}
+
+function examine(agent: AgentState, child: Place): void {
+  if (agent.reruns === ORDINARY + 1) agent.more.cycle = new Cycle();
+  const { counts, nodes, keys } = agent.more.cycle!;
+  const count = (counts.get(child.parent) ?? 0) + 1;
+  counts.set(child.parent, count);
+  // Trying each branch once is no cycle, however many there are.
+  const excess = count - (child.parent?.children.length ?? 0) - (LIMIT - ORDINARY);
+  if (excess < -LIMIT / 2) return keys.clear();
+  nodes.add(child);
+  if (excess !== 0) return;
+
+  const paths = [...nodes].map((node) => node.info.path).join(', ');
+  const names = [...keys].map((key) => key.name).join(', ') || 'none';
+  const error = new Error(
+    `Livelock: pre-empted or restarted ${LIMIT} times with no time passing, so the agent is destroyed. ` +
+      `Nodes: ${paths}. Keys: ${names}. Stop these nodes from undoing each other's guards.`,
+  );
+  const place = child.parent ?? child;
+  agent.reportError(error, place.info.path, place);
+  agent.destroy();
+}

@@ -1,0 +1,169 @@
+import type { Scope } from '../../api/contract.js';
+import type { Outcome, Result } from '../../api/events.js';
+import type { Values } from '../../blackboard/types.js';
+import { refuse } from '../../support/checks.js';
+import { Flag } from '../agent-state.js';
+import type { AgentState } from '../agent-state.js';
+import { clearAlarm } from '../alarms.js';
+import { nextActive, nextOpen } from '../children.js';
+import { unmark } from '../guards/evaluate.js';
+import { beginResume, end, finish, markRunning, queue, reportEnd } from '../lifecycle.js';
+import { noteError } from '../outcomes.js';
+import { NO_SLOT } from '../tree/place.js';
+import type { Driver, Place } from '../tree/place.js';
+import { Bit, Ending, isAtRest, isStarting, isUndecided, outcomeOf } from '../word.js';
+import { awaitChildren } from '../work/deadline.js';
+import { NO_STAMP } from './probe.js';
+import type { NodeScope } from './scope.js';
+
+type Call = (n: Scope<Values, unknown, unknown>, index: number, end: Outcome | 'suspended') => void;
+
+const runFirstChild: Call = (n) => n.run(0);
+
+/** Drives a node through the calls of its kind. */
+export const callDriver: Driver = {
+  start(agent, place) {
+    invoke(agent, place, place.kind.start ?? runFirstChild, true);
+  },
+
+  carryOn(agent, place) {
+    const { scope } = agent.gate;
+    scope.thrown = undefined;
+    if (!scope.holds(agent, place, false)) return end(agent, place, failure(agent, place, scope));
+    if (!beginResume(agent, place)) return;
+
+    const parked: Place[] = [];
+    for (let child = nextOpen(agent, place); child; child = nextOpen(agent, place, child)) {
+      const word = agent.word(child);
+      if (word & Bit.Parked) parked.push(child);
+      else if (!(word & Bit.Held) || isAtRest(word)) queue(agent, child);
+    }
+    if (agent.word(place) & Bit.HasMarks) {
+      for (const child of place.children)
+        if (agent.word(child) & Bit.PassedOver) scope.probePassedOver(agent, child);
+    }
+    agent.update(place, 0, Bit.Disturbed);
+    for (const child of parked) {
+      const word = agent.word(child);
+      if (!(word & Bit.Parked)) continue;
+      agent.update(child, Bit.Parked, 0);
+      reportEnd(agent, child, isAtRest(word) ? word & Bit.Ending : Ending.None);
+    }
+    invoke(agent, place, parked.length === 0 || place.children.length > 1 ? place.kind.onChange : undefined);
+  },
+
+  conclude(agent, place, child, ending, cutShort) {
+    const { onOutcome, onCutShort, onChild } = place.kind;
+    const call = (cutShort && onCutShort) || onOutcome;
+    if (call === undefined) return onChild === undefined ? ending : Ending.None;
+    // What it reads joins what it watches already.
+    const scope = point(agent, place, place.stamp === NO_SLOT ? 0 : agent.int(place.stamp));
+    try {
+      const result = call(scope, child.ordinal, ending === Ending.Success ? 'success' : 'failure');
+      return result === undefined ? Ending.None : endingOf(result);
+    } catch (error) {
+      return crash(agent, place, error);
+    }
+  },
+
+  childEnded(agent, place, child, ending) {
+    invoke(agent, place, place.kind.onChild, false, child.ordinal, outcomeOf(ending) ?? 'suspended');
+  },
+
+  cleanUp(agent, place) {
+    awaitChildren(agent, place);
+    return true;
+  },
+
+  finalize(agent, place) {
+    const { onDone } = place.kind;
+    if (onDone === undefined) return;
+    try {
+      onDone(point(agent, place, 0), outcomeOf(agent.word(place))!);
+    } catch (error) {
+      agent.reportError(error, place.info.path, place);
+    }
+  },
+};
+
+function point(agent: AgentState, place: Place, stamp: number): NodeScope {
+  const { scope } = agent.gate;
+  scope.agent = agent;
+  scope.place = scope.caller = place;
+  scope.stamp = stamp;
+  scope.previous = stamp === 0 ? NO_STAMP : stamp;
+  scope.thrown = undefined;
+  return scope;
+}
+
+/** Makes one call of a live node's kind, and then does what it asked for. */
+function invoke(
+  agent: AgentState,
+  place: Place,
+  call: Call | undefined,
+  isStart = false,
+  index = -1,
+  end: Outcome | 'suspended' = 'stopped',
+): void {
+  if (!isUndecided(agent.word(place))) return;
+  if (call !== undefined) {
+    const scope = point(agent, place, place.stamp === NO_SLOT ? 0 : agent.int(place.stamp));
+    if (place.stamp !== NO_SLOT) agent.slots[place.stamp] = scope.stamp = ++agent.stamp;
+    agent.flags |= Flag.Unswept;
+    scope.isStart = isStart;
+    scope.ending = Ending.None;
+    let ending: Ending;
+    try {
+      call(scope, index, end);
+      ending = (scope.ending as Ending) === Ending.Failure ? failure(agent, place, scope) : scope.ending;
+    } catch (error) {
+      ending = crash(agent, place, error);
+    }
+    if (ending !== Ending.None) {
+      if (isStart) agent.gate.cause = undefined;
+      return finish(agent, place, ending);
+    }
+  }
+  // It sleeps with no child active (L2).
+  const isAsleep =
+    isStarting(agent.word(place)) && agent.gate.halts.length === 0 && !nextActive(agent, place);
+  if (isAsleep) markRunning(agent, place);
+}
+
+/** A failure that follows the reading of a guard that threw is one by error (R6). */
+function failure(agent: AgentState, place: Place, { thrown }: NodeScope): Ending {
+  if (thrown === undefined) return Ending.Failure;
+  if (place.sites.some((site) => agent.slots[site.value] === thrown)) noteError(agent, place, thrown.error);
+  else agent.update(place, 0, Bit.Errored);
+  return Ending.Failure;
+}
+
+function crash(agent: AgentState, place: Place, error: unknown): Ending {
+  agent.reportError(error, place.info.path, place);
+  noteError(agent, place, error);
+  return Ending.Failure;
+}
+
+/** A result as a word stores it. */
+export function endingOf(result: Result): Ending {
+  if (result === 'success') return Ending.Success;
+  return result === 'failure' ? Ending.Failure : refuse('A result', 'SUCCESS or FAILURE', result);
+}
+
+/** Tells a node that a guard which it watches has changed. */
+export function notifyChange(agent: AgentState, place: Place): void {
+  agent.update(place, 0, Bit.Disturbed);
+  invoke(agent, place, place.kind.onChange);
+}
+
+/** The ring of the alarm that `wake` sets. */
+export function onWake(agent: AgentState, place: Place): void {
+  clearAlarm(agent, place.wake);
+  invoke(agent, place, place.kind.onWake);
+}
+
+/** The ring of the alarm that a guard's `retryAfter` sets. */
+export function onRetry(agent: AgentState, branch: Place): void {
+  unmark(agent, branch);
+  notifyChange(agent, branch.parent!);
+}

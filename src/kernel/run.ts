@@ -1,0 +1,54 @@
+import { Observable } from 'rxjs';
+import type { LifecycleEvent } from '../api/events.js';
+import type { Node } from '../api/nodes.js';
+import type { SpawnOptions, Tree, World } from '../api/world.js';
+import type { Values } from '../blackboard/types.js';
+import { checkOptions } from '../support/checks.js';
+import type { LiveAgent } from './agent.js';
+import { defineTree } from './tree/compile.js';
+import { checkNode } from './tree/description.js';
+import { Layout } from './tree/layout.js';
+import { createWorld } from './world.js';
+
+/** The options of `spawn`, and where and with which sensors to run. */
+export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
+  /** Default: a real-time world of its own, destroyed with the agent. */
+  world?: World;
+  /** Connected to their keys before the tree starts. */
+  sensors?: { [K in keyof B]?: Observable<B[K]> };
+}
+
+/**
+ * A tree or any node as a cold stream: subscribing spawns an agent, its root's `done` completes, and
+ * unsubscribing stops it gracefully. A bare node has the keys that `blackboard`, `sensors` and `shared` name.
+ */
+export function run<B, S = unknown>(
+  tree: Tree<B, S> | Node<B, S>,
+  options?: NoInfer<RunOptions<B, S>>,
+): Observable<LifecycleEvent>;
+export function run(
+  what: Tree<Values> | Node<Values>,
+  options: RunOptions<Values, unknown> = {},
+): Observable<LifecycleEvent> {
+  checkOptions('run', options, ['id', 'blackboard', 'shared', 'self', 'evaluation', 'world', 'sensors']);
+  const { world: given, sensors = {}, ...spawnOptions } = options;
+  let tree = what as Tree<Values>;
+  if (!(what instanceof Layout)) {
+    const names = [sensors, ...(options.shared ?? []).map((board) => board.values)].flatMap(Object.keys);
+    const defaults = { ...Object.fromEntries(names.map((name) => [name, undefined])), ...options.blackboard };
+    tree = defineTree<Values>(defaults, checkNode('run: the first argument', what));
+    // As defaults, the values are copied for each subscriber.
+    spawnOptions.blackboard = undefined;
+  }
+
+  return new Observable((subscriber) => {
+    const world = given ?? createWorld();
+    const agent = world.spawn(tree, { ...spawnOptions, start: false }) as LiveAgent;
+    const dispose = () => (given ? agent : world).destroy();
+    subscriber.add(() => agent.stopThen(dispose));
+    agent.events$.subscribe(subscriber);
+    agent.node(agent.binding.layout.root.info.path).subscribe(({ state }) => state === 'done' && dispose());
+    for (const [key, source] of Object.entries(sensors)) if (source) agent.blackboard.connect(key, source);
+    agent.start();
+  });
+}

@@ -1,0 +1,30 @@
+import { Flag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import { sweep } from './guards/polling.js';
+import { reactToNext } from './guards/react.js';
+import { halt, takeTurn } from './lifecycle.js';
+
+/**
+ * Does all that an agent has to do. The order of these branches is the order of R3 and R4: a decision
+ * to halt is carried out first, then commands and results, then reactions, and only then does a node start.
+ */
+export function settle(agent: AgentState): void {
+  const engine = agent.gate;
+  const { halts, starts } = engine;
+  for (;;) {
+    engine.flush();
+    if (halts.length > 0) halt(agent, ...halts.shift()!);
+    else if (agent.flags & Flag.HasMail) openMail(agent);
+    else if (agent.due !== undefined) reactToNext(agent, agent.due);
+    else if (starts.size > 0) takeTurn(agent, starts.take());
+    else break;
+  }
+  if ((agent.flags & (Flag.Polls | Flag.Unswept)) === (Flag.Polls | Flag.Unswept)) sweep(agent);
+}
+
+function openMail(agent: AgentState): void {
+  const mail = agent.more.mail!;
+  if (mail.length === 1) agent.flags &= ~Flag.HasMail;
+  agent.gate.cause = undefined;
+  mail.shift()!();
+}

@@ -1,0 +1,82 @@
+import type { SpawnOptions } from '../api/world.js';
+import { Board } from '../blackboard/board.js';
+import type { Key } from '../blackboard/keys.js';
+import type { Cell } from '../blackboard/store.js';
+import type { Values } from '../blackboard/types.js';
+import { checkObject, checkOptions, refuse } from '../support/checks.js';
+import { LiveAgent } from './agent.js';
+import { Binding } from './binding.js';
+import type { Engine } from './engine.js';
+import { checkEvaluation } from './evaluation.js';
+import type { Layout } from './tree/layout.js';
+
+const OPTIONS = ['id', 'blackboard', 'shared', 'self', 'evaluation', 'start'];
+
+/** Makes an agent. If anything is wrong with the options, the world stays as it was. */
+export function spawn(engine: Engine, layout: Layout, options: SpawnOptions<Values, unknown>): LiveAgent {
+  checkOptions('spawn', options, OPTIONS);
+  const { blackboard, shared, self, evaluation = 'events', start = true } = options;
+  const id = options.id ?? freeId(engine);
+  if (typeof id !== 'string') refuse('spawn: id', 'a string', id);
+  if (engine.agents.has(id))
+    throw new Error(`There is already an agent "${id}". Destroy it, or choose another id.`);
+  checkEvaluation(id, evaluation);
+
+  const agent = new LiveAgent(bindingOf(engine, layout), freshSlots(layout), engine.serials, id, self);
+  if (shared !== undefined) for (const [key, cell] of cellsOf(engine, layout, shared)) agent.link(key, cell);
+  if (blackboard !== undefined) fill(agent, blackboard);
+  engine.serials++;
+  engine.agents.set(id, agent);
+  if (evaluation !== 'events') agent.evaluation = evaluation;
+  if (start) agent.start();
+  return agent;
+}
+
+/** What a tree's agents have in common in a world. */
+export function bindingOf(engine: Engine, layout: Layout): Binding {
+  let binding = engine.bindings.get(layout);
+  if (binding === undefined) engine.bindings.set(layout, (binding = new Binding(engine, layout)));
+  return binding;
+}
+
+/** The slots of an agent that has not started. */
+export function freshSlots(layout: Layout): unknown[] {
+  const slots = layout.template.slice();
+  for (const key of layout.copiedKeys) slots[key.slot] = key.freshDefault();
+  return slots;
+}
+
+/** For each of a tree's keys that one of the boards has, the cell that holds it there. */
+export function cellsOf(engine: Engine, layout: Layout, boards: unknown): Map<Key, Cell> {
+  if (!Array.isArray(boards)) refuse('shared', 'an array of blackboards', boards);
+  const cells = new Map<Key, Cell>();
+  for (const board of boards) {
+    if (!(board instanceof Board))
+      refuse('Each shared board', 'a blackboard, as world.blackboard() makes', board);
+    const { store, space } = board;
+    if (store.gate !== engine)
+      throw new Error(`The ${store.label} belongs to another world. Make it in this one.`);
+    for (const [name, theirs] of space.keys) {
+      const key = layout.space.keys.get(name);
+      if (key && !cells.has(key)) cells.set(key, store.share(theirs));
+    }
+  }
+  return cells;
+}
+
+function freeId(engine: Engine): string {
+  let id;
+  do id = `agent-${++engine.autoIds}`;
+  while (engine.agents.has(id));
+  return id;
+}
+
+function fill(agent: LiveAgent, values: Values): void {
+  checkObject('spawn: blackboard', values);
+  for (const name of Object.keys(values)) {
+    const key = agent.blackboard.space.key(name);
+    const cell = agent.cellOf(key);
+    if (cell) throw new Error(`Key "${name}" of ${agent.label} lives on ${cell.owner.label}. Set it there.`);
+    agent.slots[key.slot] = values[name];
+  }
+}

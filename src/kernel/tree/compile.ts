@@ -1,0 +1,162 @@
+import type { Named, Node } from '../../api/nodes.js';
+import type { Tree } from '../../api/world.js';
+import { HIDDEN, Key, Keyspace } from '../../blackboard/keys.js';
+import { checkObject, checkOptions, messageOf, refuse } from '../../support/checks.js';
+import { Reads } from '../guards/tracker.js';
+import { callDriver } from '../nodes/calls.js';
+import { phaseDriver } from '../work/phases.js';
+import { checkNode, Description } from './description.js';
+import { Source } from './guard-spec.js';
+import type { GuardSpec } from './guard-spec.js';
+import { Layout } from './layout.js';
+import { NO_SLOT, Place, Site } from './place.js';
+
+/** With this many children or fewer, looking at each is quicker than keeping a range. */
+const FEW_CHILDREN = 2;
+
+/** Gives each node of a description its path, and its slots in an agent's state. */
+class Compiler {
+  private readonly tagged = new Map<string, Key>();
+
+  constructor(private readonly layout: Layout) {}
+
+  compile(defaults: object, root: Description): void {
+    const { layout } = this;
+    layout.space = new Keyspace(new Map(this.keys(defaults, '').map((key) => [key.name, key])));
+    this.place(root, undefined, 0, segmentOf(root, new Map()));
+  }
+
+  private slot(initial?: unknown): number {
+    return this.layout.template.push(initial) - 1;
+  }
+
+  private slotPair(first: number, second: number): number {
+    return this.layout.template.push(first, second) - 2;
+  }
+
+  private key(name: string | undefined, id: string, initial: unknown): Key {
+    const { keys, copiedKeys } = this.layout;
+    const key = new Key(name ?? HIDDEN, id, keys.length, this.slot(initial), initial);
+    keys.push(key);
+    if (key.hasMutableDefault) copiedKeys.push(key);
+    return key;
+  }
+
+  private keys(defaults: object, prefix: string): Key[] {
+    return Object.entries(defaults).map(([name, initial]) => this.key(name, prefix + name, initial));
+  }
+
+  private place(node: Description, parent: Place | undefined, ordinal: number, segment: string): Place {
+    const { places, space } = this.layout;
+    const { definition: kind, children } = node;
+    const driver = kind.phases ? phaseDriver : callDriver;
+    const place = new Place(node, driver, places.length, parent, ordinal, segment, parent?.space ?? space);
+    places.push(place);
+
+    place.word = this.slot(0);
+    if (kind.memory) place.memory = this.slot();
+    if (kind.onChange) place.stamp = this.slot(0);
+    if (children.length > FEW_CHILDREN) place.range = this.slotPair(0, -1);
+    if (kind.loops) place.round = this.slotPair(0, 0);
+    if (kind.phases || kind.shields) place.task = this.slot();
+    if (kind.onWake) place.alarms.push((place.wake = this.slot()));
+    if (kind.kept) place.kept = this.kept(place, kind.kept.initial, kind.kept.tag);
+    if (kind.keys) this.scope(place, kind.keys);
+    const phases = parent?.kind.phases;
+    place.cleansFor = phases?.stop === ordinal || phases?.suspend === ordinal ? parent : parent?.cleansFor;
+    for (const guard of node.guards) this.site(guard, place);
+
+    const taken = new Map<string, number>();
+    for (const [index, child] of children.entries()) {
+      place.children.push(this.place(child, place, index, segmentOf(child, taken)));
+    }
+    return place;
+  }
+
+  private kept(place: Place, initial: unknown, tag: string | undefined): Key {
+    const id = tag === undefined ? `@kept:${place.info.path}` : `@tag:${tag}`;
+    if (!this.tagged.has(id)) this.tagged.set(id, this.key(undefined, id, initial));
+    return this.tagged.get(id)!;
+  }
+
+  private scope(
+    place: Place,
+    { own = {}, map = {}, keep }: NonNullable<Description['definition']['keys']>,
+  ): void {
+    const outer = place.space;
+    const keys = new Map(outer.keys);
+    const privates = this.keys(own, `${place.info.path}:`);
+    for (const key of privates) keys.set(key.name, key);
+    for (const [inner, name] of Object.entries(map)) {
+      try {
+        keys.set(inner, outer.key(name));
+      } catch (cause) {
+        throw new Error(
+          `${place.info.path} maps "${inner}" to a key that is not there. ${messageOf(cause)}`,
+          { cause },
+        );
+      }
+    }
+    place.space = new Keyspace(keys);
+    if (!keep) place.resets = privates;
+  }
+
+  private site(spec: GuardSpec, place: Place): void {
+    const { sites } = this.layout;
+    const site = new Site(spec, place, sites.length, this.slot(), this.slot(Reads.Stale), this.slot(0));
+    if (spec.source === Source.Stream) {
+      const id = `@guard${place.sites.length}:${place.info.path}`;
+      site.hidden = this.key(undefined, id, undefined);
+    }
+    if (spec.holdFor > 0 || spec.releaseAfter > 0) site.filter = this.slot();
+    sites.push(site);
+    place.sites.push(site);
+
+    const isHosted = site.hidden !== undefined || site.filter !== NO_SLOT;
+    if (!isHosted && spec.retryAfter === Infinity) return;
+    for (const branch of enteredThrough(place)) {
+      const chooser = branch.parent!;
+      if (!chooser.description.definition.chooses) continue;
+      site.host = chooser;
+      branch.retryAfter = Math.min(branch.retryAfter, spec.retryAfter);
+      if (branch.retryAfter < Infinity && branch.retry === NO_SLOT)
+        chooser.alarms.push((branch.retry = this.slot()));
+    }
+    if (isHosted) site.host.hosted.push(site);
+  }
+}
+
+/** The node and those of its ancestors whose parent can see the node's guards as entry guards (S2). */
+function* enteredThrough(place: Place): Generator<Place> {
+  for (let branch = place; branch.parent && branch.kind.ready; branch = branch.parent) {
+    const { entries = Infinity } = branch.parent.description.definition;
+    if (branch.ordinal >= entries) return;
+    yield branch;
+  }
+}
+
+/** `taken` counts the siblings so far by name and kind. */
+function segmentOf({ kind, definition: { name } }: Description, taken: Map<string, number>): string {
+  const base = (name ?? kind).replace(/[%/#]/g, encodeURIComponent);
+  const tally = name === undefined ? `${base}#` : base;
+  const count = taken.get(tally) ?? 0;
+  taken.set(tally, count + 1);
+  if (name === undefined) return `${base}#${count}`;
+  return count === 0 ? base : `${base}##${count}`;
+}
+
+/** Compiles a root node with its keys. `defaults` names every key; no two agents share a mutable default. */
+export function defineTree<B extends object, S = unknown>(
+  defaults: B,
+  root: Node<NoInfer<B>, S>,
+  options: Named = {},
+): Tree<B, S> {
+  checkObject('defineTree: the defaults', defaults);
+  if (defaults instanceof Description)
+    refuse('defineTree: the first argument', 'the default values, {} for none', 'a node');
+  checkOptions('defineTree', options, ['name']);
+  const description = checkNode('defineTree: the root', root);
+  const layout = new Layout(options.name ?? description.definition.name ?? 'tree');
+  new Compiler(layout).compile(defaults, description);
+  return layout;
+}

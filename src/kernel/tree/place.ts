@@ -1,0 +1,151 @@
+import type { NodeInfo } from '../../api/events.js';
+import type { Phase } from '../../api/nodes.js';
+import type { Key, Keyspace } from '../../blackboard/keys.js';
+import type { Values } from '../../blackboard/types.js';
+import type { AgentState } from '../agent-state.js';
+import type { Ending } from '../word.js';
+import type { AnyKind, Description } from './description.js';
+import type { GuardSpec } from './guard-spec.js';
+
+/** In place of a slot that a node has no use for. */
+export const NO_SLOT = -1;
+
+/** What the lifecycle asks of a node: one driver runs phases, the other a kind's calls. */
+export interface Driver {
+  /** The node has emitted `initializing`. */
+  start(agent: AgentState, place: Place): void;
+  /** The node's turn in the list of starts has come, and it is suspended or running. */
+  carryOn(agent: AgentState, place: Place): void;
+  /** A child's result is decided. Returns the node's own, if that follows. */
+  conclude(agent: AgentState, place: Place, child: Place, ending: Ending, cutShort: boolean): Ending;
+  /** A child of this live, undecided node is done, or suspended (`Ending.None`). */
+  childEnded(agent: AgentState, place: Place, child: Place, ending: Ending): void;
+  /** The children are out of the way. Begins the node's own clean-up; returns whether that is still going. */
+  cleanUp(agent: AgentState, place: Place): boolean;
+  /** The node is about to emit `done`, even if its clean-up was cut short. */
+  finalize(agent: AgentState, place: Place): void;
+}
+
+/** A node at one place in a compiled tree: what all agents share, and where each keeps the rest. */
+export class Place {
+  readonly children: Place[] = [];
+  readonly sites: Site[] = [];
+  /** The stream and filtered guards that last as long as this node is active (R2). */
+  readonly hosted: Site[] = [];
+  /** The slots of the alarms that pause and end with this node. */
+  readonly alarms: number[] = [];
+  /** Copied to one shape, so that reading them is as fast for every kind. */
+  readonly kind: AnyKind;
+  /** Whether the node is driven by phases. */
+  readonly hasPhases: boolean;
+
+  word = NO_SLOT;
+  memory = NO_SLOT;
+  /** Which guards the node watches: those that bear the same stamp. */
+  stamp = NO_SLOT;
+  /** Two slots: the first and last index between which the open children lie. */
+  range = NO_SLOT;
+  /** Two slots: the moment at which the latest round began, and how many came with no tick between (T3). */
+  round = NO_SLOT;
+  /** The work in flight. */
+  task = NO_SLOT;
+  wake = NO_SLOT;
+  /** The alarm that ends this branch's being passed over. */
+  retry = NO_SLOT;
+  retryAfter = Infinity;
+
+  kept: Key | undefined = undefined;
+  /** The private keys that return to their defaults when this node is done. */
+  resets: readonly Key[] | undefined = undefined;
+  /** The node whose `stop` or `suspend` subtree this one is part of. */
+  cleansFor: Place | undefined = undefined;
+  private cachedInfo: NodeInfo | undefined = undefined;
+
+  constructor(
+    readonly description: Description,
+    readonly driver: Driver,
+    /** Its position in the whole tree, parents first: also the order in which nodes start. */
+    readonly index: number,
+    readonly parent: Place | undefined,
+    /** Its position among its parent's children. */
+    readonly ordinal: number,
+    /** The last part of its path. */
+    readonly segment: string,
+    public space: Keyspace,
+  ) {
+    this.kind = uniform(description.definition);
+    this.hasPhases = this.kind.phases !== undefined;
+  }
+
+  get info(): NodeInfo {
+    const { kind, name = kind } = this.kind;
+    return (this.cachedInfo ??= Object.freeze({
+      name,
+      kind,
+      path: this.parent ? `${this.parent.info.path}/${this.segment}` : this.segment,
+    }));
+  }
+
+  /** The child that is this node's work for a phase, if a subtree does that work. */
+  subtree(phase: Phase): Place | undefined {
+    const work = this.kind.phases?.[phase];
+    return typeof work === 'number' ? this.children[work] : undefined;
+  }
+}
+
+/** A guard at one place in a compiled tree. */
+export class Site {
+  /** For each key, by index, the bit that stands for it in `reads`. Learnt as the guard reads keys. */
+  readonly bits: number[] = [];
+  keyCount = 0;
+  /** What the guard is given as `bb`. */
+  view: Values | undefined = undefined;
+  /** For a stream: the hidden key that it feeds. */
+  hidden: Key | undefined = undefined;
+  /** For a filtered guard: the alarm that lets its change through. */
+  filter = NO_SLOT;
+  /** The node with which its subscription and filter last. */
+  host: Place;
+
+  constructor(
+    readonly spec: GuardSpec,
+    readonly place: Place,
+    /** Its position in the whole tree, outer guards first: also the order in which they decide (R4). */
+    readonly index: number,
+    readonly value: number,
+    /** The keys that it read last, and whether its value is out of date. */
+    readonly reads: number,
+    /** Who read it last: a node's stamp, or below zero a branch that is passed over. */
+    readonly stamp: number,
+  ) {
+    this.host = place;
+  }
+}
+
+function uniform(given: AnyKind): AnyKind {
+  const { phases } = given;
+  return {
+    kind: given.kind,
+    name: given.name,
+    memory: given.memory,
+    phases: phases && {
+      init: phases.init,
+      run: phases.run,
+      stop: phases.stop,
+      suspend: phases.suspend,
+      resume: phases.resume,
+    },
+    stopTimeout: given.stopTimeout,
+    shields: given.shields === true,
+    finite: given.finite === true,
+    ready: given.ready,
+    holds: given.holds,
+    start: given.start,
+    onOutcome: given.onOutcome,
+    onCutShort: given.onCutShort,
+    onChild: given.onChild,
+    onChange: given.onChange,
+    onWake: given.onWake,
+    onDone: given.onDone,
+  };
+}

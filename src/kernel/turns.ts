@@ -1,0 +1,83 @@
+import { ROUNDING } from '../time/clock.js';
+import { FrameList } from '../time/frames.js';
+import type { FrameWaiter } from '../time/frames.js';
+import type { Timer } from '../time/timers.js';
+import { Flag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import type { Due } from './guards/invalidate.js';
+
+/** Multiples of this, less their whole part, stay evenly spread however many there are. */
+const GOLDEN_RATIO = 0.6180339887498949;
+
+/** What waits for the next turn of an agent that is served once in a period (R5). It exists only while something does. */
+export class Turn implements Timer {
+  position = -1;
+  order = 0;
+  readonly polls = new FrameList();
+  readonly frames = new FrameList();
+  /** The guards whose keys were written since the last turn. */
+  due: Due | undefined = undefined;
+
+  constructor(private readonly agent: AgentState) {}
+
+  get isIdle(): boolean {
+    return this.due === undefined && this.polls.size + this.frames.size === 0;
+  }
+
+  arm(): void {
+    const { agent } = this;
+    const { clock } = agent.gate;
+    const period = agent.more.evaluation as number;
+    const offset = ((agent.serial * GOLDEN_RATIO) % 1) * period;
+    clock.timers.add(this, offset + (Math.floor((clock.now + ROUNDING - offset) / period) + 1) * period);
+  }
+
+  /** Gives the agent its due guards, as if they had only just been written. */
+  releaseDue(): void {
+    const { agent, due } = this;
+    if (due === undefined) return;
+    this.due = undefined;
+    agent.due = due.absorb(agent.due);
+    agent.gate.enqueue(agent);
+  }
+
+  cancel(): void {
+    this.agent.gate.clock.timers.remove(this);
+    this.agent.more.turn = undefined;
+  }
+
+  /** Serves the agent now. The world must be settled. */
+  serve(): void {
+    const { agent, polls, frames } = this;
+    const engine = agent.gate;
+    polls.admit();
+    frames.admit();
+    this.releaseDue();
+    polls.serve(engine.clock.now);
+    engine.drain();
+    frames.serve(engine.clock.now);
+    if (this.isIdle && agent.more.turn === this) this.cancel();
+  }
+
+  onTimer(): void {
+    this.arm();
+    this.serve();
+  }
+}
+
+/** A periodic agent's next turn, arranged if need be. */
+export function turnOf(agent: AgentState): Turn {
+  const { more } = agent;
+  if (more.turn === undefined) (more.turn = new Turn(agent)).arm();
+  return more.turn;
+}
+
+/** Has a waiter served every frame, or at each of its agent's turns. */
+export function awaitFrame(
+  agent: AgentState,
+  waiter: FrameWaiter,
+  list: 'polls' | 'frames',
+  since = agent.gate.clock.now,
+): void {
+  (agent.flags & Flag.Periodic ? turnOf(agent) : agent.gate.clock)[list].add(waiter, since);
+}

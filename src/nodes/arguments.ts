@@ -1,0 +1,40 @@
+import type { NodeGuard } from '../api/contract.js';
+import type { AnyNode, Guard, GuardOptions, Named, Node } from '../api/nodes.js';
+import { checkChildren, labelOf } from '../kernel/tree/description.js';
+import { checkOptions, isTime, refuse } from '../support/checks.js';
+
+/** Checks the names of a node's options. Returns how to name the node in further errors. */
+export function checkNamed(kind: string, options: Named, others: readonly string[] = []): string {
+  const label = labelOf(kind, (options as Named | null)?.name);
+  checkOptions(label, options, ['name', ...others]);
+  return label;
+}
+
+/** The options that filter a guard. */
+export const GUARD_TIMES = ['holdFor', 'releaseAfter', 'retryAfter'] as const;
+
+/** A guard together with the filters among a node's options. */
+export function filtered<B, S>(
+  guard: Guard<B, S>,
+  { holdFor, releaseAfter, retryAfter }: GuardOptions,
+): NodeGuard<B, S> {
+  return { guard, holdFor, releaseAfter, retryAfter };
+}
+
+/** Refuses anything that is no `Duration`. */
+export function checkDuration(subject: string, duration: unknown): void {
+  if (isTime(duration) || typeof duration === 'function') return;
+  if (!Array.isArray(duration)) {
+    refuse(subject, 'a number of milliseconds, 0 or more, a [min, max] pair or a function', duration);
+  }
+  const [min, max] = duration as unknown[];
+  if (duration.length === 2 && isTime(min) && isTime(max) && min <= max && max < Infinity) return;
+  throw new TypeError(
+    `${subject} must be a range [min, max] with 0 <= min <= max, but is [${duration.join(', ')}].`,
+  );
+}
+
+/** Checks a parent's children. Its signature has already matched their needs to its own. */
+export function childrenOf(label: string, children: readonly AnyNode[]): Node<unknown>[] {
+  return checkChildren(label, children);
+}

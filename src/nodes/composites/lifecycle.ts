@@ -1,0 +1,40 @@
+import type { AnyNode, Child, Named, Node, Parent, Phase } from '../../api/nodes.js';
+import { checkNode, defineNode } from '../../kernel/tree/description.js';
+import { checkNamed } from '../arguments.js';
+import { PHASES } from '../leaves/action.js';
+
+/** An action whose phases are whole subtrees: sit down and order, drink, stand up and say goodbye. */
+export function lifecycle<
+  B,
+  S = unknown,
+  C1 extends AnyNode = never,
+  C2 extends AnyNode = never,
+  C3 extends AnyNode = never,
+  C4 extends AnyNode = never,
+  C5 extends AnyNode = never,
+>(
+  phases: Named & {
+    /** The deadline of its `stop` and `suspend` subtrees, in place of the world's. */
+    stopTimeout?: number;
+    init?: Child<B, S, C1>;
+    run?: Child<B, S, C2>;
+    stop?: Child<B, S, C3>;
+    suspend?: Child<B, S, C4>;
+    resume?: Child<B, S, C5>;
+  },
+): Parent<B, S, C1 | C2 | C3 | C4 | C5> {
+  const label = checkNamed('lifecycle', phases, ['stopTimeout', ...PHASES]);
+  const children: Node<unknown>[] = [];
+  const indexes: { [P in Phase]?: number } = {};
+  for (const phase of PHASES) {
+    if (phases[phase] !== undefined)
+      indexes[phase] = children.push(checkNode(`${label}: ${phase}`, phases[phase])) - 1;
+  }
+  return defineNode({
+    kind: 'lifecycle',
+    name: phases.name,
+    stopTimeout: phases.stopTimeout,
+    children,
+    phases: indexes,
+  });
+}

@@ -1,0 +1,40 @@
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { checkCount } from '../../support/checks.js';
+import { checkNamed, childrenOf } from '../arguments.js';
+
+/** When a parallel ends. */
+export interface ParallelOptions extends Named {
+  /** How many children must succeed. Default: all. */
+  success?: number;
+  /** The index of the child whose outcome is the result. The others' outcomes are ignored. */
+  main?: number;
+}
+
+/** Runs its children side by side. Once the result is certain, the rest are stopped together (S6). */
+export function parallel<B, S = unknown, C extends AnyNode = never>(
+  branches: readonly Child<B, S, C>[],
+  options: ParallelOptions = {},
+): Parent<B, S, C> {
+  const label = checkNamed('parallel', options, ['success', 'main']);
+  const children = childrenOf(label, branches);
+  const { name, main, success = children.length } = options;
+  checkCount(`${label}: success`, success, 0, children.length);
+  checkCount(`${label}: main`, main, 0, children.length - 1);
+  if (main !== undefined && options.success !== undefined)
+    throw new TypeError(`${label} takes "main" or "success", not both.`);
+  return defineNode({
+    kind: 'parallel',
+    name,
+    children,
+    memory: () => ({ success: 0, failure: 0 }),
+    start: (n) => (success === 0 ? n.finish(SUCCESS) : children.forEach((_, index) => n.run(index))),
+    onOutcome({ memory: counts }, index, result) {
+      if (main !== undefined) return index === main ? result : undefined;
+      counts[result]++;
+      if (counts.success >= success) return SUCCESS;
+      return counts.failure > children.length - success ? FAILURE : undefined;
+    },
+  });
+}

@@ -1,0 +1,114 @@
+import type { Inspection, NodeKind, Scope } from '../../api/contract.js';
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { Outcome } from '../../api/events.js';
+import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule } from '../../api/nodes.js';
+import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { checkNamed, childrenOf } from '../arguments.js';
+import { checkPreempt, preemptOf } from './preempt.js';
+
+/** How a selector treats its active branch when a higher one becomes ready. */
+export interface SelectorOptions<B> extends Named {
+  /** False turns pre-emption off: each branch is tried once, in order. */
+  reactive?: boolean;
+  /** What happens to the branch that is displaced. Default: `'stop'`. */
+  preempt?: PreemptRule<B>;
+}
+
+const NONE = -1;
+
+/**
+ * Runs the first branch that is ready, and watches the entry guards of those above it. It hands over only
+ * once the outgoing branch is done or suspended, and then chooses afresh (S1 to S5).
+ */
+export function selector<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>>(
+  branches: readonly Child<B, S, C>[],
+  options: SelectorOptions<G> = {},
+): Parent<B, S, C | Node<G>> {
+  const label = checkNamed('selector', options, ['reactive', 'preempt']);
+  const children = childrenOf(label, branches);
+  const { name, reactive = true, preempt = 'stop' } = options;
+  checkPreempt(label, preempt);
+  return defineNode<G, unknown, unknown>({
+    kind: 'selector',
+    name,
+    children,
+    chooses: true,
+    isCheck: children.every(isCheck),
+    ready: (n) => n.anyReady(),
+    ...(reactive ? reactiveCalls(children.length, preempt) : inOrderCalls(children.length)),
+  }) as Node<unknown>;
+}
+
+type Calls<B> = Partial<NodeKind<B, unknown, unknown>>;
+
+/** The first branch from `from` and before `to` that is ready, or suspended and waiting for its turn. */
+function firstInLine(n: Inspection<unknown, unknown, unknown>, from: number, to: number): number {
+  for (let index = from; index < to; index++) if (n.ready(index)) return index;
+  return NONE;
+}
+
+function inOrderCalls<B>(count: number): Calls<B> {
+  const tryFrom = (n: Scope<B, unknown, unknown>, from: number) => {
+    const next = firstInLine(n, from, count);
+    if (next === NONE) n.finish(FAILURE);
+    else n.run(next);
+  };
+  return {
+    finite: true,
+    start: (n) => tryFrom(n, 0),
+    onOutcome: (_, index, result) => (result === SUCCESS || index === count - 1 ? result : undefined),
+    onCutShort: (n, index, result) =>
+      result === SUCCESS || firstInLine(n, index + 1, count) === NONE ? result : undefined,
+    onChild: (n, index) => tryFrom(n, index + 1),
+  };
+}
+
+function reactiveCalls<B>(count: number, preempt: PreemptRule<B>): Calls<B> {
+  const maySuspend = preempt !== 'stop' && preempt !== 'abort';
+  const mayAbort = preempt !== 'stop' && preempt !== 'suspend';
+
+  /** After a success only a higher branch takes over, unless one is waiting to be resumed. */
+  const successor = (
+    n: Inspection<B, unknown, unknown>,
+    index: number,
+    end: Outcome | 'suspended',
+    from = 0,
+  ) => firstInLine(n, from, end === SUCCESS && !n.holding ? index : count);
+
+  const choose = (n: Scope<B, unknown, unknown>, index: number, end: Outcome | 'suspended') => {
+    // The branches above one that failed need no second look, unless their guards have changed.
+    const next = successor(n, index, end, end === FAILURE && n.keepWatching() ? index + 1 : 0);
+    if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
+    else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
+    else n.memory = index;
+  };
+
+  const reconsider = (n: Scope<B, unknown, unknown>) => {
+    const { active } = n;
+    if (active === NONE) return choose(n, n.memory as number, SUCCESS);
+    if (n.isPending(active)) return n.halt(active);
+    const isLeaving = n.isLeaving(active);
+    const higher = isLeaving && !mayAbort ? NONE : firstInLine(n, 0, active);
+    if (higher === NONE) return;
+    const how = preemptOf(preempt, n, active, higher);
+    if (!isLeaving || how === 'abort') n.halt(active, how);
+  };
+
+  return {
+    // An interrupter that runs again is a loop. The memory says which one is waiting for a frame to do so.
+    ...(maySuspend && { loops: true, memory: () => NONE, onWake: reconsider }),
+    start: (n) => choose(n, NONE, 'stopped'),
+    onOutcome(n, index, result) {
+      if (result === FAILURE) n.passOver(index);
+    },
+    onCutShort(n, index, result) {
+      if (result === FAILURE) n.passOver(index);
+      const next = successor(n, index, result);
+      return next === NONE || (next === index && firstInLine(n, index + 1, count) === NONE)
+        ? result
+        : undefined;
+    },
+    onChild: choose,
+    onChange: reconsider,
+  };
+}

@@ -1,0 +1,34 @@
+import { FAILURE } from '../../api/events.js';
+import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+
+/** Not ready for `duration` after its child is done, whatever the outcome. Each agent has its own. */
+export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
+  duration: Duration<G, GS>,
+  child: Child<B, S, C>,
+  options: Named = {},
+): Parent<B, S, C | Node<G, GS>> {
+  const label = checkNamed('cooldown', options);
+  checkDuration(`${label}: the duration`, duration);
+  return defineNode<G, GS, boolean>({
+    kind: 'cooldown',
+    name: options.name,
+    children: childrenOf(label, [child]),
+    isCheck: isCheck(child),
+    // When it is over.
+    kept: { initial: 0 },
+    guards: [{ derive: (_, n) => n.reached(n.kept as number) }],
+    // Whether the child has been run.
+    memory: () => false,
+    ready: (n) => (n.watch(0) ? n.ready(0) : false),
+    start(n) {
+      n.memory = Boolean(n.watch(0));
+      if (n.memory) n.run(0);
+      else n.finish(FAILURE);
+    },
+    onDone(n) {
+      if (n.memory) n.kept = Math.max(n.kept as number, n.now + n.duration(duration));
+    },
+  }) as Node<unknown>;
+}

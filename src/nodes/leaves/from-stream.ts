@@ -1,0 +1,128 @@
+import { defer, EMPTY, Observable, Subject } from 'rxjs';
+import type { Subscription } from 'rxjs';
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { Outcome, State } from '../../api/events.js';
+import type { Context, Named, Node } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { refuse } from '../../support/checks.js';
+import { isStream } from '../../support/streams.js';
+import { checkNamed } from '../arguments.js';
+
+/** What a stream leaf is asked to do. */
+export type StreamCommand = 'stop' | 'suspend' | 'resume';
+
+/** What a stream leaf says of itself. */
+export interface StreamReport {
+  state: State;
+  outcome?: Outcome;
+}
+
+/** Makes a leaf's stream, once for each activation. */
+export type StreamFactory<B, S> = (
+  commands$: Observable<StreamCommand>,
+  ctx: Context<B, S>,
+) => Observable<StreamReport>;
+
+/** One subscription to a user's stream, which each phase in turn waits on. */
+class Link {
+  private readonly commands = new Subject<StreamCommand>();
+  private readonly changes = new Subject<void>();
+  private readonly controller = new AbortController();
+  private subscription: Subscription | undefined;
+  private seen = new Set<State>();
+  private outcome: Outcome | undefined;
+  private errors: unknown[] = [];
+
+  constructor(factory: StreamFactory<never, never>, ctx: object) {
+    const own = Object.create(ctx, {
+      signal: { value: this.controller.signal },
+      memory: { value: undefined },
+    });
+    const stream = factory(this.commands.asObservable(), own);
+    if (!isStream(stream)) refuse('What the factory returns', 'an Observable', stream);
+    this.subscription = defer(() => stream).subscribe({
+      next: ({ state, outcome }) => this.hear(state, outcome),
+      error: (error) => {
+        this.errors.push(error);
+        this.hear('done', FAILURE);
+      },
+      complete: () => this.hear('done', undefined),
+    });
+  }
+
+  /** Whether it has ended, or has said how it is about to. */
+  private get isEnding(): boolean {
+    return this.seen.has('done') || this.outcome !== undefined;
+  }
+
+  /** Work that sends a command, if any, and ends once the stream has reached a state or is ending. */
+  until(state: State, command?: StreamCommand): Observable<unknown> {
+    return new Observable((subscriber) => {
+      const isReached = () => this.seen.has(state) || (state !== 'done' && this.isEnding);
+      const look = () => {
+        // An error during a suspension is kept for the `run` work that it fails.
+        if (this.errors.length > 0 && command !== 'suspend') subscriber.error(this.errors.pop());
+        else if (isReached()) subscriber.next(this.verdict(state));
+      };
+      if (command && !this.isEnding && !this.seen.has('stopping')) {
+        this.seen.clear();
+        this.commands.next(command);
+      }
+      subscriber.add(this.changes.subscribe(look));
+      look();
+    });
+  }
+
+  close(): void {
+    if (!this.seen.has('done') || this.outcome === 'stopped') this.controller.abort();
+    this.commands.complete();
+    this.subscription?.unsubscribe();
+  }
+
+  private verdict(awaited: State): Outcome {
+    const hasFailed = this.outcome !== undefined && this.outcome !== SUCCESS;
+    return hasFailed && !(awaited === 'running' && this.seen.has('running')) ? FAILURE : SUCCESS;
+  }
+
+  private hear(state: State, outcome: Outcome | undefined): void {
+    if (this.seen.has('done')) return;
+    this.seen.add(state);
+    this.outcome ??= outcome;
+    this.changes.next();
+  }
+}
+
+/**
+ * A leaf written as a stream: it is sent commands and answers with its own lifecycle. Its init lasts until
+ * it says `running`, its suspension until `suspended`, and its stop until it says `done` or completes.
+ */
+export function fromStream<B, S = unknown>(factory: StreamFactory<B, S>, options: Named = {}): Node<B, S> {
+  const label = checkNamed('fromStream', options);
+  if (typeof factory !== 'function') refuse(`${label}: the factory`, 'a function', factory);
+  // Beside the memory, not in it: a subscription is no data. A restored node finds none, and makes a new one.
+  const links = new WeakMap<object, Link>();
+  const linkOf = (ctx: Context<B, S, object>): Link => {
+    if (!links.has(ctx.memory)) links.set(ctx.memory, new Link(factory as StreamFactory<never, never>, ctx));
+    return links.get(ctx.memory)!;
+  };
+  return defineNode<B, S, object>({
+    kind: 'fromStream',
+    name: options.name,
+    memory: () => ({}),
+    phases: {
+      init: (ctx) => linkOf(ctx).until('running'),
+      run: (ctx) => linkOf(ctx).until('none'),
+      suspend: ({ memory }) => links.get(memory)?.until('suspended', 'suspend'),
+      resume: (ctx) => links.get(ctx.memory)?.until('running', 'resume') ?? linkOf(ctx).until('running'),
+      stop: ({ memory }) => {
+        const link = links.get(memory);
+        links.delete(memory);
+        if (link === undefined) return EMPTY;
+        return new Observable((subscriber) => {
+          subscriber.add(() => link.close());
+          return link.until('done', 'stop').subscribe(subscriber);
+        });
+      },
+    },
+  });
+}

@@ -1,0 +1,69 @@
+/** Something that can wait in a `FrameList`. It is served every frame until it is removed. */
+export interface FrameWaiter {
+  list: FrameList | undefined;
+  /** Its index in that list. */
+  seat: number;
+  onFrame(): void;
+}
+
+/** Those who wait for frames, in the order in which they asked. */
+export class FrameList {
+  size = 0;
+  /** The time since the waiter that is being served was last served. */
+  dt = 0;
+  /** A removed waiter leaves a gap, so that seats hold still while the list is served. */
+  private readonly waiters: (FrameWaiter | undefined)[] = [];
+  private readonly servedAt: number[] = [];
+  /** How many seats the coming frame serves, or -1 if none is coming. */
+  private admitted = -1;
+
+  add(waiter: FrameWaiter, since: number): void {
+    if (this.admitted < 0) this.closeGaps();
+    waiter.list = this;
+    waiter.seat = this.waiters.push(waiter) - 1;
+    this.servedAt.push(since);
+    this.size++;
+  }
+
+  remove(waiter: FrameWaiter): void {
+    this.waiters[waiter.seat] = undefined;
+    waiter.list = undefined;
+    this.size--;
+  }
+
+  lastServed(waiter: FrameWaiter): number {
+    return this.servedAt[waiter.seat]!;
+  }
+
+  /** Fixes who the coming frame serves: those who ask later wait for the next one (T2). */
+  admit(): void {
+    this.closeGaps();
+    this.admitted = this.waiters.length;
+  }
+
+  serve(now: number): void {
+    const { waiters, servedAt, admitted } = this;
+    for (let seat = 0; seat < admitted; seat++) {
+      const waiter = waiters[seat];
+      if (waiter === undefined) continue;
+      this.dt = now - servedAt[seat]!;
+      servedAt[seat] = now;
+      waiter.onFrame();
+    }
+    this.admitted = -1;
+  }
+
+  private closeGaps(): void {
+    const { waiters, servedAt } = this;
+    if (waiters.length * 3 <= this.size * 4) return;
+    let next = 0;
+    for (let seat = 0; seat < waiters.length; seat++) {
+      const waiter = waiters[seat];
+      if (waiter === undefined) continue;
+      servedAt[next] = servedAt[seat]!;
+      waiters[next] = waiter;
+      waiter.seat = next++;
+    }
+    waiters.length = servedAt.length = next;
+  }
+}

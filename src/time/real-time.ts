@@ -1,0 +1,90 @@
+import type { SchedulerLike } from 'rxjs';
+import { ROUNDING } from './clock.js';
+import type { Clock } from './clock.js';
+
+/** Host timers fire at once for longer delays. */
+const MAX_DELAY = 2 ** 31 - 1;
+
+interface Host {
+  now(): number;
+  /** Returns a function that cancels the timer. */
+  setTimer(callback: () => void, delay: number): () => void;
+}
+
+function hostOf(scheduler: SchedulerLike | undefined): Host {
+  if (scheduler === undefined) {
+    return {
+      now: () => performance.now(),
+      setTimer(callback, delay) {
+        // A fractional delay fires early.
+        const handle = setTimeout(callback, Math.ceil(delay));
+        return () => clearTimeout(handle);
+      },
+    };
+  }
+  return {
+    now: () => scheduler.now(),
+    setTimer(callback, delay) {
+      const action = scheduler.schedule(callback, delay);
+      return () => action.unsubscribe();
+    },
+  };
+}
+
+/** Moves a clock by the host's time or an RxJS scheduler's, with one host timer at most (T1). */
+export class RealTime {
+  private readonly host: Host;
+  private origin: number;
+  private elapsed: number;
+  private nextFrame = Infinity;
+  private armedFor = Infinity;
+  private cancel: (() => void) | undefined;
+
+  constructor(
+    private readonly clock: Clock,
+    scheduler: SchedulerLike | undefined,
+    private readonly frameInterval: number,
+    private readonly step: (target: number, withFrame: boolean) => void,
+  ) {
+    this.host = hostOf(scheduler);
+    this.elapsed = clock.time;
+    this.origin = this.host.now() - clock.time;
+    clock.source = () => this.read();
+  }
+
+  /** Makes the host timer fit what is waiting. One that is set too early is left to fire. */
+  rearm(): void {
+    const { clock } = this;
+    if (!clock.wantsFrames) this.nextFrame = Infinity;
+    else if (this.nextFrame === Infinity) this.nextFrame = clock.now + this.frameInterval;
+
+    const due = Math.min(clock.timers.nextDue, this.nextFrame);
+    if (due >= this.armedFor && due < Infinity) return;
+    this.disarm();
+    if (due === Infinity) return;
+    this.armedFor = due;
+    this.cancel = this.host.setTimer(() => this.fire(), Math.min(Math.max(due - this.read(), 0), MAX_DELAY));
+  }
+
+  private read(): number {
+    const elapsed = this.host.now() - this.origin;
+    // A scheduler on the wall clock can jump backwards.
+    if (elapsed < this.elapsed) this.origin -= this.elapsed - elapsed;
+    else this.elapsed = elapsed;
+    return this.elapsed;
+  }
+
+  private disarm(): void {
+    this.cancel?.();
+    this.cancel = undefined;
+    this.armedFor = Infinity;
+  }
+
+  private fire(): void {
+    this.disarm();
+    const now = this.read();
+    const withFrame = this.nextFrame <= now + ROUNDING;
+    if (withFrame) this.nextFrame = Infinity;
+    this.step(now, withFrame);
+  }
+}

@@ -1,0 +1,98 @@
+import { Subscription } from 'rxjs';
+import type { SchedulerAction, SchedulerLike } from 'rxjs';
+import type { Clock } from './clock.js';
+import type { FrameList, FrameWaiter } from './frames.js';
+import type { Timer } from './timers.js';
+
+/** Actions that schedule each other with no delay wait for a frame after this many, as loops do (T3). */
+const MAX_CHAIN = 1000;
+
+/** What the scheduler needs of its world. */
+export interface SchedulerHost {
+  readonly clock: Clock;
+  readonly now: number;
+  batch(call: () => void): void;
+  /** Runs user code from a timer or frame, reports what it throws, and lets the world settle. */
+  runScheduled(work: () => void): void;
+}
+
+type ActionWork<T> = (this: SchedulerAction<T>, state?: T) => void;
+
+/** Runs RxJS operators on world time. */
+export class WorldScheduler implements SchedulerLike {
+  /** The actions that are waiting, so that a destroyed world can drop them. */
+  readonly waiting = new Set<Subscription>();
+  /** How many actions with no delay led up to the one that is running. */
+  chain = 0;
+  closed = false;
+
+  constructor(readonly host: SchedulerHost) {}
+
+  now(): number {
+    return this.host.now;
+  }
+
+  schedule<T>(work: ActionWork<T>, delay?: number, state?: T): Subscription {
+    return new Action(this, work).schedule(state, delay);
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const action of this.waiting) action.unsubscribe();
+  }
+}
+
+class Action<T> extends Subscription implements SchedulerAction<T>, Timer, FrameWaiter {
+  position = -1;
+  order = 0;
+  list: FrameList | undefined = undefined;
+  seat = 0;
+  private state: T | undefined;
+  private chain = 0;
+
+  constructor(
+    private readonly scheduler: WorldScheduler,
+    private readonly work: ActionWork<T>,
+  ) {
+    super();
+  }
+
+  schedule(state?: T, delay = 0): Subscription {
+    const { scheduler } = this;
+    if (this.closed || scheduler.closed) return this;
+    const { clock } = scheduler.host;
+    this.state = state;
+    this.chain = delay > 0 ? 0 : scheduler.chain + 1;
+    scheduler.host.batch(() => {
+      this.withdraw();
+      scheduler.waiting.add(this);
+      if (this.chain > MAX_CHAIN) clock.frames.add(this, clock.now);
+      else clock.timers.add(this, clock.now + (delay > 0 ? delay : 0));
+    });
+    return this;
+  }
+
+  override unsubscribe(): void {
+    if (this.position >= 0 || this.list) this.scheduler.host.batch(() => this.withdraw());
+    super.unsubscribe();
+  }
+
+  onTimer(): void {
+    const { scheduler } = this;
+    this.withdraw();
+    scheduler.chain = this.chain;
+    scheduler.host.runScheduled(() => this.work(this.state));
+    scheduler.chain = 0;
+  }
+
+  onFrame(): void {
+    this.chain = 0;
+    this.onTimer();
+  }
+
+  private withdraw(): void {
+    this.scheduler.waiting.delete(this);
+    this.scheduler.host.clock.timers.remove(this);
+    this.list?.remove(this);
+  }
+}
