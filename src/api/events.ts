@@ -1,9 +1,9 @@
 /** What a hook returns when its work has succeeded. */
-export const SUCCESS = 'success';
+export const SUCCESS = 'success' as const;
 /** What a hook returns when its work has failed. */
-export const FAILURE = 'failure';
+export const FAILURE = 'failure' as const;
 /** What a hook returns to be called again next frame. */
-export const RUNNING = 'running';
+export const RUNNING = 'running' as const;
 
 /** Where a node is in its lifecycle. */
 export type State =

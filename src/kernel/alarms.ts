@@ -10,19 +10,22 @@ export type Ring<T> = (agent: AgentState, subject: T) => void;
 export type Delay = number | 'frame';
 
 /** A timer or a wait for the next frame, on behalf of one node or guard of one agent. */
-export class Alarm<T = never> implements Timer, FrameWaiter {
+export class Alarm<T = unknown> implements Timer, FrameWaiter {
   position = -1;
   order = 0;
   list: FrameList | undefined = undefined;
   seat = 0;
   /** What is left of the delay, while paused. */
   remaining: Delay | undefined = undefined;
+  private readonly ring: Ring<unknown>;
 
   constructor(
     readonly agent: AgentState,
-    private readonly ring: Ring<T>,
+    ring: Ring<T>,
     private readonly subject: T,
-  ) {}
+  ) {
+    this.ring = ring as Ring<unknown>;
+  }
 
   set(delay: Delay): this {
     const { clock } = this.agent.gate;

@@ -12,6 +12,15 @@ export class Cycle {
   readonly counts = new Map<Place | undefined, number>();
   readonly nodes = new Set<Place>();
   readonly keys = new Set<Key>();
+  private readonly shortest = new Map<Key, number>();
+
+  /** A list that is shorter than it has ever been is progress, and cannot be so for ever. */
+  noteWrite(key: Key, value: unknown): void {
+    this.keys.add(key);
+    if (!Array.isArray(value) || value.length >= (this.shortest.get(key) ?? Infinity)) return;
+    this.shortest.set(key, value.length);
+    this.counts.clear();
+  }
 }
 
 /** The agent's record for this moment, if it has been restless enough to have one. */

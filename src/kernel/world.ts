@@ -56,8 +56,8 @@ export class LiveWorld implements World {
     return this.engine.scheduler;
   }
 
-  get agents(): ReadonlyMap<string, LiveAgent> {
-    return this.engine.agents;
+  get agents(): World['agents'] {
+    return this.engine.agents as ReadonlyMap<string, Agent<Values>>;
   }
 
   spawn<B, S>(tree: Tree<B, S>, options: SpawnOptions<B, S> = {}): Agent<B> {

@@ -1,10 +1,15 @@
 import type { NodeGuard } from '../api/contract.js';
 import type { AnyNode, Guard, GuardOptions, Named, Node } from '../api/nodes.js';
-import { checkChildren, labelOf } from '../kernel/tree/description.js';
+import { checkChildren, Description, labelOf } from '../kernel/tree/description.js';
 import { checkOptions, isTime, refuse } from '../support/checks.js';
 
 /** Checks the names of a node's options. Returns how to name the node in further errors. */
 export function checkNamed(kind: string, options: Named, others: readonly string[] = []): string {
+  if (options instanceof Description) {
+    throw new TypeError(
+      `${kind} was given a node in place of its options. Put several children in an array.`,
+    );
+  }
   const label = labelOf(kind, (options as Named | null)?.name);
   checkOptions(label, options, ['name', ...others]);
   return label;

@@ -30,6 +30,7 @@ function dueOf(agent: AgentState, mayWait: boolean): Due {
 
 /** Marks the guards that read a key as out of date. Returns whether there were any. */
 export function invalidateKey(agent: AgentState, key: Key): boolean {
+  cycleOf(agent)?.noteWrite(key, agent.read(key));
   const sites = agent.binding.layout.tracker.readers[key.index];
   if (sites === undefined || agent.closed) return false;
   // An agent reacts at once to its own writes, even between its turns (R3).
@@ -44,7 +45,6 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
     dueOf(agent, mayWait).add(site);
     found = true;
   }
-  cycleOf(agent)?.keys.add(key);
   if (isHeard(agent)) {
     const due = agent.due ?? agent.extras?.turn?.due;
     if (due !== undefined) (due.keys ??= new Set()).add(key);
