@@ -1,0 +1,20 @@
+import * as bt from 'rx-behavior-tree';
+import { kindOf } from './kinds.js';
+import type { Probe } from './probe.js';
+import type { Board, NodeSpec } from './scenario.js';
+
+// Puts `c` 32 places after `a`, where a bit mask of keys would confuse the two.
+const PADDING = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`unused${i}`, 0]));
+
+function buildNode(spec: NodeSpec, probe: Probe): bt.Node<Board> {
+  const children = spec.children.map((child) => buildNode(child, probe));
+  const roles = Object.fromEntries(spec.children.map(({ role }, i) => [role, children[i]]));
+  const materials = { name: spec.name, probe, children, child: children[0]!, roles };
+  return kindOf(spec).build(spec.options, materials);
+}
+
+/** The tree that a description stands for. Its leaves and guards report to `probe`. */
+export function buildTree(spec: NodeSpec, probe: Probe): bt.Tree<Board> {
+  const defaults: Board = { a: 0, b: 0, ...PADDING, c: 0 };
+  return bt.defineTree(defaults, buildNode(spec, probe), { name: 'random' });
+}

@@ -1,0 +1,53 @@
+import { printTurns } from '../print.js';
+import type { Scenario } from '../scenario.js';
+import type { Turn } from '../trace.js';
+import { errorsReported } from './errors.js';
+import { View, type Invariant, type Watcher } from './invariant.js';
+import { noSubscriptionLeft, noTimerLeft, noWorkAtRest } from './leaks.js';
+import { nesting, oneBranchAtATime } from './nesting.js';
+import { hookPairing, ownResults, subtreePairing } from './pairing.js';
+import { guardsObeyed, noIdleParent, stopsEnd } from './progress.js';
+import { eventShape } from './shape.js';
+
+const INVARIANTS: Record<string, Invariant> = {
+  'every activation follows the transition table': eventShape,
+  'a parent begins before its children and is done after them': nesting,
+  'one branch is busy at a time': oneBranchAtATime,
+  'init and stop hooks come in pairs': hookPairing,
+  'init and stop subtrees come in pairs': subtreePairing,
+  'an action moves on only by the results of its own work': ownResults,
+  'no subscription outlives its work': noSubscriptionLeft,
+  'no timer outlives the tree': noTimerLeft,
+  'a node at rest does no work': noWorkAtRest,
+  'no parent waits for nothing': noIdleParent,
+  'a stop always ends in done': stopsEnd,
+  'a settled tree obeys its guards': guardsObeyed,
+  'each error is reported once': errorsReported,
+};
+
+/** Throws where `turns` first breaks a rule, with the rule and the trace up to that turn. */
+export function assertInvariants(scenario: Scenario, turns: Turn[]): void {
+  const view = new View(scenario);
+  const watchers = Object.entries(INVARIANTS).map(([rule, watch]) => ({ rule, ...watch(view) }));
+  for (const [index, turn] of turns.entries()) {
+    const tellAll = (tell: (watcher: Watcher) => void) => {
+      for (const watcher of watchers) {
+        try {
+          tell(watcher);
+        } catch (cause) {
+          const trace = printTurns(turns.slice(0, index + 1));
+          const fault = (cause as Error).message;
+          throw new Error(`Broken: ${watcher.rule}\n${fault}\n\n${trace}`, { cause });
+        }
+      }
+    };
+    for (const entry of turn.entries) {
+      tellAll((watcher) => {
+        if (entry.type === 'event') watcher.event?.(entry, view.node(entry.node), turn);
+        watcher.entry?.(entry, turn);
+      });
+      view.apply(entry);
+    }
+    tellAll((watcher) => watcher.settled?.(turn));
+  }
+}

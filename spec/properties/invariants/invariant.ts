@@ -1,0 +1,71 @@
+import type * as bt from 'rx-behavior-tree';
+import { nodesOf, type NodeSpec, type Scenario } from '../scenario.js';
+import type { Entry, Turn } from '../trace.js';
+
+/** The tree as the events so far describe it. */
+export class View {
+  readonly nodes: NodeSpec[];
+  private readonly byName = new Map<string, NodeSpec>();
+  private readonly parents = new Map<NodeSpec, NodeSpec>();
+  private readonly states = new Map<NodeSpec, bt.State>();
+
+  constructor(readonly scenario: Scenario) {
+    this.nodes = nodesOf(scenario.tree);
+    for (const node of this.nodes) {
+      this.byName.set(node.name, node);
+      for (const child of node.children) this.parents.set(child, node);
+    }
+  }
+
+  node(name: string): NodeSpec {
+    return this.byName.get(name)!;
+  }
+
+  parent(node: NodeSpec): NodeSpec | undefined {
+    return this.parents.get(node);
+  }
+
+  state(node: NodeSpec): bt.State {
+    return this.states.get(node) ?? 'none';
+  }
+
+  is(node: NodeSpec, ...states: bt.State[]): boolean {
+    return states.includes(this.state(node));
+  }
+
+  /** Between activations. */
+  idle(node: NodeSpec): boolean {
+    return this.is(node, 'none', 'done');
+  }
+
+  /** In an activation, and not suspended. */
+  busy(node: NodeSpec): boolean {
+    return !this.is(node, 'none', 'done', 'suspended');
+  }
+
+  apply(entry: Entry): void {
+    if (entry.type === 'event') this.states.set(this.node(entry.node), entry.state);
+  }
+}
+
+/** Watches one trace. Each method calls `ensure` for what must hold. */
+export interface Watcher {
+  /** Called before the view has taken the event in. */
+  event?(event: Extract<Entry, { type: 'event' }>, node: NodeSpec, turn: Turn): void;
+  /** Called for every entry, events included. */
+  entry?(entry: Entry, turn: Turn): void;
+  settled?(turn: Turn): void;
+}
+
+/** A rule that holds in every trace. */
+export type Invariant = (view: View) => Watcher;
+
+/** Reports a broken rule unless `holds`. */
+export function ensure(holds: unknown, fault: () => string): void {
+  if (!holds) throw new Error(fault());
+}
+
+/** Whether clean-up may have been cut short in this turn, by `destroy` or a missed deadline. */
+export function cutShort({ after, entries }: Turn): boolean {
+  return after.destroyed || entries.some((it) => it.type === 'reported' && it.source === 'deadline');
+}

@@ -1,0 +1,29 @@
+import { kindOf } from '../kinds.js';
+import { ensure, type Invariant } from './invariant.js';
+
+/** A child's activation lies inside its parent's, and so does its suspension. */
+export const nesting: Invariant = (view) => ({
+  event({ state }, node) {
+    for (const child of node.children) {
+      const early = (state === 'done' && !view.idle(child)) || (state === 'suspended' && view.busy(child));
+      ensure(!early, () => `${node.name} is ${state} while ${child.name} is ${view.state(child)}`);
+    }
+    const parent = view.parent(node);
+    if (!parent) return;
+    const fault = () => `${node.name} is ${state} while ${parent.name} is ${view.state(parent)}`;
+    ensure(view.busy(parent), fault);
+    if ((state === 'initializing' || state === 'resuming') && !kindOf(parent).phased) {
+      ensure(!view.is(parent, 'stopping', 'suspending'), fault);
+    }
+  },
+});
+
+/** No child begins or resumes while a sibling is busy, unless its parent is concurrent. */
+export const oneBranchAtATime: Invariant = (view) => ({
+  event({ state }, node) {
+    const parent = view.parent(node);
+    if (!parent || kindOf(parent).concurrent) return;
+    const rival = parent.children.find((child) => child !== node && view.busy(child));
+    ensure(!rival, () => `${node.name} is ${state} while ${rival!.name} is ${view.state(rival!)}`);
+  },
+});

@@ -1,0 +1,69 @@
+import { kindOf } from '../kinds.js';
+import { holds } from '../parts/guard.js';
+import { FRAME, nodesOf, type NodeSpec } from '../scenario.js';
+import { ensure, type Invariant } from './invariant.js';
+
+/** In a settled world, a parent that waits has a child to wait for. */
+export const noIdleParent: Invariant = (view) => {
+  const { evaluation } = view.scenario.setup;
+  const longestYield = FRAME + (typeof evaluation === 'number' ? evaluation : 0);
+  const lastStirred = new Map<NodeSpec | undefined, number>();
+  return {
+    event({ time }, node) {
+      lastStirred.set(node, time).set(view.parent(node), time);
+    },
+    settled({ after }) {
+      for (const node of view.nodes) {
+        const { children, sleeps, yields } = kindOf(node);
+        if (children === 'none' || !view.busy(node)) continue;
+        const rests = sleeps || (yields && after.time - lastStirred.get(node)! <= longestYield);
+        ensure(
+          (rests && view.is(node, 'running')) || node.children.some((child) => view.busy(child)),
+          () => `${node.name} is ${view.state(node)} with no child to wait for`,
+        );
+      }
+    },
+  };
+};
+
+/** A stop ends in `done` and resolves its promise; `destroy` does so at once. */
+export const stopsEnd: Invariant = (view) => ({
+  settled({ input, after }) {
+    const done = view.idle(view.scenario.tree);
+    const fault = (text: string) => () => `the tree is ${after.root}, but ${text}`;
+    if (after.destroyed) ensure(done, fault('the agent is destroyed'));
+    if (input.do === 'expect done') ensure(done, fault('every stop deadline has passed'));
+    if (done) ensure(after.pendingStops === 0, fault('stop() has not resolved'));
+  },
+});
+
+/** In a settled world, no `when` runs on a false guard, and no selector ignores a ready branch. */
+export const guardsObeyed: Invariant = (view) => {
+  const started = new Set<NodeSpec>();
+  const running = (node?: NodeSpec): boolean =>
+    !node || (view.is(node, 'running') && running(view.parent(node)));
+  return {
+    event({ state }, node) {
+      if (state !== 'initializing') return;
+      started.add(node);
+      for (const child of node.children) started.delete(child);
+    },
+    settled({ after: { values } }) {
+      // On a period, guards wait for the agent's turn.
+      if (typeof view.scenario.setup.evaluation === 'number') return;
+      const open = (node: NodeSpec) => (node.kind === 'when' ? holds(node.options, values) : undefined);
+      for (const node of view.nodes.filter(running)) {
+        const child = node.children.find((it) => view.is(it, 'initializing', 'running', 'resuming'));
+        // A node that is stopping may have decided its ancestors' outcomes, and those stand.
+        if (!child || nodesOf(child).some((it) => view.is(it, 'stopping'))) continue;
+        ensure(open(node) !== false, () => `${node.name} runs on although its guard is false`);
+        if (node.kind !== 'selector' || 'reactive' in node.options) continue;
+        // A branch that has run may be passed over for having failed; an action adds no entry guard.
+        const ready = node.children
+          .slice(0, node.children.indexOf(child))
+          .find((it) => !started.has(it) && open(it) && it.children[0]?.kind === 'action');
+        ensure(!ready, () => `${child.name} runs on although ${ready!.name} is ready`);
+      }
+    },
+  };
+};

@@ -1,0 +1,9 @@
+import { NO_TIMEOUT, forAllScenarios } from './check.js';
+import { assertInvariants } from './invariants/index.js';
+import { play } from './player.js';
+
+jest.setTimeout(NO_TIMEOUT);
+
+// One test for all of the invariants: playing a scenario costs far more than checking its trace.
+test('random trees under random inputs keep every lifecycle invariant', () =>
+  forAllScenarios(1000, async (scenario) => assertInvariants(scenario, await play(scenario))));

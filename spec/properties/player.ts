@@ -1,0 +1,136 @@
+import * as bt from 'rx-behavior-tree';
+import { VirtualTimeScheduler } from 'rxjs';
+import { buildTree } from './builder.js';
+import { Probe, SCENARIO_ERROR } from './probe.js';
+import { FRAME, nodesOf, type Board, type Command, type Scenario, type Step } from './scenario.js';
+import type { ErrorSource, Turn } from './trace.js';
+
+/** The world's stop deadline. Only work that never ends takes this long. */
+const STOP_TIMEOUT = 200;
+
+function sourceOf(message: string): ErrorSource {
+  if (message.includes(SCENARIO_ERROR)) return 'scenario';
+  if (message.includes('missed its deadline')) return 'deadline';
+  return message.includes('Livelock') ? 'livelock' : 'unknown';
+}
+
+/** One agent in a world of its own, played one input at a time. */
+export class Player {
+  readonly turns: Turn[] = [];
+  private readonly probe = new Probe();
+  private readonly host = new VirtualTimeScheduler();
+  private readonly world: bt.World;
+  private readonly agent: bt.Agent<Board>;
+  private pendingStops = 0;
+
+  /** With `listen` off nobody subscribes to events, and the trace holds only what the leaves saw. */
+  constructor(
+    private readonly scenario: Scenario,
+    listen: boolean,
+  ) {
+    const { probe } = this;
+    const { clock, evaluation, shared, blackboard } = scenario.setup;
+    this.world = bt.createWorld({
+      clock: clock ? this.host : 'manual',
+      seed: 1,
+      frameInterval: FRAME,
+      stopTimeout: STOP_TIMEOUT,
+    });
+    this.world.errors$.subscribe(({ message, path }) => {
+      const node = path?.split('/').pop();
+      probe.record({ type: 'reported', node, message, source: sourceOf(message) });
+    });
+    this.agent = this.world.spawn(buildTree(scenario.tree, probe), {
+      id: 'agent',
+      evaluation,
+      shared: shared ? [this.world.blackboard({ c: 0 })] : [],
+      start: false,
+    });
+    this.agent.blackboard.patch(blackboard ?? {});
+    probe.command = (command) => this.command(command);
+    if (!listen) return;
+    this.agent.events$.subscribe(({ node, state, time, outcome }) =>
+      probe.record({ type: 'event', node: node.name, state, time, outcome }),
+    );
+  }
+
+  /** Plays one step. Time passes a frame at a time, and promises settle between frames. */
+  async play(step: Step): Promise<void> {
+    if (step.do !== 'advance') return this.turn(step, () => this.apply(step));
+    for (let left = step.ms; left > 0; left -= FRAME) {
+      const ms = Math.min(left, FRAME);
+      await this.turn({ do: 'advance', ms }, () => this.advance(ms));
+      for (const settle of this.probe.takeDue(this.world.now)) {
+        await this.turn({ do: 'settle a promise' }, settle);
+      }
+    }
+  }
+
+  /** Stops the agent, gives every node time to miss its deadlines, and destroys it. */
+  async finish(): Promise<void> {
+    if (!this.scenario.setup.abrupt) {
+      await this.play({ do: 'stop' });
+      const limit = this.world.now + 2 * STOP_TIMEOUT * (nodesOf(this.scenario.tree).length + 1);
+      while (this.alive && this.agent.state !== 'done' && this.world.now < limit) {
+        await this.play({ do: 'advance', ms: FRAME });
+      }
+      await this.turn({ do: 'expect done' }, () => {});
+    }
+    await this.play({ do: 'destroy' });
+    // Work that outlived the agent would show now.
+    await this.play({ do: 'advance', ms: 6 * FRAME });
+  }
+
+  private get alive(): boolean {
+    return this.world.agents.has(this.agent.id);
+  }
+
+  private apply(step: Exclude<Step, { do: 'advance' }>): void {
+    if (step.do === 'sense') this.probe.sensor.next(step.value);
+    else if (step.do !== 'write') this.command(step.do);
+    else if (this.alive) this.agent.blackboard.patch(step.values);
+  }
+
+  private command(command: Command): void {
+    if (!this.alive) return;
+    if (command !== 'stop') return this.agent[command]();
+    this.pendingStops++;
+    void this.agent.stop().then(() => this.pendingStops--);
+  }
+
+  private advance(ms: number): void {
+    if (!this.scenario.setup.clock) return this.world.advance(ms);
+    this.host.maxFrames = this.host.frame + ms;
+    this.host.flush();
+    this.host.frame = this.host.maxFrames;
+  }
+
+  private async turn(input: Turn['input'], act: () => void): Promise<void> {
+    act();
+    // Lets every promise reaction run.
+    await new Promise((resolve) => setImmediate(resolve));
+    const { a, b, c } = this.agent.blackboard.values;
+    this.turns.push({
+      input,
+      entries: this.probe.takeEntries(),
+      after: {
+        time: this.world.now,
+        values: { a, b, c },
+        root: this.agent.state,
+        destroyed: !this.alive,
+        held: [...this.probe.held],
+        hostTimers: this.host.actions.length,
+        pendingStops: this.pendingStops,
+      },
+    });
+  }
+}
+
+/** Plays a whole scenario, from the agent's start until after its destruction. */
+export async function play(scenario: Scenario, { listen = true } = {}): Promise<Turn[]> {
+  const player = new Player(scenario, listen);
+  await player.play({ do: 'start' });
+  for (const step of scenario.script) await player.play(step);
+  await player.finish();
+  return player.turns;
+}

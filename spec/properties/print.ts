@@ -1,0 +1,45 @@
+import { inspect } from 'node:util';
+import type { NodeSpec, Scenario } from './scenario.js';
+import type { Entry, Turn } from './trace.js';
+
+const MAX_TRACE_LINES = 120;
+
+const inline = (data: object) =>
+  Object.keys(data).length ? inspect(data, { depth: null, breakLength: Infinity, compact: true }) : '';
+
+function printNode({ role, name, options, children }: NodeSpec, indent: string): string[] {
+  const line = `${indent}${role ? `${role}: ` : ''}${name} ${inline(options)}`;
+  return [line, ...children.flatMap((child) => printNode(child, `${indent}  `))];
+}
+
+function printInput({ do: action, ...details }: Turn['input']): string {
+  const words = Object.values(details).map((it) => (typeof it === 'object' ? inline(it!) : it));
+  return [action, ...words].join(' ');
+}
+
+function printEntry(entry: Entry): string {
+  if (entry.type === 'event') return `${entry.node} ${entry.state} ${entry.outcome ?? ''}`;
+  return `(${entry.node} ${entry.type} ${'phase' in entry ? entry.phase : entry.message})`;
+}
+
+/** A scenario as an indented tree and a script. */
+export function printScenario({ setup, tree, script }: Scenario): string {
+  return [
+    `setup: ${inline(setup)}`,
+    'tree:',
+    ...printNode(tree, '  '),
+    `script: ${['start', ...script.map(printInput)].join(', ')}`,
+  ].join('\n');
+}
+
+/** The last lines of a trace, without the frames in which nothing happened. */
+export function printTurns(turns: Turn[]): string {
+  return turns
+    .filter((turn) => turn.input.do !== 'advance' || turn.entries.length > 0 || turn === turns.at(-1))
+    .flatMap(({ input, entries, after }) => [
+      `${printInput(input)} (until ${after.time} ms)`,
+      ...entries.map((entry) => `    ${printEntry(entry)}`),
+    ])
+    .slice(-MAX_TRACE_LINES)
+    .join('\n');
+}

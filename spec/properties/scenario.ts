@@ -1,0 +1,57 @@
+// A scenario is plain JSON data: it can be printed, shrunk, stored and played any number of times.
+import type * as bt from 'rx-behavior-tree';
+
+/** The length of a frame, in ms. */
+export const FRAME = 10;
+/** The blackboard keys that guards read and that hooks and scripts write. */
+export const KEYS = ['a', 'b', 'c'] as const;
+/** One of {@link KEYS}. */
+export type Key = (typeof KEYS)[number];
+/** The blackboard of every random tree. Values are 0, 1 or 2. */
+export type Board = Record<Key, number>;
+/** A call on the agent. */
+export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy';
+
+/** One node of a random tree. */
+export interface NodeSpec {
+  /** A row of the table in `kinds.ts`. */
+  kind: string;
+  /** Unique in the tree. */
+  name: string;
+  /** The slot that it fills, under a parent whose children have names. */
+  role?: string;
+  /** Every option, at any depth, may be left out: the shrinker relies on that. */
+  options: object;
+  children: NodeSpec[];
+}
+
+/** One input from outside. */
+export type Step =
+  | { do: 'write'; values: Partial<Board> }
+  | { do: 'sense'; value: number }
+  | { do: 'advance'; ms: number }
+  | { do: Command };
+
+/** How the world and the agent are made. */
+export interface Setup {
+  blackboard?: Partial<Board>;
+  /** The default is a manual clock. */
+  clock?: 'scheduler';
+  evaluation?: bt.Evaluation;
+  /** Key `c` lives on a shared board. */
+  shared?: boolean;
+  /** The agent is destroyed after the script, without a graceful stop first. */
+  abrupt?: boolean;
+}
+
+/** A tree, and all that happens to it. */
+export interface Scenario {
+  setup: Setup;
+  tree: NodeSpec;
+  script: Step[];
+}
+
+/** A node and all of its descendants, parents first. */
+export function nodesOf(tree: NodeSpec): NodeSpec[] {
+  return [tree, ...tree.children.flatMap(nodesOf)];
+}
