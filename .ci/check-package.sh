@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 npm pack --silent --pack-destination "$scratch" >/dev/null
 tarball=$(echo "$scratch"/*.tgz)
 npx publint run --strict "$tarball"
-npx attw "$tarball"
+npx attw --profile node16 "$tarball"
 
 install_and_run() {
   cd "$(mktemp -d "$scratch/app.XXXXXX")"
