@@ -231,3 +231,12 @@ describe('L6. Clean-up is never interrupted', () => {
     expect(s.calls).toEqual(['flee.stop', 'a.stop']);
   });
 });
+
+test('L5: a resume subtree that is cut short is done before the suspended run subtree is stopped', () => {
+  const s = stage(bt.lifecycle({ run: leaf('body'), resume: leaf('wake', { stop: takes(50) }) }));
+  s.agent.suspend();
+  s.agent.resume();
+  s.agent.stop();
+  s.advance(50);
+  expect([s.times('wake', 'done'), s.times('body', 'stopping')]).toEqual([[50], [50]]);
+});

@@ -163,7 +163,10 @@ export function suspend(agent: AgentState, place: Place): void {
   for (let child = nextActive(agent, place); child; child = nextActive(agent, place, child)) {
     // Init and resume subtrees are cut short, not kept (L9).
     if (place.hasPhases && (child !== body || isAtRest(agent.word(child)))) stop(agent, child);
-    else if (!isShielded(agent, child)) suspend(agent, child);
+    else if (!isShielded(agent, child)) {
+      if (child === body) agent.update(child, 0, Bit.Held);
+      suspend(agent, child);
+    }
   }
   agent.update(place, Bit.Busy, 0);
   proceed(agent, place);
@@ -207,7 +210,10 @@ export function proceed(agent: AgentState, place: Place): void {
   const word = agent.word(place);
   if (word & Bit.Busy) return;
   const isStopping = stageOf(word) === Stage.Stopping;
-  if (isStopping ? !stopHeld(agent, place) : someOpen(agent, place, isUnsettled)) {
+  if (
+    place.children.length > 0 &&
+    (isStopping ? !stopHeld(agent, place) : someOpen(agent, place, isUnsettled))
+  ) {
     if (place.kind.shields && !(word & Bit.Cleaning)) cleanUp(agent, place);
     return;
   }
@@ -271,6 +277,9 @@ export function reportEnd(agent: AgentState, child: Place, ending: Ending): void
   const isDone = ending !== Ending.None;
   if (stageOf(word) === Stage.Suspending && !parent.hasPhases) {
     if (isDone || agent.word(child) & Bit.Held) agent.update(child, 0, Bit.Parked);
+    // Spares a wide parallel a look at all its children for each one that settles.
+    const next = nextOpen(agent, parent, child);
+    if (next !== undefined && isUnsettled(agent.word(next))) return;
   } else if (isDone) close(agent, child);
 
   if (isUndecided(word)) parent.driver.childEnded(agent, parent, child, ending);

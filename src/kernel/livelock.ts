@@ -14,11 +14,16 @@ export class Cycle {
   readonly keys = new Set<Key>();
   private readonly shortest = new Map<Key, number>();
 
-  /** A list that is shorter than it has ever been is progress, and cannot be so for ever. */
+  /** A list, set or map that is shorter than it has ever been is progress, and cannot be so for ever. */
   noteWrite(key: Key, value: unknown): void {
     this.keys.add(key);
-    if (!Array.isArray(value) || value.length >= (this.shortest.get(key) ?? Infinity)) return;
-    this.shortest.set(key, value.length);
+    const size = Array.isArray(value)
+      ? value.length
+      : value instanceof Set || value instanceof Map
+        ? value.size
+        : Infinity;
+    if (size >= (this.shortest.get(key) ?? Infinity)) return;
+    this.shortest.set(key, size);
     this.counts.clear();
   }
 }

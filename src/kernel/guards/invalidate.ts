@@ -7,6 +7,7 @@ import { cycleOf } from '../livelock.js';
 import type { Site } from '../tree/place.js';
 import { turnOf } from '../turns.js';
 import { hasRead, Reads } from './tracker.js';
+import { isWatched } from './watchers.js';
 
 /** The guards of one agent that are out of date, outer ones first (R4). */
 export class Due extends Agenda<Site> {
@@ -41,7 +42,8 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
     if (!hasRead(agent, site, key)) continue;
     const reads = agent.int(site.reads);
     agent.slots[site.reads] = reads | Reads.Stale;
-    if (reads & Reads.Outdated && (mayWait || !(agent.flags & Flag.Periodic))) continue;
+    if (agent.flags & Flag.Periodic ? !needsReading(agent, site, reads, mayWait) : reads & Reads.Outdated)
+      continue;
     dueOf(agent, mayWait).add(site);
     found = true;
   }
@@ -50,6 +52,11 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
     if (due !== undefined) (due.keys ??= new Set()).add(key);
   }
   return found;
+}
+
+/** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write. */
+function needsReading(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
+  return !mayWait || (!(reads & Reads.Outdated) && isWatched(agent, site));
 }
 
 /** Has a guard read again although no key has changed. */

@@ -1,6 +1,6 @@
 import type { Probe, Readiness } from '../../api/contract.js';
 import type { AgentState } from '../agent-state.js';
-import { nextActive } from '../children.js';
+import { nextActive, nextOpen } from '../children.js';
 import { hasThrown, readGuard } from '../guards/evaluate.js';
 import type { Thrown } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
@@ -92,7 +92,9 @@ export class NodeProbe implements Probe {
       this.previous = previous;
       if (!holds) return false;
     }
-    for (let child = isDeep && nextActive(agent, place); child; child = nextActive(agent, place, child)) {
+    // A `run` subtree resumes with its node; a held branch waits for its own turn.
+    const next = place.hasPhases ? nextOpen : nextActive;
+    for (let child = isDeep && next(agent, place); child; child = next(agent, place, child)) {
       if (!(agent.word(child) & (Bit.Parked | Bit.Postponed)) && !this.holds(agent, child, true))
         return false;
     }

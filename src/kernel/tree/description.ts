@@ -39,6 +39,8 @@ const SETTINGS = [
   'finite',
 ];
 
+const FIELDS = [...SETTINGS, ...CALLS];
+
 /** A node kind, as the kernel sees it. */
 export type AnyKind = NodeKind<Values, unknown, unknown>;
 
@@ -63,8 +65,9 @@ export class Description {
     const label = labelOf(kind, name);
     if (name !== undefined && (typeof name !== 'string' || name === ''))
       refuse(`${kind}: name`, 'some text', name);
-    checkOptions(label, definition, [...SETTINGS, ...CALLS]);
-    for (const call of CALLS) checkFunction(`${label}: ${call}`, definition[call]);
+    checkOptions(label, definition, FIELDS);
+    for (const call of CALLS)
+      if (definition[call] !== undefined) checkFunction(`${label}: ${call}`, definition[call]);
     checkTime(`${label}: stopTimeout`, definition.stopTimeout);
 
     this.kind = kind;
