@@ -23,17 +23,18 @@ export async function forAllScenarios(
   });
   if (!result.failed) return;
   const [scenario] = result.counterexample!;
-  const cause = result.errorInstance as Error;
+  const failure = result.errorInstance as Error;
   const error = new Error(
     [
       `Counter-example (PROPERTY_SEED=${result.seed} PROPERTY_RUNS=${result.numRuns})`,
       printScenario(scenario),
-      cause.message,
+      failure.message,
       `As data: ${JSON.stringify(scenario)}`,
     ].join('\n\n'),
   );
   // An error thrown by the engine itself is of little use without its own frames.
-  const frames = cause.stack?.split('\n').filter((line) => /^\s+at /.test(line)) ?? [];
+  const { stack } = (failure.cause ?? failure) as Error;
+  const frames = stack?.split('\n').filter((line) => /^\s+at /.test(line)) ?? [];
   error.stack = [error.message, ...frames].join('\n');
   throw error;
 }

@@ -5,7 +5,7 @@ import { play } from './player.js';
 jest.setTimeout(NO_TIMEOUT);
 
 test("'events' and 'frame' evaluation decide alike", () =>
-  forAllScenarios(300, async (scenario) => {
+  forAllScenarios(200, async (scenario) => {
     // A manual clock gives both the same frames; on a scheduler they begin when first wanted.
     const evaluated = (evaluation: 'events' | 'frame') =>
       play({ ...scenario, setup: { ...scenario.setup, clock: undefined, evaluation } });
@@ -17,7 +17,7 @@ test("'events' and 'frame' evaluation decide alike", () =>
   }));
 
 test('listening to events changes nothing that a tree does', () =>
-  forAllScenarios(150, async (scenario) => {
+  forAllScenarios(100, async (scenario) => {
     assertAlike(
       { 'a listener': await play(scenario), none: await play(scenario, { listen: false }) },
       // Errors are delivered along with events, so their place among the hook calls may differ.

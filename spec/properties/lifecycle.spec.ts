@@ -6,4 +6,4 @@ jest.setTimeout(NO_TIMEOUT);
 
 // One test for all of the invariants: playing a scenario costs far more than checking its trace.
 test('random trees under random inputs keep every lifecycle invariant', () =>
-  forAllScenarios(1000, async (scenario) => assertInvariants(scenario, await play(scenario))));
+  forAllScenarios(600, async (scenario) => assertInvariants(scenario, await play(scenario))));

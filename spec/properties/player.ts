@@ -1,6 +1,7 @@
 import * as bt from 'rx-behavior-tree';
 import { VirtualTimeScheduler } from 'rxjs';
 import { buildTree } from './builder.js';
+import { printTurns } from './print.js';
 import { Probe, SCENARIO_ERROR } from './probe.js';
 import { FRAME, nodesOf, type Board, type Command, type Scenario, type Step } from './scenario.js';
 import type { ErrorSource, Turn } from './trace.js';
@@ -106,7 +107,14 @@ export class Player {
   }
 
   private async turn(input: Turn['input'], act: () => void): Promise<void> {
-    act();
+    try {
+      act();
+    } catch (cause) {
+      const trace = printTurns(this.turns);
+      throw new Error(`Broken: no input makes the engine throw\n${input.do}: ${cause}\n\n${trace}`, {
+        cause,
+      });
+    }
     // Lets every promise reaction run.
     await new Promise((resolve) => setImmediate(resolve));
     const { a, b, c } = this.agent.blackboard.values;
