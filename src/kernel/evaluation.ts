@@ -1,4 +1,3 @@
-import type { Evaluation } from '../api/world.js';
 import { refuse } from '../support/checks.js';
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';

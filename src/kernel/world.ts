@@ -8,7 +8,6 @@ import type { Blackboard, Values } from '../blackboard/types.js';
 import { checkObject, checkOptions, checkTime, isTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
 import { RealTime } from '../time/real-time.js';
-import type { LiveAgent } from './agent.js';
 import { Engine } from './engine.js';
 import { ALL_STAGES, worldEvents } from './events.js';
 import { spawn } from './spawn.js';
