@@ -226,3 +226,14 @@ describe('L4. Cancelled work is over', () => {
     expect(s.bb.get('late')).toBe(true);
   });
 });
+
+test.each(['SUCCESS', 'fail', 'Running'])(
+  'L3: the misspelt status %p is an error, not a success',
+  (status) => {
+    const s = stage(leaf('a', { run: () => status as any }));
+    expect([s.agent.outcome, s.takeErrors()[0].message]).toEqual([
+      'failure',
+      expect.stringContaining(status),
+    ]);
+  },
+);

@@ -5,6 +5,7 @@ export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
   if (Array.isArray(value)) return 'an array';
+  if (typeof value === 'object' && value !== null && 'definition' in value) return 'a node';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
 

@@ -153,7 +153,7 @@ export function defineTree<B extends object, S = unknown>(
 ): Tree<B, S> {
   checkObject('defineTree: the defaults', defaults);
   if (defaults instanceof Description)
-    refuse('defineTree: the first argument', 'the default values, {} for none', 'a node');
+    refuse('defineTree: the first argument', 'the default values, {} for none', defaults);
   checkOptions('defineTree', options, ['name']);
   const description = checkNode('defineTree: the root', root);
   const layout = new Layout(options.name ?? description.definition.name ?? 'tree');

@@ -1,4 +1,5 @@
 import { FAILURE, RUNNING, SUCCESS } from '../../api/events.js';
+import { refuse } from '../../support/checks.js';
 import { isStream, isThenable, Sink } from '../../support/streams.js';
 import { noteError } from '../outcomes.js';
 import { Description } from '../tree/description.js';
@@ -22,6 +23,7 @@ export function callHook(task: Task, onResult: OnResult): Ending {
       if (task.list === undefined) awaitFrame(agent, task, 'frames');
       ending = Ending.None;
     } else {
+      if (typeof work === 'string' && work !== SUCCESS && work !== FAILURE) refuseNearMiss(work);
       ending =
         typeof work === 'object' || typeof work === 'function'
           ? follow(task, work, onResult)
@@ -37,6 +39,12 @@ export function callHook(task: Task, onResult: OnResult): Ending {
 
 const endingOf = (value: unknown): Ending =>
   value === false || value === FAILURE ? Ending.Failure : Ending.Success;
+
+/** Any other value succeeds, but one that was plainly meant as a status must not do so in silence. */
+function refuseNearMiss(text: string): void {
+  if (/^(suc+e?s+|fail(ure|ed)?|run+ing)$/i.test(text))
+    refuse('A status', 'SUCCESS, FAILURE or RUNNING', text);
+}
 
 function report({ agent, place, phase }: Task, error: unknown): void {
   agent.reportError(error, `the ${phase} work of ${place.info.path}`, place);

@@ -1,5 +1,5 @@
 import type { Hook, Named, Node, Phase } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { defineNode, Description } from '../../kernel/tree/description.js';
 import { checkFunction, refuse } from '../../support/checks.js';
 import { checkNamed } from '../arguments.js';
 
@@ -26,6 +26,11 @@ export function action<B, S, M>(work: Hook<B, S, M> | ActionHooks<B, S, M>, opti
   const hooks = typeof work === 'function' ? { ...options, run: work } : { ...options, ...work };
   const label = checkNamed('action', hooks, ['memory', 'stopTimeout', ...PHASES]);
   const { name, memory, stopTimeout, ...phases } = hooks as ActionHooks<B, S, M>;
-  for (const phase of PHASES) checkFunction(`${label}: ${phase}`, phases[phase]);
+  for (const phase of PHASES) {
+    const hook = phases[phase];
+    if (hook instanceof Description)
+      refuse(`${label}: ${phase}`, 'a function (lifecycle() takes nodes)', hook);
+    checkFunction(`${label}: ${phase}`, hook);
+  }
   return defineNode({ kind: 'action', name, memory, stopTimeout, phases });
 }
