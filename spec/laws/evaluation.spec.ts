@@ -89,3 +89,14 @@ describe('R5. Every frame, or less often', () => {
     expect(s.state('a')).toBe('running');
   });
 });
+
+test('R5: a write to a finished agent earns it no turn', () => {
+  jest.useFakeTimers();
+  const tree = bt.defineTree(
+    { x: 0 },
+    bt.when((bb) => bb.x, bt.action({})),
+  );
+  bt.createWorld().spawn(tree, { evaluation: 30 }).blackboard.set('x', 2);
+  expect(jest.getTimerCount()).toBe(0);
+  jest.useRealTimers();
+});

@@ -42,10 +42,15 @@ type View = Values & { [READER]: KeyReader };
 export class Keyspace {
   private getters: PropertyDescriptorMap | undefined;
 
-  constructor(readonly keys: ReadonlyMap<string, Key>) {}
+  /** The same keys again: every write looks one up, and an object is quicker at that than a `Map`. */
+  private readonly byName: Record<PropertyKey, Key | undefined>;
+
+  constructor(readonly keys: ReadonlyMap<string, Key>) {
+    this.byName = Object.setPrototypeOf(Object.fromEntries(keys), null);
+  }
 
   key(name: PropertyKey): Key {
-    return this.keys.get(name as string) ?? this.numbered(name);
+    return this.byName[name] ?? this.refuse(name);
   }
 
   /** An object with a getter for each key. All views share the getters, and so their shape. */
@@ -64,9 +69,7 @@ export class Keyspace {
     return this.view(reader, new Proxy({}, { get }));
   }
 
-  private numbered(name: PropertyKey): Key {
-    const key = typeof name === 'number' ? this.keys.get(String(name)) : undefined;
-    if (key) return key;
+  private refuse(name: PropertyKey): never {
     const nearest = suggestion(name, this.keys.keys());
     throw new Error(
       `Unknown blackboard key ${describe(name)}.${nearest} A key exists only if it has a default.`,

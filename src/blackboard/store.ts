@@ -1,4 +1,5 @@
 import { Subscription } from 'rxjs';
+import { isSame } from '../support/values.js';
 import type { Key, KeyReader, Keyspace } from './keys.js';
 import type { Values } from './types.js';
 
@@ -110,8 +111,8 @@ export abstract class Store implements KeyReader {
   }
 
   write(key: Key, value: unknown): void {
-    if (Object.is(this.read(key), value)) return;
     const cell = this.cellOf(key);
+    if (isSame(cell === undefined ? this.slots[key.slot] : cell.value, value)) return;
     if (cell === undefined) this.slots[key.slot] = value;
     else cell.value = value;
     this.announce(key, false);

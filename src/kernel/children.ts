@@ -6,10 +6,9 @@ import { Bit, isHeld } from './word.js';
 // A child is open from its parent's `run` until the parent hears that it is done. A wide parent keeps
 // the range in which its open children lie, so that finding them does not cost a look at every one.
 
-/** Marks a node as run by its parent. */
-export function open(agent: AgentState, child: Place): void {
+/** Makes a parent's range take in a child that is being opened. */
+export function widen(agent: AgentState, child: Place): void {
   const { parent, ordinal } = child;
-  agent.update(child, 0, Bit.Open);
   if (parent === undefined || parent.range === NO_SLOT) return;
   const first = agent.int(parent.range);
   const last = agent.int(parent.range + 1);

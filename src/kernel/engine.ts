@@ -21,6 +21,13 @@ import { settle } from './settle.js';
 import type { Layout } from './tree/layout.js';
 import type { Place } from './tree/place.js';
 
+/** A node's request to halt a child, and those that came after it. */
+export interface Halt {
+  readonly child: Place;
+  readonly how: Preempt;
+  next: Halt | undefined;
+}
+
 const MAX_SPARE_DUES = 1024;
 
 /**
@@ -43,10 +50,11 @@ export class Engine implements SharedHost, SchedulerHost {
   audience: readonly Listener[] = [];
   isBusy = false;
 
-  /** The agent that is being settled. The next three fields are its. */
+  /** The agent that is being settled. The next four fields are its. */
   current: AgentState | undefined = undefined;
   readonly starts = new Agenda<Place>();
-  readonly halts: [child: Place, how: Preempt][] = [];
+  halts: Halt | undefined = undefined;
+  private lastHalt: Halt | undefined = undefined;
   cause: Cause | undefined = undefined;
 
   /** Changes whenever user code may have changed something that no key shows. */
@@ -145,6 +153,13 @@ export class Engine implements SharedHost, SchedulerHost {
       if (agent.flags & Flag.HasMail) this.deliverMail(agent);
       this.end(agent);
     }
+  }
+
+  requestHalt(child: Place, how: Preempt): void {
+    const request = { child, how, next: undefined };
+    if (this.halts === undefined) this.halts = request;
+    else this.lastHalt!.next = request;
+    this.lastHalt = request;
   }
 
   recycle(due: Due): void {

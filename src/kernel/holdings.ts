@@ -62,7 +62,8 @@ export function release(agent: AgentState, place: Place): void {
 
 /** At `done`. */
 export function finishRelease(agent: AgentState, place: Place): void {
-  goQuiet(agent, place);
+  agent.flags |= Flag.Unswept;
+  cancelTask(agent, place);
   if (place.memory !== NO_SLOT) agent.slots[place.memory] = undefined;
   if (place.hosted.length > 0) closeHosted(agent, place);
   if (place.resets) for (const key of place.resets) agent.write(key, key.freshDefault());

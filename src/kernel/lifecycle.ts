@@ -1,7 +1,7 @@
 import type { Preempt } from '../api/nodes.js';
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
-import { close, nextActive, nextOpen, open, someOpen } from './children.js';
+import { close, nextActive, nextOpen, someOpen, widen } from './children.js';
 import { blame, emit, keepCause, recallCause } from './events.js';
 import { acquire, finishRelease, pause, release, sleep, unpause } from './holdings.js';
 import { decide, decideBeforeCut } from './outcomes.js';
@@ -21,8 +21,8 @@ import { Bit, Ending, isAtRest, isHeld, isLive, isStarting, isUndecided, Stage, 
 /** Asks a node to start, resume or go on when its turn comes. */
 export function queue(agent: AgentState, place: Place): void {
   const { engine, startCauses } = agent.binding;
-  open(agent, place);
-  agent.update(place, Bit.Held | Bit.Postponed, Bit.Queued);
+  widen(agent, place);
+  agent.update(place, Bit.Held | Bit.Postponed, Bit.Open | Bit.Queued);
   if (engine.cause !== undefined) startCauses[place.index] = engine.cause;
   engine.starts.add(place);
 }
@@ -91,16 +91,21 @@ const hasBegun = (word: number): boolean => !isAtRest(word) && !isHeld(word);
 /** Takes a live or suspended node to `stopping`. A result that is decided already stands. */
 export function end(agent: AgentState, place: Place, ending: Ending): void {
   beginStop(agent, place, ending);
-  for (let child = nextActive(agent, place); child; child = nextActive(agent, place, child)) {
-    if (!isShielded(agent, child)) stop(agent, child);
-  }
-  agent.update(place, Bit.Busy, 0);
+  if (place.children.length > 0) stopActive(agent, place);
   const { cause } = agent.gate;
   proceed(agent, place);
   if (stageOf(agent.word(place)) !== Stage.Stopping) return;
   agent.gate.cause = cause;
   keepCause(agent, place);
   if (agent.word(place) & Bit.Decided) linger(agent, place);
+}
+
+function stopActive(agent: AgentState, place: Place): void {
+  agent.update(place, 0, Bit.Busy);
+  for (let child = nextActive(agent, place); child; child = nextActive(agent, place, child)) {
+    if (!isShielded(agent, child)) stop(agent, child);
+  }
+  agent.update(place, Bit.Busy, 0);
 }
 
 function beginStop(agent: AgentState, place: Place, ending: Ending): void {
@@ -115,7 +120,7 @@ function beginStop(agent: AgentState, place: Place, ending: Ending): void {
 function beginLeaving(agent: AgentState, place: Place, stage: Stage): void {
   const from = stageOf(agent.word(place)) << Bit.FromShift;
   const stale = Bit.Stage | Bit.From | Bit.Queued | Bit.StopAsked | Bit.GoAsked | Bit.Cleaning | Bit.Parked;
-  agent.update(place, stale, stage | from | Bit.Busy);
+  agent.update(place, stale, stage | from);
   emit(agent, place, stage);
 }
 
@@ -160,6 +165,7 @@ export function suspend(agent: AgentState, place: Place): void {
   beginLeaving(agent, place, Stage.Suspending);
   pause(agent, place);
   const body = place.subtree('run');
+  agent.update(place, 0, Bit.Busy);
   for (let child = nextActive(agent, place); child; child = nextActive(agent, place, child)) {
     // Init and resume subtrees are cut short, not kept (L9).
     if (place.hasPhases && (child !== body || isAtRest(agent.word(child)))) stop(agent, child);

@@ -10,11 +10,14 @@ import { halt, takeTurn } from './lifecycle.js';
  */
 export function settle(agent: AgentState): void {
   const engine = agent.gate;
-  const { halts, starts } = engine;
+  const { starts } = engine;
   for (;;) {
     engine.flush();
-    if (halts.length > 0) halt(agent, ...halts.shift()!);
-    else if (agent.flags & Flag.HasMail) openMail(agent);
+    const request = engine.halts;
+    if (request !== undefined) {
+      engine.halts = request.next;
+      halt(agent, request.child, request.how);
+    } else if (agent.flags & Flag.HasMail) openMail(agent);
     else if (agent.due !== undefined) reactToNext(agent, agent.due);
     else if (starts.size > 0) takeTurn(agent, starts.take());
     else break;

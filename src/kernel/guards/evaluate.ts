@@ -1,5 +1,6 @@
 import { messageOf } from '../../support/checks.js';
 import { isStream, isThenable } from '../../support/streams.js';
+import { isSame } from '../../support/values.js';
 import type { AgentState } from '../agent-state.js';
 import { clearAlarm } from '../alarms.js';
 import { Source } from '../tree/guard-spec.js';
@@ -68,7 +69,7 @@ export function evaluate(agent: AgentState, site: Site): boolean {
         (reads & Reads.Elapsed) !== 0,
       );
   }
-  if (Object.is(value, before)) return false;
+  if (isSame(value, before)) return false;
   slots[site.value] = value;
   if (value && agent.int(site.stamp) < 0 && !hasThrown(value)) unmark(agent, markedBranchOf(agent, site));
   return true;

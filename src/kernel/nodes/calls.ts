@@ -126,7 +126,7 @@ function invoke(
   }
   // It sleeps with no child active (L2).
   const isAsleep =
-    isStarting(agent.word(place)) && agent.gate.halts.length === 0 && !nextActive(agent, place);
+    isStarting(agent.word(place)) && agent.gate.halts === undefined && !nextActive(agent, place);
   if (isAsleep) markRunning(agent, place);
 }
 

@@ -139,7 +139,7 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   halt(index: number, how: Preempt = 'stop'): void {
     if (how !== 'stop' && how !== 'suspend' && how !== 'abort')
       refuse('preempt', "'stop', 'suspend' or 'abort'", how);
-    this.engine.halts.push([this.child(index), how]);
+    this.engine.requestHalt(this.child(index), how);
   }
 
   finish(result: Result): void {
