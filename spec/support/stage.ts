@@ -1,36 +1,32 @@
 import * as bt from 'rx-behavior-tree';
+import { createStage, type Stage } from 'rx-behavior-tree/testing';
 
-const stages: { world: bt.World; errors: Error[] }[] = [];
+export { formatEvent as line } from 'rx-behavior-tree/testing';
 
-// An error that a test did not take with `takeErrors` fails that test.
+const stages: Stage[] = [];
+
+// An error that a test did not take with `takeErrors` fails that test. Tests may leave work behind that
+// throws when it is torn down, so errors from then on do not count.
 afterEach(() => {
   const ended = stages.splice(0);
-  const untaken = ended.flatMap(({ errors }) => errors.map((error) => error.message));
+  const untaken = ended.flatMap((stage) => stage.takeErrors().map((error) => error.message));
   for (const { world } of ended) world.destroy();
   expect(untaken).toEqual([]);
 });
 
-/** One event as a line of a trace: `patrol running`, `patrol done(stopped)`. */
-export const line = ({ node, state, outcome }: bt.LifecycleEvent) =>
-  `${node.name} ${state === 'done' ? `done(${outcome})` : state}`;
-
-/** A world, on a manual clock unless told otherwise, that collects its errors. */
+/** A stage that ends with the test. Hooks can add to their actor's calls through `self.calls`. */
 export function emptyStage(options: bt.WorldOptions = {}) {
-  const world = bt.createWorld({ clock: 'manual', ...options });
-  const errors: (Error & { agentId?: string; path?: string })[] = [];
-  world.errors$.subscribe((error) => errors.push(error));
-  stages.push({ world, errors });
+  const stage = createStage(options);
+  stages.push(stage);
 
-  return {
-    world,
-    takeErrors: () => errors.splice(0),
-    advance: (ms: number) => world.advance(ms),
-    /** Runs `count` frames of 10 ms. */
-    frames(count = 1) {
-      for (let i = 0; i < count; i++) world.advance(10);
-    },
-    spawn: (tree, options?) => spawnTraced(world, tree, options),
-  };
+  function spawn(tree, { start = true, self = {}, ...options }: bt.SpawnOptions<any, any> = {}) {
+    const actor = stage.spawn<any, any>(tree, { ...options, self, start: false });
+    self.calls = actor.calls;
+    if (start) actor.agent.start();
+    return actor;
+  }
+
+  return { ...stage, spawn };
 }
 
 /** One traced agent running `root` in a world of its own. */
@@ -41,42 +37,4 @@ export function stage(
 ) {
   const empty = emptyStage(world);
   return { ...empty, ...empty.spawn(bt.defineTree(defaults, root), spawn) };
-}
-
-function spawnTraced(world: bt.World, tree, { start = true, self = {}, ...options } = {}) {
-  /** The hook calls of scripted leaves, as `patrol.init`. */
-  const calls: string[] = [];
-  const events: bt.LifecycleEvent[] = [];
-  const agent = world.spawn<any, any>(tree, {
-    ...options,
-    self: Object.assign(self, { calls }),
-    start: false,
-  });
-  agent.events$.subscribe((event) => events.push(event));
-  if (start) agent.start();
-
-  const eventsOf = (name: string, state?: bt.State) =>
-    events.filter((event) => event.node.name === name && (!state || event.state === state));
-
-  return {
-    agent,
-    bb: agent.blackboard,
-    calls,
-    events,
-    eventsOf,
-    /** The events of the named nodes, or of all nodes, in order. */
-    trace: (...names: string[]) =>
-      events.filter(({ node }) => !names.length || names.includes(node.name)).map(line),
-    state: (name: string) => agent.node(name).state,
-    states: (name: string) => eventsOf(name).map((event) => event.state),
-    starts: (name: string) => eventsOf(name, 'initializing').length,
-    outcomes: (name: string) => eventsOf(name, 'done').map((event) => event.outcome),
-    times: (name: string, state: bt.State) => eventsOf(name, state).map((event) => event.time),
-    count: (call: string) => calls.filter((made) => made === call).length,
-    /** Forgets the events and calls so far. */
-    clear() {
-      events.length = 0;
-      calls.length = 0;
-    },
-  };
 }
