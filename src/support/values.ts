@@ -1,0 +1,4 @@
+/** `Object.is`, which V8 calls out of line for values of unknown type. */
+export function isSame(a: unknown, b: unknown): boolean {
+  return a === b ? a !== 0 || 1 / a === 1 / (b as number) : a !== a && b !== b;
+}
