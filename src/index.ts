@@ -12,6 +12,7 @@ export type {
   Hook,
   KeysOf,
   Named,
+  Needs,
   Node,
   Parent,
   Phase,
@@ -21,9 +22,22 @@ export type {
   Work,
 } from './api/nodes.js';
 export type { GuardProbe, Inspection, NodeGuard, NodeKind, Probe, Readiness, Scope } from './api/contract.js';
-export type { Agent, Evaluation, NodeStream, SpawnOptions, Tree, World, WorldOptions } from './api/world.js';
-export type { AnyBlackboard, Blackboard } from './blackboard/types.js';
+export type {
+  Agent,
+  Evaluation,
+  EventFilter,
+  NodeStream,
+  SpawnOptions,
+  Tree,
+  WithSelf,
+  World,
+  WorldOptions,
+  WorldStats,
+} from './api/world.js';
+export type { AnyBlackboard, Blackboard, ItemOf, PushOptions, SensorOptions } from './blackboard/types.js';
+export type { QueueEntry } from './blackboard/queue.js';
 
+export { derive } from './blackboard/derive.js';
 export { createWorld } from './kernel/world.js';
 export { defineTree } from './kernel/tree/compile.js';
 export { defineNode } from './kernel/tree/description.js';
@@ -39,17 +53,37 @@ export {
   type StreamReport,
 } from './nodes/leaves/from-stream.js';
 export { wait } from './nodes/leaves/wait.js';
+export { waitFor } from './nodes/leaves/wait-for.js';
 export { waitUntil } from './nodes/leaves/wait-until.js';
 
 export { lifecycle } from './nodes/composites/lifecycle.js';
 export { parallel, type ParallelOptions } from './nodes/composites/parallel.js';
 export { selector, type SelectorOptions } from './nodes/composites/selector.js';
 export { sequence } from './nodes/composites/sequence.js';
+export { ifElse, type IfElseOptions } from './nodes/composites/if-else.js';
+export { match } from './nodes/composites/match.js';
+export { race } from './nodes/composites/race.js';
+export { randomChoice } from './nodes/composites/random-choice.js';
+export { randomSelector, randomSequence } from './nodes/composites/random-order.js';
+export type { Reading, Score } from './nodes/composites/scores.js';
+export { utility, type UtilityOptions } from './nodes/composites/utility.js';
+export { waitAll } from './nodes/composites/wait-all.js';
 
+export { consume, type ConsumeOptions } from './nodes/decorators/consume.js';
 export { cooldown } from './nodes/decorators/cooldown.js';
 export { forever } from './nodes/decorators/forever.js';
 export { invert } from './nodes/decorators/invert.js';
 export { repeat } from './nodes/decorators/repeat.js';
 export { retry, type RetryOptions } from './nodes/decorators/retry.js';
+export { scope, type ScopeKeys } from './nodes/decorators/scope.js';
 export { timeout } from './nodes/decorators/timeout.js';
-export { when } from './nodes/decorators/when.js';
+export { atMost, once, type AtMostOptions } from './nodes/decorators/at-most.js';
+export { chance } from './nodes/decorators/chance.js';
+export { delay } from './nodes/decorators/delay.js';
+export { forEach } from './nodes/decorators/for-each.js';
+export { forceFailure, forceSuccess } from './nodes/decorators/force.js';
+export { service } from './nodes/decorators/service.js';
+export { uninterruptible } from './nodes/decorators/uninterruptible.js';
+export { when, type WhenOptions } from './nodes/decorators/when.js';
+
+export { distractible, type DistractionOptions } from './nodes/idioms/distractible.js';

@@ -1,3 +1,4 @@
+import type { QueueEntry } from '../blackboard/queue.js';
 import type { Blackboard } from '../blackboard/types.js';
 import type { NodeInfo, Outcome, Result, State, SUCCESS } from './events.js';
 import type { Duration, Guard, GuardTimes, Hook, Named, Node, Phase, Preempt } from './nodes.js';
@@ -9,6 +10,8 @@ export type Readiness = boolean | typeof SUCCESS;
 export interface GuardProbe {
   /** The node's `kept` value. */
   readonly kept: unknown;
+  /** The length of a queue key. */
+  queueSize(key: string): number;
   /** Whether world time has reached `time`. */
   reached(time: number): boolean;
 }
@@ -60,6 +63,10 @@ export interface Inspection<B, S, M> extends Probe {
   passOver(index: number): void;
   /** The next number of the agent's seeded stream. */
   random(): number;
+  /** Takes the oldest item from a queue key. */
+  dequeue(key: string): QueueEntry | undefined;
+  /** Returns an item to the front of a queue key. */
+  requeue(key: string, entry: QueueEntry): void;
   /** Works a duration out. */
   duration(duration: Duration<B, S>, attempt?: number): number;
 }
@@ -89,6 +96,8 @@ export interface NodeKind<B, S = unknown, M = undefined> extends Named {
   children?: readonly Node<B, S>[];
   guards?: readonly NodeGuard<B, S>[];
   memory?: () => M;
+  /** The names of keys that the node was given, for `defineTree` to check. */
+  uses?: readonly string[];
   /** Declares `n.kept`. Nodes of one agent that give the same `tag` share it. */
   kept?: { initial: unknown; tag?: string };
   /**

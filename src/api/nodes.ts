@@ -104,3 +104,5 @@ export type KeysOf<C> = [C] extends [Node<infer B, never>] ? B : never;
 export type SelfOf<C> = [C] extends [Node<never, infer S>] ? S : never;
 /** A parent of the nodes `C`. It has no `NoInfer`: the wrappers would pile up and hit TS2589 in deep trees. */
 export type Parent<B, S, C> = Node<B & KeysOf<C>, S & SelfOf<C>>;
+/** What a node needs that is given the key name `K`: nothing more if `B` has it, and else that key. */
+export type Needs<B, K extends string, T = unknown> = [K] extends [keyof B] ? unknown : Record<K, T>;

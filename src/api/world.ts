@@ -27,6 +27,10 @@ export interface SpawnOptions<B, S> {
   start?: boolean;
 }
 
+/** Options as the last argument of a call, which must give `self` unless the tree can do without. */
+export type WithSelf<Options, S> =
+  [options: Options & { self: S }] | (undefined extends S ? [options?: Options] : never);
+
 /** One node of one agent: the stream of its lifecycle events. */
 export interface NodeStream extends Observable<LifecycleEvent> {
   readonly state: State;
@@ -53,6 +57,10 @@ export interface Agent<B> {
   stop(): Promise<void>;
   suspend(): void;
   resume(): void;
+  /** Moves the agent to other shared boards. A key that is no longer shared returns to its default. */
+  share(boards: readonly AnyBlackboard[]): void;
+  /** Gives an agent that is evaluated once in a period an extra turn now. Others need none. */
+  wake(): void;
   /** Ends all work at once, calls each owed `stop` hook without waiting for it, and leaves the world. */
   destroy(): void;
 }
@@ -69,6 +77,27 @@ export interface WorldOptions {
   frameInterval?: number;
 }
 
+/** Which events to hear. What is left out lets all through. */
+export interface EventFilter {
+  /** A node's name or path, or several. */
+  node?: string | readonly string[];
+  state?: State | readonly State[];
+}
+
+/** What a world holds now, and has done so far. */
+export interface WorldStats {
+  readonly agents: number;
+  /** The watched guards that are read again by frame or by timer. */
+  readonly polledGuards: number;
+  readonly timers: number;
+  /** The hooks and loops that wait for a frame or a turn. */
+  readonly frameWork: number;
+  /** How often a selector has gone on from one branch to the next, since the world began. */
+  readonly switches: number;
+  /** How many errors have been reported, since the world began. */
+  readonly errors: number;
+}
+
 /** A clock, and the agents that live by it. */
 export interface World {
   readonly now: number;
@@ -80,7 +109,13 @@ export interface World {
   readonly events$: Observable<LifecycleEvent>;
   /** While nobody subscribes, errors go to `console.error`. */
   readonly errors$: Observable<WorldError>;
-  spawn<B, S>(tree: Tree<B, S>, options?: SpawnOptions<NoInfer<B>, NoInfer<S>>): Agent<B>;
+  /** Some events of every agent. The others are never made, so they cost next to nothing. */
+  events(filter: EventFilter): Observable<LifecycleEvent>;
+  stats(): WorldStats;
+  spawn<B, S>(
+    tree: Tree<B, S>,
+    ...options: WithSelf<SpawnOptions<NoInfer<B>, NoInfer<S>>, NoInfer<S>>
+  ): Agent<B>;
   /** Makes a board for agents to share. */
   blackboard<B extends object>(values: B, options?: Named): Blackboard<B>;
   /** Holds reactions back until `writes` returns, so that they lead to one decision. */

@@ -1,10 +1,10 @@
 import type { Observable, Subscription } from 'rxjs';
-import { checkObject, refuse } from '../support/checks.js';
-import { isStream, Sink } from '../support/streams.js';
-import type { Keyspace } from './keys.js';
+import { checkCount, checkObject, checkOptions, refuse } from '../support/checks.js';
+import type { Key, Keyspace } from './keys.js';
 import { select } from './select.js';
+import { connect } from './sensor.js';
 import type { Store } from './store.js';
-import type { Blackboard, Values } from './types.js';
+import type { Blackboard, PushOptions, SensorOptions, Values } from './types.js';
 
 /** The public face of a store: its keys by name, as seen from one point of a tree. */
 export class Board implements Blackboard<Values> {
@@ -14,51 +14,55 @@ export class Board implements Blackboard<Values> {
   ) {}
 
   get values(): Values {
-    const { views } = this.store.attach();
-    if (!views.has(this.space)) views.set(this.space, this.space.view(this.store));
-    return views.get(this.space)!;
+    return this.space.viewFor(this.store);
   }
 
   get(name: string): unknown {
-    return this.store.read(this.space.key(name));
+    const key = this.space.key(name);
+    return key.derive === undefined ? this.store.read(key) : key.derive(this.store);
   }
 
   set(name: string, value: unknown): void {
-    if (this.store.closed) this.refuseWrite(name);
-    this.store.write(this.space.key(name), value);
+    this.store.write(this.target(name), value);
   }
 
   patch(values: Values): void {
     checkObject('The argument of patch', values);
-    const names = Object.keys(values);
     // All or nothing.
-    for (const name of names) this.space.key(name);
-    this.store.gate.batch(() => names.forEach((name) => this.set(name, values[name])));
+    const keys = Object.keys(values).map((name) => [this.target(name), values[name]] as const);
+    this.store.gate.batch(() => keys.forEach(([key, value]) => this.store.write(key, value)));
   }
 
   touch(name: string): void {
-    if (this.store.closed) this.refuseWrite(name);
-    this.store.announce(this.space.key(name), true);
+    this.store.touch(this.target(name));
+  }
+
+  push(name: string, item: unknown, options: PushOptions = {}): boolean {
+    const key = this.target(name);
+    checkOptions('push', options, ['max', 'drop']);
+    const { max = Infinity, drop = 'newest' } = options;
+    checkCount('push: max', max, 1);
+    if (drop !== 'newest' && drop !== 'oldest') refuse('push: drop', "'newest' or 'oldest'", drop);
+    return this.store.push(key, item, max, drop === 'oldest');
   }
 
   select<T>(what: string | ((bb: Values) => T)): Observable<T> {
-    return select(
-      this.store,
-      this.space,
-      typeof what === 'function' ? what : this.space.key(what),
-    ) as Observable<T>;
+    if (typeof what === 'function') return select(this.store, this.space, what) as Observable<T>;
+    const key = this.space.key(what);
+    return select(this.store, this.space, key.derive ? (bb) => bb[what] : key) as Observable<T>;
   }
 
-  connect(name: string, source: Observable<unknown>): Subscription {
-    const { store } = this;
-    const key = this.space.key(name);
-    if (store.closed) this.refuseWrite(name);
-    if (!isStream(source)) refuse(`The sensor for key "${name}"`, 'an Observable', source);
-    const error = (cause: unknown) => store.reportError(cause, `the sensor for key "${name}"`);
-    const sink = new Sink({ next: (value) => store.write(key, value), error, teardownError: error });
-    if (store.closed) sink.unsubscribe();
-    else store.attach().lifetime.add(sink);
-    return sink.listen(source);
+  connect(
+    name: string,
+    source: Observable<unknown>,
+    options: Partial<SensorOptions<unknown>> = {},
+  ): Subscription {
+    return connect(this.store, this.target(name), source, options);
+  }
+
+  private target(name: string): Key {
+    if (this.store.closed) this.refuseWrite(name);
+    return this.space.writable(name);
   }
 
   protected refuseWrite(name: string): void {

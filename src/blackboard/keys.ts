@@ -7,6 +7,9 @@ export const HIDDEN = '(hidden)';
 
 /** One key of a tree or a shared board. Its value lives in a slot of each store that has the key. */
 export class Key {
+  /** For a derived key: works its value out, reading the other keys through `reader`. */
+  derive: ((reader: KeyReader) => unknown) | undefined = undefined;
+
   constructor(
     readonly name: string,
     /** Unique in its tree and stable, unlike the slot. */
@@ -40,8 +43,8 @@ type View = Values & { [READER]: KeyReader };
 
 /** The keys that can be named at some point of a tree, or on a shared board. */
 export class Keyspace {
-  private getters: PropertyDescriptorMap | undefined;
-
+  private getters: PropertyDescriptorMap | undefined = undefined;
+  private views: WeakMap<KeyReader, Values> | undefined = undefined;
   /** The same keys again: every write looks one up, and an object is quicker at that than a `Map`. */
   private readonly byName: Record<PropertyKey, Key | undefined>;
 
@@ -53,11 +56,19 @@ export class Keyspace {
     return this.byName[name] ?? this.refuse(name);
   }
 
-  /** An object with a getter for each key. All views share the getters, and so their shape. */
-  view(reader: KeyReader, prototype: object = Object.prototype): Values {
-    this.getters ??= this.makeGetters();
-    const view = Object.defineProperty(Object.create(prototype), READER, { value: reader });
-    return Object.defineProperties(view, this.getters);
+  /** A key that can be written. */
+  writable(name: PropertyKey): Key {
+    const key = this.key(name);
+    if (key.derive !== undefined)
+      throw new Error(`Key "${key.name}" is derived. Write the keys that it is made from.`);
+    return key;
+  }
+
+  /** An object with a getter for each key; the same one each time for the same reader. */
+  viewFor(reader: KeyReader): Values {
+    const views = (this.views ??= new WeakMap());
+    if (!views.has(reader)) views.set(reader, this.view(reader, Object.prototype));
+    return views.get(reader)!;
   }
 
   /** A view on which reading an unknown key throws, where a misspelling would read `undefined` for ever. */
@@ -67,6 +78,13 @@ export class Keyspace {
         ? Reflect.get(base, name)
         : this.key(name);
     return this.view(reader, new Proxy({}, { get }));
+  }
+
+  /** All views share the getters, and so their shape. */
+  private view(reader: KeyReader, prototype: object): Values {
+    this.getters ??= this.makeGetters();
+    const view = Object.defineProperty(Object.create(prototype), READER, { value: reader });
+    return Object.defineProperties(view, this.getters);
   }
 
   private refuse(name: PropertyKey): never {
@@ -82,7 +100,7 @@ export class Keyspace {
       getters[name] = {
         enumerable: true,
         get(this: View) {
-          return this[READER].read(key);
+          return key.derive === undefined ? this[READER].read(key) : key.derive(this[READER]);
         },
         set() {
           throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);

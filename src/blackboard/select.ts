@@ -14,7 +14,7 @@ abstract class Selection implements KeyObserver, KeyReader {
   ) {}
 
   abstract begin(): void;
-  abstract changed(value: unknown, touched: boolean): void;
+  abstract changed(touched: boolean): void;
   abstract next(value: unknown): void;
 
   read(key: Key): unknown {
@@ -23,7 +23,8 @@ abstract class Selection implements KeyObserver, KeyReader {
       observers.set(key, (observers.get(key) ?? new Set()).add(this));
       this.keys.add(key);
     }
-    return this.store.readWatched(key);
+    this.store.follow(key);
+    return this.store.read(key);
   }
 
   release(): void {
@@ -50,8 +51,8 @@ class KeySelection extends Selection {
     this.next(this.read(this.key));
   }
 
-  changed(value: unknown): void {
-    this.store.gate.notify(this, value);
+  changed(): void {
+    this.store.gate.notify(this, this.store.read(this.key));
   }
 
   next(value: unknown): void {
@@ -72,7 +73,7 @@ class Projection extends Selection {
     private readonly project: (bb: Values) => unknown,
   ) {
     super(store, subscriber);
-    this.view = space.view(this);
+    this.view = space.viewFor(this);
     // Equal to no result, so the first one is emitted.
     this.last = this;
   }
@@ -81,7 +82,7 @@ class Projection extends Selection {
     this.next();
   }
 
-  changed(_: unknown, touched: boolean): void {
+  changed(touched: boolean): void {
     this.wasTouched ||= touched;
     if (!this.isDue) this.store.gate.notify(this, undefined);
     this.isDue = true;

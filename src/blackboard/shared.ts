@@ -1,4 +1,5 @@
 import { Board } from './board.js';
+import { Derivation } from './derive.js';
 import { Key, Keyspace } from './keys.js';
 import { Store } from './store.js';
 import type { Gate } from './store.js';
@@ -21,6 +22,12 @@ export class SharedStore extends Store {
     readonly name: string,
   ) {
     super(Object.values(values), serial);
+    const derived = Object.keys(values).find((key) => values[key] instanceof Derivation);
+    if (derived !== undefined) {
+      throw new Error(
+        `Key "${derived}" of ${this.label} cannot be derived. Derive it in the trees that read it.`,
+      );
+    }
     this.ownKeys = Object.keys(values).map((key, index) => new Key(key, key, index, index, undefined));
     this.board = new Board(this, new Keyspace(new Map(this.ownKeys.map((key) => [key.name, key]))));
   }

@@ -1,10 +1,14 @@
 import { Subscription } from 'rxjs';
+import type { SchedulerLike } from 'rxjs';
 import { isSame } from '../support/values.js';
-import type { Key, KeyReader, Keyspace } from './keys.js';
-import type { Values } from './types.js';
+import { Cell, checkQueue } from './cell.js';
+import type { Key, KeyReader } from './keys.js';
+import { Queue } from './queue.js';
 
 /** What a store needs of its world. */
 export interface Gate {
+  readonly now: number;
+  readonly scheduler: SchedulerLike;
   /** Begins a call into the world. If it returns true the call is the outermost, and must `leave`. */
   enter(): boolean;
   /** Lets the world settle. */
@@ -22,48 +26,12 @@ export interface Receiver<T = unknown> {
 /** A subscriber of `select`. */
 export interface KeyObserver extends Receiver {
   /** Called as the key is written. */
-  changed(value: unknown, touched: boolean): void;
+  changed(touched: boolean): void;
 }
 
-/** Stands in a slot for a value that several stores share. */
-export class Cell {
-  /** The stores that may want to hear of a change. One that does not is dropped until it reads again. */
-  private dependents = new Map<Store, Key>();
-  private inOrder = true;
-  private lastSerial = -1;
-
-  constructor(
-    readonly owner: Store,
-    readonly key: Key,
-    public value: unknown,
-  ) {}
-
-  addDependent(store: Store, key: Key): void {
-    if (this.dependents.has(store)) return;
-    this.dependents.set(store, key);
-    if (store.serial < this.lastSerial) this.inOrder = false;
-    else this.lastSerial = store.serial;
-  }
-
-  removeDependent(store: Store): void {
-    this.dependents.delete(store);
-  }
-
-  /** Agents hear of it in the order in which they were spawned, whatever they have read since. */
-  announce(touched: boolean): void {
-    if (!this.inOrder)
-      this.dependents = new Map([...this.dependents].sort(([a], [b]) => a.serial - b.serial));
-    this.inOrder = true;
-    for (const [store, key] of this.dependents) {
-      if (!store.changed(key, this.value, touched)) this.dependents.delete(store);
-    }
-  }
-}
-
-/** What a store has only once somebody has subscribed to it, connected a sensor or asked for a view. */
+/** What a store has only once somebody has subscribed to it or connected a sensor. */
 export class Attachments {
   readonly observers = new Map<Key, Set<KeyObserver>>();
-  readonly views = new Map<Keyspace, Values>();
   /** Ends with the store. */
   readonly lifetime = new Subscription();
 }
@@ -104,43 +72,79 @@ export abstract class Store implements KeyReader {
     return cell === undefined ? this.slots[key.slot] : cell.value;
   }
 
-  /** Reads a key for a guard or an observer, which must hear of its next change. */
-  readWatched(key: Key): unknown {
+  /** Makes sure that this store hears of a key's next change, for a guard or an observer that reads it. */
+  follow(key: Key): void {
     this.cellOf(key)?.addDependent(this, key);
-    return this.read(key);
+  }
+
+  /** A key's value, or the queue that would make it. */
+  content(key: Key): unknown {
+    const cell = this.cellOf(key);
+    return cell === undefined ? this.slots[key.slot] : cell.content;
+  }
+
+  /** The length of a queue key, without making its array. */
+  queueSize(key: Key): number {
+    const content = this.content(key);
+    if (content instanceof Queue) return content.size;
+    checkQueue(key, content);
+    return content.length;
+  }
+
+  /** Changes a queue key. */
+  alterQueue<T>(key: Key, alter: (queue: Queue) => T): T {
+    const result = alter(this.promote(key).asQueue(this.gate.now));
+    this.announce(key, false);
+    return result;
   }
 
   write(key: Key, value: unknown): void {
     const cell = this.cellOf(key);
     if (isSame(cell === undefined ? this.slots[key.slot] : cell.value, value)) return;
     if (cell === undefined) this.slots[key.slot] = value;
-    else cell.value = value;
+    else cell.content = value;
     this.announce(key, false);
   }
 
-  announce(key: Key, touched: boolean): void {
+  touch(key: Key): void {
+    const cell = this.cellOf(key);
+    // It is the array that was changed in place, not the queue behind it.
+    if (cell !== undefined) cell.content = cell.value;
+    this.announce(key, true);
+  }
+
+  /** Appends to a queue key. Returns false if it is full, and left as it was. */
+  push(key: Key, item: unknown, max: number, makesRoom: boolean): boolean {
+    if (this.queueSize(key) >= max && !makesRoom) return false;
+    return this.alterQueue(key, (queue) => {
+      while (queue.size >= max) queue.take();
+      queue.push({ item, time: this.gate.now });
+      return true;
+    });
+  }
+
+  private announce(key: Key, touched: boolean): void {
     const { gate } = this;
     const outermost = gate.enter();
     const cell = this.cellOf(key);
-    if (cell === undefined) this.changed(key, this.slots[key.slot], touched);
+    if (cell === undefined) this.changed(key, touched);
     else cell.announce(touched);
     if (outermost) gate.leave();
   }
 
   /** Returns whether anybody here cared. */
-  changed(key: Key, value: unknown, touched: boolean): boolean {
+  changed(key: Key, touched: boolean): boolean {
     const observers = this.attachments?.observers.get(key);
-    if (observers !== undefined) for (const observer of observers) observer.changed(value, touched);
+    if (observers !== undefined) for (const observer of observers) observer.changed(touched);
     return this.invalidate(key) || observers !== undefined;
   }
 
-  /** The cell behind a key, made if this is the first time that the key is shared. */
-  share(key: Key): Cell {
+  /** The cell behind a key, made if this is the first time that the key needs one. */
+  promote(key: Key): Cell {
     let cell = this.cellOf(key);
     if (cell === undefined) {
       cell = new Cell(this, key, this.slots[key.slot]);
       this.link(key, cell);
-      cell.addDependent(this, key);
     }
     return cell;
   }

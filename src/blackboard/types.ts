@@ -11,12 +11,14 @@ export interface Blackboard<B> {
   patch(values: Partial<B>): void;
   /** Announces that a key's value was changed in place. */
   touch(key: keyof B): void;
+  /** Appends to a queue key: one whose value is an array. Returns false if the queue is full and refuses the item. */
+  push<K extends keyof B>(key: K, item: ItemOf<B[K]>, options?: PushOptions): boolean;
   /** The current value, then each change. Completes when the owner is destroyed. */
   select<K extends keyof B>(key: K): Observable<B[K]>;
   /** The current result, then each new one. It subscribes to the keys that `project` reads. */
   select<T>(project: (bb: Readonly<B>) => T): Observable<T>;
   /** Feeds a sensor into a key until unsubscribed or the owner is gone. */
-  connect<K extends keyof B>(key: K, source: Observable<B[K]>): Subscription;
+  connect<K extends keyof B>(key: K, source: Observable<B[K]>, options?: SensorOptions<B[K]>): Subscription;
 }
 
 /** A blackboard with any keys. */
@@ -24,3 +26,22 @@ export type AnyBlackboard = Pick<Blackboard<object>, 'values'>;
 
 /** Keys and values, where their types are not known. */
 export type Values = Record<string, unknown>;
+
+/** The items of an array. */
+export type ItemOf<T> = T extends readonly (infer Item)[] ? Item : never;
+
+/** A bound on a queue. */
+export interface PushOptions {
+  /** How many items it may hold. Default: any number. */
+  max?: number;
+  /** What a full queue gives up: the item being pushed (default), or its oldest. */
+  drop?: 'newest' | 'oldest';
+}
+
+/** What a key reads when its sensor cannot be believed. */
+export interface SensorOptions<T> {
+  /** Written when the sensor errors, completes or goes stale. */
+  fallback: T;
+  /** The sensor is stale after this long with no value, counted from `connect` at first. */
+  staleAfter?: number;
+}

@@ -2,7 +2,7 @@ import { Observable } from 'rxjs';
 import type { LifecycleEvent, Outcome, State } from '../api/events.js';
 import type { Agent, Evaluation, NodeStream } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
-import type { Values } from '../blackboard/types.js';
+import type { AnyBlackboard, Values } from '../blackboard/types.js';
 import { AgentState, Flag } from './agent-state.js';
 import { applyEvaluation, checkEvaluation } from './evaluation.js';
 import { agentEvents, ALL_STAGES, blame } from './events.js';
@@ -10,6 +10,7 @@ import { invalidateKey } from './guards/invalidate.js';
 import { abort, queue, restart, stop, suspend } from './lifecycle.js';
 import { countRerun } from './livelock.js';
 import { decideBeforeCut } from './outcomes.js';
+import { moveToBoards } from './sharing.js';
 import type { Place } from './tree/place.js';
 import { Bit, isAtRest, outcomeOf, Stage, stageOf, STATES } from './word.js';
 
@@ -122,6 +123,16 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   resume(): void {
     this.checkAlive('resume');
     this.command('resume');
+  }
+
+  share(boards: readonly AnyBlackboard[]): void {
+    this.checkAlive('move');
+    moveToBoards(this, boards);
+  }
+
+  wake(): void {
+    this.checkAlive('wake');
+    if (this.flags & Flag.Periodic) this.gate.whenSettled(() => this.extras?.turn?.wake());
   }
 
   destroy(): void {

@@ -45,6 +45,9 @@ export class Engine implements SharedHost, SchedulerHost {
   /** How many agents and boards have been made, and how many ids. */
   serials = 0;
   autoIds = 0;
+  /** Running totals, for `world.stats()`. */
+  switches = 0;
+  errorCount = 0;
   realTime: RealTime | undefined = undefined;
   /** Those who listen to the whole world. Replaced, never changed, so that it can be told from an older one. */
   audience: readonly Listener[] = [];
@@ -187,6 +190,7 @@ export class Engine implements SharedHost, SchedulerHost {
   report(cause: unknown, where: string, agentId?: string, path?: string): void {
     const error: WorldError = new Error(`In ${where}: ${messageOf(cause)}`, { cause });
     Object.assign(error, agentId !== undefined && { agentId }, path !== undefined && { path });
+    this.errorCount++;
     const next = () => (this.errors.observed ? this.errors.next(error) : console.error(error));
     this.batch(() => this.notify({ next }, undefined));
   }

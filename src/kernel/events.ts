@@ -1,6 +1,8 @@
 import { Observable } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import type { Cause, LifecycleEvent } from '../api/events.js';
+import type { EventFilter } from '../api/world.js';
+import { checkOptions, describe, refuse, suggestion } from '../support/checks.js';
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
 import type { Binding } from './binding.js';
@@ -41,6 +43,22 @@ export function worldEvents(engine: Engine, wants: Listener['wants']): Observabl
     engine.audience = [...engine.audience, listener];
     return () => (engine.audience = engine.audience.filter((other) => other !== listener));
   });
+}
+
+/** What a listener with a filter wants. */
+export function wantsOf(filter: EventFilter): Listener['wants'] {
+  checkOptions('world.events', filter, ['node', 'state']);
+  const names = [filter.node ?? []].flat();
+  for (const name of names)
+    if (typeof name !== 'string') refuse('world.events: node', 'a name or a path', name);
+  let stages = 0;
+  for (const state of [filter.state ?? STATES].flat()) {
+    if (!STATES.includes(state))
+      throw new TypeError(`There is no state ${describe(state)}.${suggestion(state, STATES)}`);
+    stages |= 1 << STATES.indexOf(state);
+  }
+  if (filter.node === undefined) return () => stages;
+  return ({ info }) => (names.includes(info.name) || names.includes(info.path) ? stages : 0);
 }
 
 /** Whether anybody may want an agent's events. While nobody does, no event or cause is made. */

@@ -1,4 +1,5 @@
 import type { Key } from '../blackboard/keys.js';
+import { Queue } from '../blackboard/queue.js';
 import type { AgentState } from './agent-state.js';
 import type { Place } from './tree/place.js';
 
@@ -19,7 +20,7 @@ export class Cycle {
     this.keys.add(key);
     const size = Array.isArray(value)
       ? value.length
-      : value instanceof Set || value instanceof Map
+      : value instanceof Set || value instanceof Map || value instanceof Queue
         ? value.size
         : Infinity;
     if (size >= (this.shortest.get(key) ?? Infinity)) return;

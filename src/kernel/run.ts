@@ -1,9 +1,10 @@
 import { Observable } from 'rxjs';
 import type { LifecycleEvent } from '../api/events.js';
 import type { Node } from '../api/nodes.js';
-import type { SpawnOptions, Tree, World } from '../api/world.js';
-import type { Values } from '../blackboard/types.js';
+import type { SpawnOptions, Tree, WithSelf, World } from '../api/world.js';
+import type { SensorOptions, Values } from '../blackboard/types.js';
 import { checkOptions } from '../support/checks.js';
+import { isStream } from '../support/streams.js';
 import type { LiveAgent } from './agent.js';
 import { defineTree } from './tree/compile.js';
 import { checkNode } from './tree/description.js';
@@ -15,7 +16,7 @@ export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
   /** Default: a real-time world of its own, destroyed with the agent. */
   world?: World;
   /** Connected to their keys before the tree starts. */
-  sensors?: { [K in keyof B]?: Observable<B[K]> };
+  sensors?: { [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K]>) };
 }
 
 /**
@@ -24,7 +25,7 @@ export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
  */
 export function run<B, S = unknown>(
   tree: Tree<B, S> | Node<B, S>,
-  options?: NoInfer<RunOptions<B, S>>,
+  ...options: WithSelf<NoInfer<RunOptions<B, S>>, NoInfer<S>>
 ): Observable<LifecycleEvent>;
 export function run(
   what: Tree<Values> | Node<Values>,
@@ -48,7 +49,11 @@ export function run(
     subscriber.add(() => agent.stopThen(dispose));
     agent.events$.subscribe(subscriber);
     agent.node(agent.binding.layout.root.info.path).subscribe(({ state }) => state === 'done' && dispose());
-    for (const [key, source] of Object.entries(sensors)) if (source) agent.blackboard.connect(key, source);
+    for (const [key, sensor] of Object.entries(sensors)) {
+      if (sensor === undefined) continue;
+      const { source, ...sensorOptions } = isStream(sensor) ? { source: sensor } : sensor;
+      agent.blackboard.connect(key, source, sensorOptions);
+    }
     agent.start();
   });
 }

@@ -1,13 +1,11 @@
 import type { SpawnOptions } from '../api/world.js';
-import { Board } from '../blackboard/board.js';
-import type { Key } from '../blackboard/keys.js';
-import type { Cell } from '../blackboard/store.js';
 import type { Values } from '../blackboard/types.js';
 import { checkObject, checkOptions, refuse } from '../support/checks.js';
 import { LiveAgent } from './agent.js';
 import { Binding } from './binding.js';
 import type { Engine } from './engine.js';
 import { checkEvaluation } from './evaluation.js';
+import { joinBoards } from './sharing.js';
 import type { Layout } from './tree/layout.js';
 
 const OPTIONS = ['id', 'blackboard', 'shared', 'self', 'evaluation', 'start'];
@@ -23,7 +21,7 @@ export function spawn(engine: Engine, layout: Layout, options: SpawnOptions<Valu
   checkEvaluation(id, evaluation);
 
   const agent = new LiveAgent(bindingOf(engine, layout), freshSlots(layout), engine.serials, id, self);
-  if (shared !== undefined) for (const [key, cell] of cellsOf(engine, layout, shared)) agent.link(key, cell);
+  if (shared !== undefined) joinBoards(agent, shared);
   if (blackboard !== undefined) fill(agent, blackboard);
   engine.serials++;
   engine.agents.set(id, agent);
@@ -46,24 +44,6 @@ export function freshSlots(layout: Layout): unknown[] {
   return slots;
 }
 
-/** For each of a tree's keys that one of the boards has, the cell that holds it there. */
-export function cellsOf(engine: Engine, layout: Layout, boards: unknown): Map<Key, Cell> {
-  if (!Array.isArray(boards)) refuse('shared', 'an array of blackboards', boards);
-  const cells = new Map<Key, Cell>();
-  for (const board of boards) {
-    if (!(board instanceof Board))
-      refuse('Each shared board', 'a blackboard, as world.blackboard() makes', board);
-    const { store, space } = board;
-    if (store.gate !== engine)
-      throw new Error(`The ${store.label} belongs to another world. Make it in this one.`);
-    for (const [name, theirs] of space.keys) {
-      const key = layout.space.keys.get(name);
-      if (key && !cells.has(key)) cells.set(key, store.share(theirs));
-    }
-  }
-  return cells;
-}
-
 function freeId(engine: Engine): string {
   let id;
   do id = `agent-${++engine.autoIds}`;
@@ -74,7 +54,7 @@ function freeId(engine: Engine): string {
 function fill(agent: LiveAgent, values: Values): void {
   checkObject('spawn: blackboard', values);
   for (const name of Object.keys(values)) {
-    const key = agent.blackboard.space.key(name);
+    const key = agent.blackboard.space.writable(name);
     const cell = agent.cellOf(key);
     if (cell) throw new Error(`Key "${name}" of ${agent.label} lives on ${cell.owner.label}. Set it there.`);
     agent.slots[key.slot] = values[name];

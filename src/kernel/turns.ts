@@ -17,6 +17,7 @@ export class Turn implements Timer {
   readonly frames = new FrameList();
   /** The guards whose keys were written since the last turn. */
   due: Due | undefined = undefined;
+  private servedIn = 0;
 
   constructor(private readonly agent: AgentState) {}
 
@@ -46,10 +47,17 @@ export class Turn implements Timer {
     this.agent.more.turn = undefined;
   }
 
-  /** Serves the agent now. The world must be settled. */
-  serve(): void {
+  /** An extra turn. Work that asks for one while it is being served does not get it twice in a moment. */
+  wake(): void {
+    if (this.servedIn === this.agent.gate.clock.moment) this.releaseDue();
+    else this.serve();
+  }
+
+  /** The world must be settled. */
+  private serve(): void {
     const { agent, polls, frames } = this;
     const engine = agent.gate;
+    this.servedIn = engine.clock.moment;
     polls.admit();
     frames.admit();
     this.releaseDue();

@@ -2,15 +2,24 @@ import { Subscription } from 'rxjs';
 import type { Observable, SchedulerLike } from 'rxjs';
 import type { LifecycleEvent, WorldError } from '../api/events.js';
 import type { Named } from '../api/nodes.js';
-import type { Agent, SpawnOptions, Tree, World, WorldOptions } from '../api/world.js';
+import type {
+  Agent,
+  EventFilter,
+  SpawnOptions,
+  Tree,
+  World,
+  WorldOptions,
+  WorldStats,
+} from '../api/world.js';
 import { SharedStore } from '../blackboard/shared.js';
 import type { Blackboard, Values } from '../blackboard/types.js';
 import { checkObject, checkOptions, checkTime, isTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
 import { RealTime } from '../time/real-time.js';
 import { Engine } from './engine.js';
-import { ALL_STAGES, worldEvents } from './events.js';
+import { ALL_STAGES, wantsOf, worldEvents } from './events.js';
 import { spawn } from './spawn.js';
+import { statsOf } from './stats.js';
 import { checkTree } from './tree/layout.js';
 
 /** What a `World` is at run time. */
@@ -57,6 +66,14 @@ export class LiveWorld implements World {
 
   get agents(): World['agents'] {
     return this.engine.agents as ReadonlyMap<string, Agent<Values>>;
+  }
+
+  events(filter: EventFilter): Observable<LifecycleEvent> {
+    return worldEvents(this.engine, wantsOf(filter));
+  }
+
+  stats(): WorldStats {
+    return statsOf(this.engine);
   }
 
   spawn<B, S>(tree: Tree<B, S>, options: SpawnOptions<B, S> = {}): Agent<B> {

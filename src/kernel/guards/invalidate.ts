@@ -31,7 +31,7 @@ function dueOf(agent: AgentState, mayWait: boolean): Due {
 
 /** Marks the guards that read a key as out of date. Returns whether there were any. */
 export function invalidateKey(agent: AgentState, key: Key): boolean {
-  cycleOf(agent)?.noteWrite(key, agent.read(key));
+  cycleOf(agent)?.noteWrite(key, agent.content(key));
   const sites = agent.binding.layout.tracker.readers[key.index];
   if (sites === undefined || agent.closed) return false;
   // An agent reacts at once to its own writes, even between its turns (R3).

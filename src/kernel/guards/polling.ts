@@ -62,6 +62,13 @@ function onRecheck(agent: AgentState, site: Site): void {
   expire(agent, site, true);
 }
 
+/** The guards that an agent reads again by frame or by timer. */
+export function polledSites(agent: AgentState): Site[] {
+  const { evaluation, polled = [], rechecks } = agent.more;
+  if (evaluation === 'frame') return agent.binding.layout.sites.filter((site) => isWatched(agent, site));
+  return [...polled, ...[...(rechecks?.keys() ?? [])].filter((site) => site.spec.every > 0)];
+}
+
 /** The ring of the alarm that polls an agent's guards. */
 export function onPoll(agent: AgentState): void {
   const { evaluation, polled } = agent.more;

@@ -51,19 +51,26 @@ export class Tracker implements KeyReader, GuardProbe {
     if (agent === undefined)
       throw new Error(`Key "${key.name}" was read from a "bb" whose call is over. Use the blackboard.`);
     if (site === undefined) return agent.read(key);
-    this.mask |= this.note(agent, site, key);
-    return agent.readWatched(key);
+    this.subscribe(agent, site, key);
+    return agent.read(key);
   }
 
-  /** Subscribes a guard to a key. Returns the bit for its `reads` slot. */
-  note(agent: AgentState, site: Site, key: Key): number {
+  queueSize(name: string): number {
+    const key = this.site!.place.space.writable(name);
+    this.subscribe(this.agent!, this.site!, key);
+    return this.agent!.queueSize(key);
+  }
+
+  /** Subscribes a guard to a key, and adds that to `mask`. */
+  subscribe(agent: AgentState, site: Site, key: Key): void {
     const bit = site.bits[key.index] ?? this.learn(site, key);
     if (bit === Reads.More) {
       const moreReads = (agent.more.moreReads ??= new Map());
       if (!(this.mask & Reads.More)) moreReads.set(site, new Set());
       moreReads.get(site)!.add(key);
     }
-    return bit;
+    this.mask |= bit;
+    agent.follow(key);
   }
 
   viewOf(space: Keyspace): Values {

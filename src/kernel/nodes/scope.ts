@@ -3,6 +3,7 @@ import type { NodeInfo, Result, State } from '../../api/events.js';
 import type { Duration, Preempt } from '../../api/nodes.js';
 import { HookBoard } from '../../blackboard/board.js';
 import type { Key } from '../../blackboard/keys.js';
+import type { QueueEntry } from '../../blackboard/queue.js';
 import type { Blackboard, Values } from '../../blackboard/types.js';
 import { isTime, refuse } from '../../support/checks.js';
 import { alarmAt, clearAlarm, setAlarm } from '../alarms.js';
@@ -103,6 +104,15 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     return random(this.agent);
   }
 
+  dequeue(name: string): QueueEntry | undefined {
+    const key = this.place.space.writable(name);
+    return this.agent.queueSize(key) === 0 ? undefined : this.agent.alterQueue(key, (queue) => queue.take());
+  }
+
+  requeue(name: string, entry: QueueEntry): void {
+    this.agent.alterQueue(this.place.space.writable(name), (queue) => queue.putBack(entry));
+  }
+
   duration(duration: Duration<Values>, attempt = 1): number {
     if (typeof duration === 'number') return duration;
     if (typeof duration !== 'function') return duration[0] + this.random() * (duration[1] - duration[0]);
@@ -130,7 +140,10 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     if (word & Bit.Open && !isHeld(word))
       throw new Error(`Child ${index} is still active. Wait for onChild.`);
     agent.update(place, Bit.Disturbed, 0);
-    if (!this.isStart && !place.kind.finite) countRerun(agent, child);
+    if (!this.isStart) {
+      if (!place.kind.finite) countRerun(agent, child);
+      if (place.kind.chooses && place.children.length > 1) this.engine.switches++;
+    }
     if (place.round !== NO_SLOT) agent.slots[place.round] = this.engine.clock.moment;
     if (word & Bit.Open && !this.holds(agent, child, true)) this.halt(index);
     else queue(agent, child);

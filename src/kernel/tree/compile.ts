@@ -1,5 +1,6 @@
 import type { Named, Node } from '../../api/nodes.js';
 import type { Tree } from '../../api/world.js';
+import { Derivation } from '../../blackboard/derive.js';
 import { HIDDEN, Key, Keyspace } from '../../blackboard/keys.js';
 import { checkObject, checkOptions, messageOf, refuse } from '../../support/checks.js';
 import { Reads } from '../guards/tracker.js';
@@ -22,7 +23,7 @@ class Compiler {
 
   compile(defaults: object, root: Description): void {
     const { layout } = this;
-    layout.space = new Keyspace(new Map(this.keys(defaults, '').map((key) => [key.name, key])));
+    layout.space = spaceOf(new Map(), this.keys(defaults, ''));
     this.place(root, undefined, 0, segmentOf(root, new Map()));
   }
 
@@ -62,6 +63,7 @@ class Compiler {
     if (kind.onWake) place.alarms.push((place.wake = this.slot()));
     if (kind.kept) place.kept = this.kept(place, kind.kept.initial, kind.kept.tag);
     if (kind.keys) this.scope(place, kind.keys);
+    for (const name of kind.uses ?? []) keyAt(place, name);
     const phases = parent?.kind.phases;
     place.cleansFor = phases?.stop === ordinal || phases?.suspend === ordinal ? parent : parent?.cleansFor;
     for (const guard of node.guards) this.site(guard, place);
@@ -83,21 +85,10 @@ class Compiler {
     place: Place,
     { own = {}, map = {}, keep }: NonNullable<Description['definition']['keys']>,
   ): void {
-    const outer = place.space;
-    const keys = new Map(outer.keys);
+    const keys = new Map(place.space.keys);
+    for (const [inner, outer] of Object.entries(map)) keys.set(inner, keyAt(place, outer));
     const privates = this.keys(own, `${place.info.path}:`);
-    for (const key of privates) keys.set(key.name, key);
-    for (const [inner, name] of Object.entries(map)) {
-      try {
-        keys.set(inner, outer.key(name));
-      } catch (cause) {
-        throw new Error(
-          `${place.info.path} maps "${inner}" to a key that is not there. ${messageOf(cause)}`,
-          { cause },
-        );
-      }
-    }
-    place.space = new Keyspace(keys);
+    place.space = spaceOf(keys, privates);
     if (!keep) place.resets = privates;
   }
 
@@ -116,13 +107,32 @@ class Compiler {
     if (!isHosted && spec.retryAfter === Infinity) return;
     for (const branch of enteredThrough(place)) {
       const chooser = branch.parent!;
-      if (!chooser.description.definition.chooses) continue;
+      if (!chooser.kind.chooses) continue;
       site.host = chooser;
       branch.retryAfter = Math.min(branch.retryAfter, spec.retryAfter);
       if (branch.retryAfter < Infinity && branch.retry === NO_SLOT)
         chooser.alarms.push((branch.retry = this.slot()));
     }
     if (isHosted) site.host.hosted.push(site);
+  }
+}
+
+/** The outer keys and some new ones, among which derived keys may read any. */
+function spaceOf(keys: Map<string, Key>, added: readonly Key[]): Keyspace {
+  for (const key of added) keys.set(key.name, key);
+  const space = new Keyspace(keys);
+  for (const key of added) {
+    const { initial } = key;
+    if (initial instanceof Derivation) key.derive = (reader) => initial.project(space.viewFor(reader));
+  }
+  return space;
+}
+
+function keyAt(place: Place, name: string): Key {
+  try {
+    return place.space.key(name);
+  } catch (cause) {
+    throw new Error(`In ${place.info.path}: ${messageOf(cause)}`, { cause });
   }
 }
 

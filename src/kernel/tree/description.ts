@@ -28,6 +28,7 @@ const SETTINGS = [
   'children',
   'guards',
   'kept',
+  'uses',
   'keys',
   'phases',
   'stopTimeout',

@@ -137,6 +137,7 @@ function uniform(given: AnyKind): AnyKind {
     },
     stopTimeout: given.stopTimeout,
     shields: given.shields === true,
+    chooses: given.chooses === true,
     finite: given.finite === true,
     ready: given.ready,
     holds: given.holds,

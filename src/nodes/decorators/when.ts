@@ -1,25 +1,93 @@
+import type { NodeKind, Probe, Scope } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Child, Guard, GuardOptions, KeysOf, Node, Parent, SelfOf } from '../../api/nodes.js';
+import type {
+  AnyNode,
+  Child,
+  Guard,
+  GuardOptions,
+  KeysOf,
+  Needs,
+  Node,
+  Parent,
+  SelfOf,
+} from '../../api/nodes.js';
+import type { Values } from '../../blackboard/types.js';
 import { defineNode, isCheck } from '../../kernel/tree/description.js';
 import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
 
+/** What else a `when` can do with its guard. */
+export interface WhenOptions<B, S, I extends string = string> extends GuardOptions {
+  /** An exit condition. Once entered, the child runs until this is truthy, whatever the guard says. */
+  until?: Guard<B, S>;
+  /** Stops the child and starts it afresh when the guard changes to another truthy value. */
+  restart?: boolean;
+  /** A key that gets the guard's value. With `restart`, it keeps the old value until the old run is done. */
+  into?: I;
+}
+
 /** Runs its child while the guard is truthy. When the guard turns falsy it stops the child and fails (S3). */
-export function when<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
+export function when<
+  B,
+  S = unknown,
+  C extends AnyNode = never,
+  G = B & KeysOf<C>,
+  GS = S & SelfOf<C>,
+  I extends string = string & keyof B,
+>(
   guard: Guard<G, GS>,
   child: Child<B, S, C>,
-  options: GuardOptions = {},
-): Parent<B, S, C | Node<G, GS>> {
-  return defineNode<G, GS>({
+  options: WhenOptions<G, GS, I> = {},
+): Parent<B, S, C | Node<G & Needs<B, I>, GS>> {
+  const label = checkNamed('when', options, [...GUARD_TIMES, 'until', 'restart', 'into']);
+  const { name, until, restart = false, into } = options;
+  const mayEnter = until ? (n: Probe) => n.watch(0) && isNotOver(n) : (n: Probe) => n.watch(0);
+  const mayStay = until ? isNotOver : mayEnter;
+  return defineNode<Values, unknown, unknown>({
     kind: 'when',
-    children: childrenOf(checkNamed('when', options, GUARD_TIMES), [child]),
-    name: options.name,
-    guards: [filtered(guard, options)],
+    name,
+    children: childrenOf(label, [child]),
+    guards: (until ? [filtered(guard, options), until] : [filtered(guard, options)]) as never,
     isCheck: isCheck(child),
-    ready: (n) => (n.watch(0) ? n.ready(0) : false),
-    holds: (n) => Boolean(n.watch(0)),
-    start: (n) => (n.watch(0) ? n.run(0) : n.finish(FAILURE)),
+    ready: (n) => (mayEnter(n) ? n.ready(0) : false),
+    holds: (n) => Boolean(mayStay(n)),
+    start: (n) => (mayEnter(n) ? n.run(0) : n.finish(FAILURE)),
     onChange(n) {
-      if (!n.watch(0)) n.finish(FAILURE);
+      if (!mayStay(n)) n.finish(FAILURE);
     },
+    ...((restart || into !== undefined) && valueCalls(mayEnter, mayStay, restart, into)),
   }) as Node<unknown>;
+}
+
+const isNotOver = (n: Probe): boolean => !n.watch(1) && !n.errored;
+
+/** The calls of a `when` that cares what its guard's value is. Its memory is the value that the child has. */
+function valueCalls(
+  mayEnter: (n: Probe) => unknown,
+  mayStay: (n: Probe) => unknown,
+  restart: boolean,
+  into: string | undefined,
+): Partial<NodeKind<Values, unknown, unknown>> {
+  const adopt = (n: Scope<Values, unknown, unknown>) => {
+    // With `until`, the guard may be falsy by now.
+    n.memory = n.watch(0) || n.memory;
+    if (into !== undefined) n.blackboard.set(into, n.memory);
+  };
+  const enterIf = (isAllowed: (n: Probe) => unknown) => (n: Scope<Values, unknown, unknown>) => {
+    if (!isAllowed(n)) return n.finish(FAILURE);
+    adopt(n);
+    n.run(0);
+  };
+  return {
+    uses: into === undefined ? [] : [into],
+    memory: () => undefined,
+    start: enterIf(mayEnter),
+    onOutcome: (_n, _index, result) => result,
+    onChild: enterIf(mayStay),
+    onChange(n) {
+      if (!mayStay(n)) return n.finish(FAILURE);
+      const value = n.watch(0);
+      if (restart && value && !Object.is(value, n.memory)) n.halt(0);
+      else if (!n.isLeaving(0)) adopt(n);
+    },
+  };
 }

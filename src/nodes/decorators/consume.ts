@@ -1,0 +1,68 @@
+import { FAILURE } from '../../api/events.js';
+import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
+import type { QueueEntry } from '../../blackboard/queue.js';
+import type { Values } from '../../blackboard/types.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { checkTime } from '../../support/checks.js';
+import { checkNamed, childrenOf } from '../arguments.js';
+
+/** Where `consume` puts an item, and which items it leaves out. */
+export interface ConsumeOptions<I extends string = string> extends Named {
+  /** The key that gets the item. */
+  into?: I;
+  /** Items that have waited longer than this are dropped. */
+  maxAge?: number;
+  /** False drops an item whose child was stopped. By default it returns to the front of the queue. */
+  requeue?: boolean;
+}
+
+/**
+ * Ready while a queue key has items. Takes the oldest, runs its child once for it, and ends as the child does.
+ * It keeps the item through a suspension, and gives it back if it is stopped.
+ */
+export function consume<
+  B,
+  S = unknown,
+  C extends AnyNode = never,
+  Q extends string = string & keyof B,
+  I extends string = string & keyof B,
+>(
+  queueKey: Q,
+  child: Child<B, S, C>,
+  options: ConsumeOptions<I> = {},
+): Parent<B, S, C | Node<Needs<B, Q, readonly unknown[]> & Needs<B, I>>> {
+  const label = checkNamed('consume', options, ['into', 'maxAge', 'requeue']);
+  const { name, into, maxAge = Infinity, requeue = true } = options;
+  checkTime(`${label}: maxAge`, maxAge);
+  return defineNode<Values, unknown, QueueEntry | undefined>({
+    kind: 'consume',
+    name,
+    children: childrenOf(label, [child]),
+    uses: into === undefined ? [queueKey] : [queueKey, into],
+    // How many items it has been through. That makes the guard new after each, so that a selector does not
+    // pass the next item over because this one failed (S4).
+    kept: { initial: 0 },
+    guards: [{ derive: (_, n) => n.queueSize(queueKey) && n.queueSize(queueKey) + (n.kept as number) }],
+    memory: () => undefined,
+    // The child's guards may read the item, so they cannot be read beforehand.
+    entries: 0,
+    ready: (n) => Boolean(n.watch(0)),
+    start(n) {
+      let entry = n.dequeue(queueKey);
+      while (entry && n.now - entry.time > maxAge) entry = n.dequeue(queueKey);
+      if (entry === undefined) return n.finish(FAILURE);
+      n.memory = entry;
+      if (into !== undefined) n.blackboard.set(into, entry.item);
+      n.run(0);
+    },
+    // On resume: whatever interrupted it may have used the same key.
+    onChange(n) {
+      if (into !== undefined) n.blackboard.set(into, n.memory!.item);
+    },
+    onDone(n, outcome) {
+      if (n.memory === undefined) return;
+      if (outcome === 'stopped' && requeue) n.requeue(queueKey, n.memory);
+      else n.kept = (n.kept as number) + 1;
+    },
+  }) as Node<unknown>;
+}

@@ -1,0 +1,25 @@
+import type { Named, Node } from '../../api/nodes.js';
+import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { checkNamed } from '../arguments.js';
+
+/**
+ * Makes a stop or suspend wait until the child has ended by itself, and keeps the child's outcome. After
+ * `stopTimeout` (default: the world's) the child is ended as by `destroy`, and an error is reported.
+ */
+export function uninterruptible<B, S = unknown>(
+  child: Node<B, S>,
+  options: Named & { stopTimeout?: number } = {},
+): Node<B, S> {
+  checkNamed('uninterruptible', options, ['stopTimeout']);
+  return defineNode({
+    kind: 'uninterruptible',
+    ...options,
+    children: [child],
+    shields: true,
+    isCheck: isCheck(child),
+    ready: (n) => n.ready(0),
+    onOutcome: (_n, _index, result) => result,
+    // Resumed after a suspension whose deadline cut the child short.
+    onChild: (n) => n.run(0),
+  });
+}

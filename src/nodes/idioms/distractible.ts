@@ -1,0 +1,59 @@
+import type { AnyNode, Child, Context, Hook, Named, Node, Parent, Work } from '../../api/nodes.js';
+import type { ItemOf, Values } from '../../blackboard/types.js';
+import { checkNode, defineNode } from '../../kernel/tree/description.js';
+import { checkNamed } from '../arguments.js';
+import { parallel } from '../composites/parallel.js';
+import { sequence } from '../composites/sequence.js';
+import { consume } from '../decorators/consume.js';
+import { forceSuccess } from '../decorators/force.js';
+import { forever } from '../decorators/forever.js';
+import { repeat } from '../decorators/repeat.js';
+import { scope } from '../decorators/scope.js';
+import { action } from '../leaves/action.js';
+
+/** How many stimuli are weighed in one frame at most, when weighing takes no time. */
+const BURST = 100;
+const PRIVATE_KEY = '(stimulus)';
+
+/** Where stimuli come from, how they are weighed, and where those that matter go. */
+export interface DistractionOptions<B, S, Q extends keyof B> extends Named {
+  /** The queue key to which stimuli are pushed. */
+  stimuli: Q;
+  /** Weighs one stimulus, for as long as it likes. Success means that it matters. A node reads it from `into`. */
+  appraise: ((stimulus: ItemOf<B[Q]>, ctx: Context<B, S>) => Work) | Node<B, S>;
+  /** The key that gets a stimulus which matters. Guards in `main` react to it. */
+  alert: keyof B;
+  /** A key that holds the stimulus being weighed. */
+  into?: keyof B;
+  /** Stimuli that have waited longer than this are dropped unweighed. */
+  maxAge?: number;
+}
+
+/** Runs `main`, and beside it weighs stimuli one by one. `main` notices nothing of those that are dismissed (S7). */
+export function distractible<B, S = unknown, C extends AnyNode = never, Q extends keyof B = keyof B>(
+  main: Child<B, S, C>,
+  options: DistractionOptions<NoInfer<B>, NoInfer<S>, Q>,
+): Parent<B, S, C>;
+export function distractible(
+  main: AnyNode,
+  options: DistractionOptions<Values, unknown, string>,
+): Node<never> {
+  const label = checkNamed('distractible', options, ['stimuli', 'appraise', 'alert', 'into', 'maxAge']);
+  const { name, stimuli, appraise, alert, into = PRIVATE_KEY, maxAge } = options;
+  const appraisal =
+    typeof appraise === 'function'
+      ? action<Values>((ctx) => appraise(ctx.blackboard.get(into) as never, ctx), { name: 'appraise' })
+      : checkNode(`${label}: appraise`, appraise);
+  const raise: Hook<Values, unknown> = ({ blackboard }) => blackboard.set(alert, blackboard.get(into));
+  const raiseAlert = defineNode({ kind: 'action', name: 'alert', uses: [alert], phases: { run: raise } });
+
+  const weighOne = consume<Values>(stimuli, forceSuccess(sequence<Values>([appraisal, raiseAlert])), {
+    into,
+    maxAge,
+  });
+  const own = into === PRIVATE_KEY ? { [PRIVATE_KEY]: undefined } : {};
+  const attention = scope({ own }, forever(repeat(weighOne, { times: BURST })) as Node<unknown>, {
+    name: 'attention',
+  });
+  return parallel([checkNode(`${label}: main`, main), attention], { name, main: 0 });
+}

@@ -1,0 +1,41 @@
+import { defaultIfEmpty, from, map, take } from 'rxjs';
+import type { Observable } from 'rxjs';
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { Named, Needs, Node } from '../../api/nodes.js';
+import type { Values } from '../../blackboard/types.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { refuse } from '../../support/checks.js';
+import { isStream } from '../../support/streams.js';
+import { checkNamed } from '../arguments.js';
+
+/** Succeeds at an Observable's next value, whatever it is, and writes it to `into`. Fails if there is none. */
+export function waitFor<B, S = unknown, I extends string = string & keyof B>(
+  source: Observable<unknown> | ((self: S) => Observable<unknown>),
+  options: Named & { into?: I } = {},
+): Node<B & Needs<B, I>, S> {
+  const label = checkNamed('waitFor', options, ['into']);
+  if (!isStream(source) && typeof source !== 'function')
+    refuse(`${label}: the source`, 'an Observable, or a function of self', source);
+  const { name, into } = options;
+  return defineNode<Values, S, { value?: unknown }>({
+    kind: 'waitFor',
+    name,
+    uses: into === undefined ? [] : [into],
+    memory: () => ({}),
+    phases: {
+      run: ({ self, memory }) =>
+        from(isStream(source) ? source : source(self)).pipe(
+          take(1),
+          map((value) => {
+            memory.value = value;
+            return SUCCESS;
+          }),
+          defaultIfEmpty(FAILURE),
+        ),
+      // Written once the outcome is decided, so that no reaction to the value can undo that.
+      stop({ blackboard, memory, reason }) {
+        if (reason === SUCCESS && into !== undefined) blackboard.set(into, memory.value);
+      },
+    },
+  }) as Node<unknown, S>;
+}
