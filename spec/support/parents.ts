@@ -12,6 +12,8 @@ export const transparentDecorators: Wrappers = [
   ['repeat', (child) => bt.repeat(child, { name, times: 1 })],
   ['retry', (child) => bt.retry(child, { name, attempts: 1 })],
   ['timeout', (child) => bt.timeout(HOUR, child, { name })],
+  ['atMost', (child) => bt.atMost(1000, child, { name })],
+  ['chance', (child) => bt.chance(1, child, { name })],
   ['cooldown', (child) => bt.cooldown(0, child, { name })],
 ];
 
@@ -21,6 +23,14 @@ export const transparentParents: Wrappers = [
   ['sequence', (child) => bt.sequence([child], { name })],
   ['selector', (child) => bt.selector([child], { name })],
   ['parallel', (child) => bt.parallel([child], { name })],
+  ['race', (child) => bt.race([child], { name })],
+  ['waitAll', (child) => bt.waitAll([child], { name })],
+  ['utility', (child) => bt.utility([{ score: 1, node: child }], { name })],
+  ['randomChoice', (child) => bt.randomChoice([child], { name })],
+  ['randomSequence', (child) => bt.randomSequence([child], { name })],
+  ['randomSelector', (child) => bt.randomSelector([child], { name })],
+  ['match', (child) => bt.match(of('only'), { only: child }, { name })],
+  ['ifElse', (child) => bt.ifElse(of(true), child, bt.wait(HOUR), { name })],
   ['lifecycle', (child) => bt.lifecycle({ name, run: child })],
 ];
 
@@ -28,5 +38,7 @@ export const transparentParents: Wrappers = [
 export const parents: Wrappers = [
   ...transparentParents,
   ['invert', (child) => bt.invert(child, { name })],
+  ['forceSuccess', (child) => bt.forceSuccess(child, { name })],
+  ['forceFailure', (child) => bt.forceFailure(child, { name })],
   ['forever', (child) => bt.forever(child, { name })],
 ];

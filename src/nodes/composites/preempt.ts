@@ -2,18 +2,39 @@ import type { Inspection } from '../../api/contract.js';
 import type { Preempt, PreemptRule } from '../../api/nodes.js';
 import { refuse } from '../../support/checks.js';
 
+/** In place of a child's index. */
+export const NONE = -1;
+
 /** Refuses anything that is no `PreemptRule`. */
 export function checkPreempt(label: string, rule: unknown): void {
   if (typeof rule === 'function' || rule === 'stop' || rule === 'suspend' || rule === 'abort') return;
   refuse(`${label}: preempt`, "'stop', 'suspend', 'abort' or a function", rule);
 }
 
-/** What a rule says should happen to the child `outgoing` when `incoming` displaces it. */
-export function preemptOf<B>(
+/** Whether a rule can leave a branch suspended. */
+export function maySuspend(rule: PreemptRule<never>): boolean {
+  return rule !== 'stop' && rule !== 'abort';
+}
+
+/**
+ * How to halt the active child after a change, if at all. `rivalOf` names the child that should take over,
+ * or `NONE`. A child that has not begun is withdrawn, so that the choice is made afresh; one that is leaving
+ * anyway can only be aborted.
+ */
+export function displacement<B>(
   rule: PreemptRule<B>,
   n: Inspection<B, unknown, unknown>,
-  outgoing: number,
-  incoming: number,
-): Preempt {
-  return typeof rule === 'function' ? rule(n.childInfo(outgoing), n.childInfo(incoming), n.values) : rule;
+  active: number,
+  rivalOf: (n: Inspection<B, unknown, unknown>, active: number) => number,
+): Preempt | undefined {
+  if (n.isPending(active)) return 'stop';
+  const isLeaving = n.isLeaving(active);
+  if (isLeaving && (rule === 'stop' || rule === 'suspend')) return undefined;
+  const rival = rivalOf(n, active);
+  if (rival === NONE) return undefined;
+  if (typeof rule !== 'function') return rule;
+  const how = rule(n.childInfo(active), n.childInfo(rival), n.values);
+  if (how !== 'stop' && how !== 'suspend' && how !== 'abort')
+    refuse('preempt', "'stop', 'suspend' or 'abort'", how);
+  return !isLeaving || how === 'abort' ? how : undefined;
 }

@@ -4,7 +4,7 @@ import type { Outcome } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule } from '../../api/nodes.js';
 import { defineNode, isCheck } from '../../kernel/tree/description.js';
 import { checkNamed, childrenOf } from '../arguments.js';
-import { checkPreempt, preemptOf } from './preempt.js';
+import { checkPreempt, displacement, maySuspend, NONE } from './preempt.js';
 
 /** How a selector treats its active branch when a higher one becomes ready. */
 export interface SelectorOptions<B> extends Named {
@@ -13,8 +13,6 @@ export interface SelectorOptions<B> extends Named {
   /** What happens to the branch that is displaced. Default: `'stop'`. */
   preempt?: PreemptRule<B>;
 }
-
-const NONE = -1;
 
 /**
  * Runs the first branch that is ready, and watches the entry guards of those above it. It hands over only
@@ -47,6 +45,8 @@ function firstInLine(n: Inspection<unknown, unknown, unknown>, from: number, to:
   return NONE;
 }
 
+const firstAbove = (n: Inspection<unknown, unknown, unknown>, active: number) => firstInLine(n, 0, active);
+
 function inOrderCalls<B>(count: number): Calls<B> {
   const tryFrom = (n: Scope<B, unknown, unknown>, from: number) => {
     const next = firstInLine(n, from, count);
@@ -64,9 +64,6 @@ function inOrderCalls<B>(count: number): Calls<B> {
 }
 
 function reactiveCalls<B>(count: number, preempt: PreemptRule<B>): Calls<B> {
-  const maySuspend = preempt !== 'stop' && preempt !== 'abort';
-  const mayAbort = preempt !== 'stop' && preempt !== 'suspend';
-
   /** After a success only a higher branch takes over, unless one is waiting to be resumed. */
   const successor = (
     n: Inspection<B, unknown, unknown>,
@@ -86,17 +83,13 @@ function reactiveCalls<B>(count: number, preempt: PreemptRule<B>): Calls<B> {
   const reconsider = (n: Scope<B, unknown, unknown>) => {
     const { active } = n;
     if (active === NONE) return choose(n, n.memory as number, SUCCESS);
-    if (n.isPending(active)) return n.halt(active);
-    const isLeaving = n.isLeaving(active);
-    const higher = isLeaving && !mayAbort ? NONE : firstInLine(n, 0, active);
-    if (higher === NONE) return;
-    const how = preemptOf(preempt, n, active, higher);
-    if (!isLeaving || how === 'abort') n.halt(active, how);
+    const how = displacement(preempt, n, active, firstAbove);
+    if (how) n.halt(active, how);
   };
 
   return {
     // An interrupter that runs again is a loop. The memory says which one is waiting for a frame to do so.
-    ...(maySuspend && { loops: true, memory: () => NONE, onWake: reconsider }),
+    ...(maySuspend(preempt) && { loops: true, memory: () => NONE, onWake: reconsider }),
     start: (n) => choose(n, NONE, 'stopped'),
     onOutcome(n, index, result) {
       if (result === FAILURE) n.passOver(index);

@@ -1,0 +1,53 @@
+import type {
+  AnyNode,
+  Child,
+  Guard,
+  GuardOptions,
+  KeysOf,
+  Node,
+  Parent,
+  PreemptRule,
+  SelfOf,
+} from '../../api/nodes.js';
+import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
+import { checkPreempt } from './preempt.js';
+import { switchingCalls } from './switching.js';
+
+/** How `ifElse` follows its guard. */
+export interface IfElseOptions<B> extends GuardOptions {
+  /** False reads the guard only once, at the start. */
+  reactive?: boolean;
+  /** What happens to the branch that is displaced. Default: `'stop'`. */
+  preempt?: PreemptRule<B>;
+}
+
+/**
+ * Runs `then` while the guard is truthy and `otherwise` while it is falsy, and ends as the running one does:
+ * unlike a selector, it does not try `otherwise` when `then` fails. If the guard throws, it fails.
+ */
+export function ifElse<
+  B,
+  S = unknown,
+  C1 extends AnyNode = never,
+  C2 extends AnyNode = never,
+  G = B & KeysOf<C1 | C2>,
+  GS = S & SelfOf<C1 | C2>,
+>(
+  guard: Guard<G, GS>,
+  then: Child<B, S, C1>,
+  otherwise: Child<B, S, C2>,
+  options: IfElseOptions<G> = {},
+): Parent<B, S, C1 | C2 | Node<G, GS>> {
+  const label = checkNamed('ifElse', options, ['reactive', 'preempt', ...GUARD_TIMES]);
+  const { name, reactive = true, preempt = 'stop' } = options;
+  checkPreempt(label, preempt);
+  return defineNode<G>({
+    kind: 'ifElse',
+    name,
+    children: childrenOf(label, [then, otherwise]),
+    guards: [filtered(guard as Guard<G, unknown>, options)],
+    isCheck: isCheck(then) && isCheck(otherwise),
+    ...switchingCalls((value) => (value ? 0 : 1), reactive ? preempt : undefined),
+  }) as Node<unknown>;
+}

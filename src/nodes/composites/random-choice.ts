@@ -1,0 +1,59 @@
+import type { Probe } from '../../api/contract.js';
+import { FAILURE } from '../../api/events.js';
+import type { AnyNode, Named, Node, Parent } from '../../api/nodes.js';
+import { defineNode, Description } from '../../kernel/tree/description.js';
+import { refuse } from '../../support/checks.js';
+import { checkNamed } from '../arguments.js';
+import { scoredBranches } from './scores.js';
+import type { Reading, Score } from './scores.js';
+
+/** The nodes in the branches `E`, and what their weights need. Whole branches are inferred: the compiler makes no union of their fields. */
+type NodesOf<E> = E extends { weight: infer W; node: infer C }
+  ? C | (W extends Reading<infer B, infer S, unknown> ? Node<B, S> : never)
+  : E;
+
+/**
+ * Draws one of the branches that are ready from the agent's seeded stream, in proportion to their weights,
+ * and ends as that one does. A bare node weighs 1. It fails if no branch with a weight above 0 is ready.
+ */
+export function randomChoice<
+  B,
+  S = unknown,
+  A extends readonly (AnyNode | { weight: number | object; node: AnyNode })[] = [],
+>(
+  branches:
+    | A
+    | readonly (
+        | Node<NoInfer<B>, NoInfer<S>>
+        | { weight: Score<NoInfer<B>, NoInfer<S>>; node: Node<NoInfer<B>, NoInfer<S>> }
+      )[],
+  options: Named = {},
+): Parent<B, S, NodesOf<A[number]>> {
+  const label = checkNamed('randomChoice', options);
+  if (!Array.isArray(branches)) refuse(`${label}: the branches`, 'an array', branches);
+  const weighted = branches.map((node) => (node instanceof Description ? { weight: 1, node } : node));
+  const { children, guards, scoreOf } = scoredBranches(label, 'weight', weighted);
+  const weightOf = (n: Probe, index: number) => {
+    const weight = scoreOf(n, index);
+    return weight > 0 && n.ready(index) ? weight : 0;
+  };
+  return defineNode({
+    kind: 'randomChoice',
+    name: options.name,
+    children,
+    guards,
+    chooses: true,
+    // Every branch is read, so that a parent that has passed this node over sees a change in any.
+    ready: (n) => children.filter((_, index) => weightOf(n, index) > 0).length > 0,
+    start(n) {
+      const weights = children.map((_, index) => weightOf(n, index));
+      const heaviest = weights.reduce((most, weight) => Math.max(most, weight), 0);
+      if (heaviest === 0) return n.finish(FAILURE);
+      // As shares of the heaviest, huge and infinite weights still add up.
+      let total = 0;
+      const bounds = weights.map((weight) => (total += weight === heaviest ? 1 : weight / heaviest));
+      const draw = n.random() * total;
+      n.run(bounds.findIndex((bound) => draw < bound));
+    },
+  }) as Node<unknown>;
+}

@@ -1,0 +1,66 @@
+import type { Inspection, Scope } from '../../api/contract.js';
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { checkNamed, childrenOf } from '../arguments.js';
+
+// The memory of both nodes lists the children that have not been drawn yet.
+
+function draw(n: Inspection<unknown, unknown, number[]>): number {
+  const left = n.memory;
+  const position = Math.floor(n.random() * left.length);
+  const drawn = left[position]!;
+  left[position] = left[left.length - 1]!;
+  left.pop();
+  return drawn;
+}
+
+/** A sequence whose order is drawn afresh for each activation, from the agent's seeded stream. It has no entry guards. */
+export function randomSequence<B, S = unknown, C extends AnyNode = never>(
+  steps: readonly Child<B, S, C>[],
+  options: Named = {},
+): Parent<B, S, C> {
+  const children = childrenOf(checkNamed('randomSequence', options), steps);
+  return defineNode<unknown, unknown, number[]>({
+    kind: 'randomSequence',
+    name: options.name,
+    children,
+    finite: true,
+    memory: () => [...children.keys()],
+    start: (n) => (children.length === 0 ? n.finish(SUCCESS) : n.run(draw(n))),
+    onOutcome: (n, _, result) => (result === FAILURE || n.memory.length === 0 ? result : undefined),
+    onChild: (n) => n.run(draw(n)),
+  });
+}
+
+/**
+ * Tries each branch once, in an order drawn afresh for each activation, until one succeeds. It skips those
+ * that are not ready when their turn comes, and no branch pre-empts another.
+ */
+export function randomSelector<B, S = unknown, C extends AnyNode = never>(
+  branches: readonly Child<B, S, C>[],
+  options: Named = {},
+): Parent<B, S, C> {
+  const children = childrenOf(checkNamed('randomSelector', options), branches);
+  const tryNext = (n: Scope<unknown, unknown, number[]>) => {
+    while (n.memory.length > 0) {
+      const next = draw(n);
+      if (n.ready(next)) return n.run(next);
+    }
+    n.finish(FAILURE);
+  };
+  return defineNode<unknown, unknown, number[]>({
+    kind: 'randomSelector',
+    name: options.name,
+    children,
+    chooses: true,
+    finite: true,
+    memory: () => [...children.keys()],
+    ready: (n) => Boolean(n.anyReady()),
+    start: tryNext,
+    onOutcome: (n, _, result) => (result === SUCCESS || n.memory.length === 0 ? result : undefined),
+    onCutShort: (n, _, result) =>
+      result === SUCCESS || !n.memory.some((index) => n.ready(index)) ? result : undefined,
+    onChild: tryNext,
+  });
+}

@@ -1,0 +1,106 @@
+import type { Inspection, Probe, Scope } from '../../api/contract.js';
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { Outcome } from '../../api/events.js';
+import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { refuse } from '../../support/checks.js';
+import { checkNamed } from '../arguments.js';
+import { checkPreempt, displacement, maySuspend, NONE } from './preempt.js';
+import { scoredBranches } from './scores.js';
+import type { Score } from './scores.js';
+
+/** When and how `utility` changes branch. */
+export interface UtilityOptions<B> extends Named {
+  /** Another branch takes over only if it scores more than this above the active one. Default: 0. */
+  margin?: number;
+  /** What happens to the branch that is displaced. Default: `'stop'`. */
+  preempt?: PreemptRule<B>;
+}
+
+/**
+ * A selector that ranks its branches by score; the earlier one wins a tie. A branch that is not ready, or
+ * whose score is not above 0, is left out, and an active one whose score falls to 0 is stopped. It succeeds
+ * when a branch does, unless a suspended one is waiting. It passes over one that fails, as a selector does,
+ * and fails when none is left.
+ */
+export function utility<
+  B,
+  S = unknown,
+  const N extends readonly AnyNode[] = [],
+  G = B & KeysOf<N[number]>,
+  GS = S & SelfOf<N[number]>,
+>(
+  branches: { readonly [I in keyof N]: { score: Score<G, GS>; node: Child<B, S, N[I]> } } & readonly {
+    score: Score<G, GS>;
+    node: unknown;
+  }[],
+  options: UtilityOptions<G> = {},
+): Parent<B, S, N[number] | Node<G, GS>> {
+  const label = checkNamed('utility', options, ['margin', 'preempt']);
+  const { children, guards, scoreOf } = scoredBranches(label, 'score', branches);
+  const { name, margin = 0, preempt = 'stop' } = options;
+  if (typeof margin !== 'number' || !(margin >= 0)) refuse(`${label}: margin`, 'a number, 0 or more', margin);
+  checkPreempt(label, preempt);
+  type Look = Inspection<G, unknown, unknown>;
+
+  /** The ready branch with the highest score above `floor`. */
+  const best = (n: Probe, floor = 0) => {
+    let winner = NONE;
+    for (let index = 0; index < children.length; index++) {
+      const score = scoreOf(n, index);
+      if (score <= floor || !n.ready(index)) continue;
+      winner = index;
+      floor = score;
+    }
+    return winner;
+  };
+
+  const rivalOf = (n: Probe, active: number) => {
+    const score = scoreOf(n, active);
+    return best(n, score && score + margin);
+  };
+
+  const isOver = (n: Look, end: Outcome | 'suspended') =>
+    end === SUCCESS && !(n.holding && children.some((_, index) => n.isHeld(index) && scoreOf(n, index) > 0));
+
+  const choose = (n: Scope<G, unknown, number>, index: number, end: Outcome | 'suspended') => {
+    const next = isOver(n, end) ? NONE : best(n);
+    if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
+    else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
+    else n.memory = index;
+  };
+
+  const reconsider = (n: Scope<G, unknown, number>) => {
+    const { active } = n;
+    if (active === NONE) return choose(n, n.memory, SUCCESS);
+    const how = displacement(preempt, n, active, rivalOf);
+    // A branch that is no longer wanted at all is not kept for later.
+    if (how !== 'abort' && !n.isLeaving(active) && scoreOf(n, active) === 0) n.halt(active);
+    else if (how) n.halt(active, how);
+  };
+
+  return defineNode<G, unknown, number>({
+    kind: 'utility',
+    name,
+    children,
+    guards,
+    chooses: true,
+    // An interrupter that runs again is a loop. The memory says which one is waiting for a frame to do so.
+    ...(maySuspend(preempt) && { loops: true, memory: () => NONE, onWake: reconsider }),
+    ready(n) {
+      const index = best(n);
+      return index !== NONE && n.ready(index);
+    },
+    start: (n) => choose(n, NONE, 'stopped'),
+    onOutcome(n, index, result) {
+      if (result === FAILURE) n.passOver(index);
+      return isOver(n, result) ? result : undefined;
+    },
+    onCutShort(n, index, result) {
+      if (result === FAILURE) n.passOver(index);
+      return isOver(n, result) || best(n) === NONE ? result : undefined;
+    },
+    onChild: choose,
+    onChange: reconsider,
+  }) as Node<unknown>;
+}

@@ -1,0 +1,55 @@
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { Named, Node } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { checkCount, refuse } from '../../support/checks.js';
+import { checkNamed } from '../arguments.js';
+
+/** Which runs `once` and `atMost` count. */
+export interface AtMostOptions extends Named {
+  /** With `'successes'`, a run that fails or is stopped may be made again. Default: `'starts'`. */
+  count?: 'starts' | 'successes';
+}
+
+function limit<B, S>(kind: string, times: number, child: Node<B, S>, options: AtMostOptions): Node<B, S> {
+  const label = checkNamed(kind, options, ['count']);
+  const { name, count = 'starts' } = options;
+  checkCount(`${label}: times`, times ?? null);
+  if (count !== 'starts' && count !== 'successes')
+    refuse(`${label}: count`, "'starts' or 'successes'", count);
+  return defineNode({
+    kind,
+    name,
+    children: [child],
+    chooses: true,
+    // The runs that have counted.
+    kept: { initial: 0 },
+    guards: [{ derive: (_, n) => (n.kept as number) < times }],
+    // Never "succeeds at once": a parent could then skip it, and the run would not count.
+    ready: (n) => Boolean(n.watch(0) && n.ready(0)),
+    start(n) {
+      if (!n.watch(0) || !n.ready(0)) return n.finish(FAILURE);
+      if (count === 'starts') n.kept = (n.kept as number) + 1;
+      n.run(0);
+    },
+    onDone(n, outcome) {
+      if (count === 'successes' && outcome === SUCCESS) n.kept = (n.kept as number) + 1;
+    },
+  });
+}
+
+/**
+ * Runs its child at most `times` times in each agent's life; after that it is not ready, and fails. A child
+ * that is not ready is not run, and uses up nothing.
+ */
+export function atMost<B, S = unknown>(
+  times: number,
+  child: Node<B, S>,
+  options: AtMostOptions = {},
+): Node<B, S> {
+  return limit('atMost', times, child, options);
+}
+
+/** `atMost(1, child)`. Wrap it in `forceSuccess` for a step that a sequence should skip from then on. */
+export function once<B, S = unknown>(child: Node<B, S>, options: AtMostOptions = {}): Node<B, S> {
+  return limit('once', 1, child, options);
+}

@@ -1,0 +1,38 @@
+import { FAILURE } from '../../api/events.js';
+import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { refuse } from '../../support/checks.js';
+import { checkNamed, childrenOf } from '../arguments.js';
+
+function checkProbability(subject: string, value: unknown): number {
+  return typeof value === 'number' && value >= 0 && value <= 1
+    ? value
+    : refuse(subject, 'a number from 0 to 1', value);
+}
+
+/**
+ * Runs its child with a probability from 0 to 1, drawn from the agent's seeded stream, and otherwise fails.
+ * It draws when it starts, so in a selector it displaces a lower branch even if the draw then fails.
+ */
+export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>>(
+  probability: number | ((bb: Readonly<G>) => number),
+  child: Child<B, S, C>,
+  options: Named = {},
+): Parent<B, S, C | Node<G>> {
+  const label = checkNamed('chance', options);
+  if (typeof probability !== 'function') checkProbability(`${label}: the probability`, probability);
+  return defineNode<G>({
+    kind: 'chance',
+    name: options.name,
+    children: childrenOf(label, [child]),
+    ready: (n) => probability !== 0 && Boolean(n.ready(0)),
+    start(n) {
+      const odds =
+        typeof probability === 'number'
+          ? probability
+          : checkProbability('The probability', probability(n.values));
+      if (n.random() < odds) n.run(0);
+      else n.finish(FAILURE);
+    },
+  }) as Node<unknown>;
+}

@@ -1,0 +1,24 @@
+import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+
+/**
+ * Waits, then runs its child and ends as that does. It has its child's entry guards, so in a selector the
+ * wait begins once the child is ready: a reaction time.
+ */
+export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
+  duration: Duration<G, GS>,
+  child: Child<B, S, C>,
+  options: Named = {},
+): Parent<B, S, C | Node<G, GS>> {
+  const label = checkNamed('delay', options);
+  checkDuration(`${label}: the duration`, duration);
+  return defineNode<G, GS>({
+    kind: 'delay',
+    name: options.name,
+    children: childrenOf(label, [child]),
+    ready: (n) => Boolean(n.ready(0)),
+    start: (n) => n.wake(n.duration(duration)),
+    onWake: (n) => n.run(0),
+  }) as Node<unknown>;
+}

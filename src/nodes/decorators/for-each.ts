@@ -1,0 +1,73 @@
+import type { Scope } from '../../api/contract.js';
+import { FAILURE, SUCCESS } from '../../api/events.js';
+import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
+import type { Values } from '../../blackboard/types.js';
+import { defineNode } from '../../kernel/tree/description.js';
+import { refuse } from '../../support/checks.js';
+import { checkNamed, childrenOf } from '../arguments.js';
+
+/** What the key `I` holds, if the keys `B` say. */
+type ValueOf<B, I> = I extends keyof B ? B[I] : unknown;
+
+/** The key `K` with a list of `T`. Given a function, the compiler leaves `K` as `string`. */
+type ListIn<K extends string, T> = string extends K ? unknown : Record<K, Iterable<T>>;
+
+interface Progress {
+  items: unknown[];
+  index: number;
+}
+
+/**
+ * Runs its child once for each item of a list, with the item in the key `into`, until the child fails. The
+ * list is a key or a function, and is copied at the start. After a suspension `into` holds the item again.
+ */
+export function forEach<
+  B,
+  S = unknown,
+  C extends AnyNode = never,
+  I extends string = never,
+  K extends string = never,
+  G = B & KeysOf<C>,
+>(
+  list: K | ((bb: Readonly<G>) => Iterable<NoInfer<ValueOf<B & KeysOf<C>, I>>>),
+  child: Child<B, S, C>,
+  options: Named & { into: I },
+): Parent<B, S, C | Node<G> | Node<NoInfer<Record<I, unknown> & ListIn<K, ValueOf<B & KeysOf<C>, I>>>>> {
+  const label = checkNamed('forEach', options, ['into']);
+  const { name, into } = options;
+  if (typeof list !== 'string' && typeof list !== 'function')
+    refuse(`${label}: the list`, 'a key or a function', list);
+  if (typeof into !== 'string') refuse(`${label}: into`, 'a key', into);
+  const show = ({ blackboard, memory }: Scope<Values, unknown, Progress>) =>
+    blackboard.set(into, memory.items[memory.index]);
+  const runNext = (n: Scope<Values, unknown, Progress>) => {
+    n.memory.index++;
+    show(n);
+    n.run(0);
+  };
+  return defineNode<Values, unknown, Progress>({
+    kind: 'forEach',
+    name,
+    children: childrenOf(label, [child]),
+    uses: typeof list === 'string' ? [list, into] : [into],
+    finite: true,
+    memory: () => ({ items: [], index: -1 }),
+    start(n) {
+      const items = typeof list === 'string' ? n.values[list] : list(n.values as G);
+      if (typeof items !== 'object' || items === null || !(Symbol.iterator in items))
+        refuse(
+          typeof list === 'string' ? `The key "${list}"` : 'The list',
+          'an array or another iterable',
+          items,
+        );
+      n.memory.items = [...(items as Iterable<unknown>)];
+      if (n.memory.items.length === 0) n.finish(SUCCESS);
+      else runNext(n);
+    },
+    onOutcome: ({ memory }, _, result) =>
+      result === FAILURE || memory.index === memory.items.length - 1 ? result : undefined,
+    onChild: runNext,
+    // It watches nothing, so this is a resume: another branch may have used the key meanwhile.
+    onChange: show,
+  }) as Node<unknown>;
+}
