@@ -16,8 +16,9 @@ export const NO_TIMEOUT = 2 ** 31 - 1;
 export async function forAllScenarios(
   runs: number,
   property: (scenario: Scenario) => Promise<void>,
+  source = scenarios,
 ): Promise<void> {
-  const result = await fc.check(fc.asyncProperty(new Shrinking(scenarios), property), {
+  const result = await fc.check(fc.asyncProperty(new Shrinking(source), property), {
     numRuns: Number(PROPERTY_RUNS ?? runs),
     seed: Number(PROPERTY_SEED ?? 1),
   });

@@ -21,6 +21,6 @@ test('listening to events changes nothing that a tree does', () =>
     assertAlike(
       { 'a listener': await play(scenario), none: await play(scenario, { listen: false }) },
       // Errors are delivered along with events, so their place among the hook calls may differ.
-      ({ type }) => type !== 'event' && type !== 'reported',
+      ({ type }) => type !== 'event' && type !== 'took' && type !== 'reported',
     );
   }));

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { kindOf, kinds, type Kind } from './kinds.js';
+import { kindOf, kinds } from './kinds.js';
 import { guard } from './parts/guard.js';
 import { fields, oneIn, value, writes } from './parts/values.js';
+import type { Kind } from './rows/row.js';
 import type { NodeSpec, Scenario, Setup, Step } from './scenario.js';
 
 const MAX_DEPTH = 3;
@@ -75,6 +76,7 @@ const step = fc.oneof<fc.WeightedArbitrary<Step>[]>(
   { weight: 60, arbitrary: writes.map((values) => ({ do: 'write', values })) },
   { weight: 50, arbitrary: fc.constantFrom(5, 10, 20, 60).map((ms) => ({ do: 'advance', ms })) },
   { weight: 12, arbitrary: value.map((value) => ({ do: 'sense', value })) },
+  { weight: 14, arbitrary: fc.constant({ do: 'push' }) },
   { weight: 16, arbitrary: fc.constant({ do: 'start' }) },
   { weight: 24, arbitrary: fc.constant({ do: 'resume' }) },
   { weight: 9, arbitrary: fc.constant({ do: 'suspend' }) },
@@ -88,6 +90,24 @@ const setup = fields<Setup>({
   evaluation: oneIn(4, fc.constantFrom('frame' as const, 30)),
   shared: oneIn(4, fc.constant(true)),
   abrupt: oneIn(4, fc.constant(true)),
+});
+
+/** Queue workers that interrupt each other, or compete for the same items. */
+const workers = (() => {
+  const worker = fc.oneof(leaf, parent(1)).map((body) => node('consume', {}, [body]));
+  const team = priorities(fc.oneof(worker, worker, leaf)).map(looped);
+  return fc.array(team, { minLength: 1, maxLength: 2 }).map((teams) => named(node('parallel', {}, teams)));
+})();
+
+/** Scenarios in which items are pushed often, and none may be dropped. */
+export const queueScenarios: fc.Arbitrary<Scenario> = fc.record({
+  setup,
+  tree: workers,
+  script: fc.array(fc.oneof(step, step, step, fc.constant<Step>({ do: 'push' })), {
+    minLength: 15,
+    maxLength: 50,
+    size: 'max',
+  }),
 });
 
 /** Random scenarios over every kind of node in the table. */

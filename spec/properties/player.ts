@@ -1,6 +1,6 @@
 import * as bt from 'rx-behavior-tree';
 import { VirtualTimeScheduler } from 'rxjs';
-import { buildTree } from './builder.js';
+import { buildTree, consumersOf } from './builder.js';
 import { printTurns } from './print.js';
 import { Probe, SCENARIO_ERROR } from './probe.js';
 import { FRAME, nodesOf, type Board, type Command, type Scenario, type Step } from './scenario.js';
@@ -23,6 +23,7 @@ export class Player {
   private readonly world: bt.World;
   private readonly agent: bt.Agent<Board>;
   private pendingStops = 0;
+  private pushed = 0;
 
   /** With `listen` off nobody subscribes to events, and the trace holds only what the leaves saw. */
   constructor(
@@ -50,9 +51,16 @@ export class Player {
     this.agent.blackboard.patch(blackboard ?? {});
     probe.command = (command) => this.command(command);
     if (!listen) return;
-    this.agent.events$.subscribe(({ node, state, time, outcome }) =>
-      probe.record({ type: 'event', node: node.name, state, time, outcome }),
-    );
+    // Nodes that a row adds on its own are no part of the scenario.
+    const names = new Set(nodesOf(scenario.tree).map(({ name }) => name));
+    this.agent.events$.subscribe(({ node, state, time, outcome }) => {
+      if (names.has(node.name)) probe.record({ type: 'event', node: node.name, state, time, outcome });
+    });
+    for (const { name } of consumersOf(scenario.tree)) {
+      this.agent.blackboard
+        .select(name as 'a')
+        .subscribe((item) => item && probe.record({ type: 'took', node: name, item }));
+    }
   }
 
   /** Plays one step. Time passes a frame at a time, and promises settle between frames. */
@@ -88,8 +96,17 @@ export class Player {
 
   private apply(step: Exclude<Step, { do: 'advance' }>): void {
     if (step.do === 'sense') this.probe.sensor.next(step.value);
+    else if (step.do === 'push') this.push();
     else if (step.do !== 'write') this.command(step.do);
     else if (this.alive) this.agent.blackboard.patch(step.values);
+  }
+
+  private push(): void {
+    if (!this.alive) return;
+    this.world.batch(() => {
+      this.agent.blackboard.push('jobs', ++this.pushed);
+      this.agent.blackboard.push('stimuli', this.pushed % 3);
+    });
   }
 
   private command(command: Command): void {
@@ -117,13 +134,14 @@ export class Player {
     }
     // Lets every promise reaction run.
     await new Promise((resolve) => setImmediate(resolve));
-    const { a, b, c } = this.agent.blackboard.values;
+    const { a, b, c, jobs } = this.agent.blackboard.values;
     this.turns.push({
       input,
       entries: this.probe.takeEntries(),
       after: {
         time: this.world.now,
-        values: { a, b, c },
+        values: { a, b, c, jobs },
+        pushed: this.pushed,
         root: this.agent.state,
         destroyed: !this.alive,
         held: [...this.probe.held],

@@ -19,6 +19,7 @@ function printInput({ do: action, ...details }: Turn['input']): string {
 
 function printEntry(entry: Entry): string {
   if (entry.type === 'event') return `${entry.node} ${entry.state} ${entry.outcome ?? ''}`;
+  if (entry.type === 'took') return `(${entry.node} took ${entry.item})`;
   return `(${entry.node} ${entry.type} ${'phase' in entry ? entry.phase : entry.message})`;
 }
 

@@ -7,8 +7,15 @@ export const FRAME = 10;
 export const KEYS = ['a', 'b', 'c'] as const;
 /** One of {@link KEYS}. */
 export type Key = (typeof KEYS)[number];
-/** The blackboard of every random tree. Values are 0, 1 or 2. */
-export type Board = Record<Key, number>;
+/** The blackboard of every random tree. Besides these keys, each `consume` has one of its own name. */
+export interface Board extends Record<Key, number> {
+  /** A queue of serial numbers. */
+  jobs: number[];
+  /** A queue of values for {@link KEYS}, which are 0, 1 or 2. */
+  stimuli: number[];
+  /** Written by nodes that take `into`, and read by none. */
+  item: unknown;
+}
 /** A call on the agent. */
 export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy';
 
@@ -29,6 +36,8 @@ export interface NodeSpec {
 export type Step =
   | { do: 'write'; values: Partial<Board> }
   | { do: 'sense'; value: number }
+  /** Adds an item to each queue. */
+  | { do: 'push' }
   | { do: 'advance'; ms: number }
   | { do: Command };
 

@@ -1,6 +1,6 @@
 // What the player saw. Nodes are given by name.
 import type * as bt from 'rx-behavior-tree';
-import type { Board, Step } from './scenario.js';
+import type { Board, Key, Step } from './scenario.js';
 
 /** One thing that the engine or a leaf did. */
 export type Entry =
@@ -11,6 +11,8 @@ export type Entry =
   | { type: 'succeeded'; node: string; phase: bt.Phase }
   /** Work that had not been cancelled raised an error. */
   | { type: 'threw'; node: string; message: string }
+  /** A `consume` took an item other than its last. */
+  | { type: 'took'; node: string; item: number }
   | { type: 'reported'; node?: string; message: string; source: ErrorSource };
 
 /** Where an error on `world.errors$` came from. */
@@ -26,7 +28,9 @@ export interface Held {
 /** The world once it has settled. */
 export interface Settled {
   time: number;
-  values: Board;
+  values: Pick<Board, Key | 'jobs'>;
+  /** How many items have been pushed. They are numbered from 1. */
+  pushed: number;
   root: bt.State;
   destroyed: boolean;
   held: Held[];

@@ -5,7 +5,7 @@ import { ensure, type Invariant } from './invariant.js';
 function mayMissDeadline(node: NodeSpec): boolean {
   const { stop, suspend, stopTimeout } = node.options as Record<string, unknown>;
   const endless = JSON.stringify([stop, suspend]).includes('never');
-  return endless || stopTimeout !== undefined || Boolean(kindOf(node).phased);
+  return endless || stopTimeout !== undefined || Boolean(kindOf(node).phased || kindOf(node).shields);
 }
 
 /** Each error of live work is reported once, under its node, and the engine adds none of its own. */

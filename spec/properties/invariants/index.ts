@@ -7,6 +7,7 @@ import { noSubscriptionLeft, noTimerLeft, noWorkAtRest } from './leaks.js';
 import { nesting, oneBranchAtATime } from './nesting.js';
 import { hookPairing, ownResults, subtreePairing } from './pairing.js';
 import { guardsObeyed, noIdleParent, stopsEnd } from './progress.js';
+import { itemsConserved } from './queues.js';
 import { eventShape } from './shape.js';
 
 const INVARIANTS: Record<string, Invariant> = {
@@ -22,6 +23,7 @@ const INVARIANTS: Record<string, Invariant> = {
   'no parent waits for nothing': noIdleParent,
   'a stop always ends in done': stopsEnd,
   'a settled tree obeys its guards': guardsObeyed,
+  'no queue item is lost or completed twice': itemsConserved,
   'each error is reported once': errorsReported,
 };
 

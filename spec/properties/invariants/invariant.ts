@@ -1,4 +1,5 @@
 import type * as bt from 'rx-behavior-tree';
+import { mayAbort } from '../parts/preempt.js';
 import { nodesOf, type NodeSpec, type Scenario } from '../scenario.js';
 import type { Entry, Turn } from '../trace.js';
 
@@ -33,6 +34,20 @@ export class View {
     return states.includes(this.state(node));
   }
 
+  ancestors(node: NodeSpec): NodeSpec[] {
+    const parent = this.parent(node);
+    return parent ? [parent, ...this.ancestors(parent)] : [];
+  }
+
+  /** Whether a node's clean-up may have been cut short in this turn: by `destroy`, a missed deadline or an abort. */
+  cutShort(node: NodeSpec, { after, entries }: Turn): boolean {
+    return (
+      after.destroyed ||
+      entries.some((it) => it.type === 'reported' && it.source === 'deadline') ||
+      this.ancestors(node).some(({ options }) => mayAbort(options))
+    );
+  }
+
   /** Between activations. */
   idle(node: NodeSpec): boolean {
     return this.is(node, 'none', 'done');
@@ -63,9 +78,4 @@ export type Invariant = (view: View) => Watcher;
 /** Reports a broken rule unless `holds`. */
 export function ensure(holds: unknown, fault: () => string): void {
   if (!holds) throw new Error(fault());
-}
-
-/** Whether clean-up may have been cut short in this turn, by `destroy` or a missed deadline. */
-export function cutShort({ after, entries }: Turn): boolean {
-  return after.destroyed || entries.some((it) => it.type === 'reported' && it.source === 'deadline');
 }

@@ -1,5 +1,5 @@
 import type { Held } from '../trace.js';
-import { cutShort, ensure, type Invariant } from './invariant.js';
+import { ensure, type Invariant } from './invariant.js';
 
 /** Work is held only while its node is busy, and guards only while the tree is alive. */
 export const noSubscriptionLeft: Invariant = (view) => {
@@ -16,7 +16,8 @@ export const noSubscriptionLeft: Invariant = (view) => {
   return {
     settled(turn) {
       for (const held of turn.after.held) {
-        if (held.promise && held.use === 'stop' && cutShort(turn)) abandoned.add(held);
+        if (held.promise && held.use === 'stop' && view.cutShort(view.node(held.node), turn))
+          abandoned.add(held);
         if (abandoned.has(held)) continue;
         const state = view.state(view.node(held.node));
         ensure(allowed(held), () => `${held.node} is ${state} and still holds its ${held.use}`);

@@ -12,7 +12,11 @@ export const nesting: Invariant = (view) => ({
     if (!parent) return;
     const fault = () => `${node.name} is ${state} while ${parent.name} is ${view.state(parent)}`;
     ensure(view.busy(parent), fault);
-    if ((state === 'initializing' || state === 'resuming') && !kindOf(parent).phased) {
+    if (
+      (state === 'initializing' || state === 'resuming') &&
+      !kindOf(parent).phased &&
+      !kindOf(parent).shields
+    ) {
       ensure(!view.is(parent, 'stopping', 'suspending'), fault);
     }
   },

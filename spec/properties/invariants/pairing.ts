@@ -1,5 +1,5 @@
 import type { NodeSpec } from '../scenario.js';
-import { cutShort, ensure, type Invariant } from './invariant.js';
+import { ensure, type Invariant } from './invariant.js';
 
 /** In an action, `init` and `stop` take turns, and its other hooks are called only between them. */
 export const hookPairing: Invariant = (view) => {
@@ -29,7 +29,7 @@ export const subtreePairing: Invariant = (view) => {
   return {
     event({ state }, node, turn) {
       if (state === 'done' && owing.delete(node)) {
-        ensure(cutShort(turn), () => `${node.name} never ran its stop subtree`);
+        ensure(view.cutShort(node, turn), () => `${node.name} never ran its stop subtree`);
       }
       const parent = view.parent(node);
       if (state !== 'initializing' || !parent || !has(parent, 'init') || !has(parent, 'stop')) return;

@@ -37,7 +37,7 @@ export const stopsEnd: Invariant = (view) => ({
   },
 });
 
-/** In a settled world, no `when` runs on a false guard, and no selector ignores a ready branch. */
+/** In a settled world, no `when` or `ifElse` runs against its guard, and no selector ignores a ready branch. */
 export const guardsObeyed: Invariant = (view) => {
   const started = new Set<NodeSpec>();
   const running = (node?: NodeSpec): boolean =>
@@ -51,13 +51,23 @@ export const guardsObeyed: Invariant = (view) => {
     settled({ after: { values } }) {
       // On a period, guards wait for the agent's turn.
       if (typeof view.scenario.setup.evaluation === 'number') return;
-      const open = (node: NodeSpec) => (node.kind === 'when' ? holds(node.options, values) : undefined);
+      // Inside a scope, keys mean something else.
+      const truth = (node: NodeSpec) =>
+        view.ancestors(node).some(({ kind }) => kind === 'scope') ? undefined : holds(node.options, values);
+      const open = (node: NodeSpec) =>
+        node.kind === 'when' && !('until' in node.options) ? truth(node) : undefined;
       for (const node of view.nodes.filter(running)) {
         const child = node.children.find((it) => view.is(it, 'initializing', 'running', 'resuming'));
         // A node that is stopping may have decided its ancestors' outcomes, and those stand.
         if (!child || nodesOf(child).some((it) => view.is(it, 'stopping'))) continue;
         ensure(open(node) !== false, () => `${node.name} runs on although its guard is false`);
-        if (node.kind !== 'selector' || 'reactive' in node.options) continue;
+        if ('reactive' in node.options) continue;
+        if (node.kind === 'ifElse')
+          ensure(
+            truth(node) !== (child.role !== 'then'),
+            () => `${child.name} runs on against the guard of ${node.name}`,
+          );
+        if (node.kind !== 'selector') continue;
         // A branch that has run may be passed over for having failed; an action adds no entry guard.
         const ready = node.children
           .slice(0, node.children.indexOf(child))

@@ -1,5 +1,5 @@
 import type * as bt from 'rx-behavior-tree';
-import { cutShort, ensure, type Invariant } from './invariant.js';
+import { ensure, type Invariant } from './invariant.js';
 
 const NEXT: Record<bt.State, bt.State[]> = {
   none: ['initializing'],
@@ -18,7 +18,7 @@ export const eventShape: Invariant = (view) => {
   return {
     event({ state, outcome, time }, node, turn) {
       const from = view.state(node);
-      const forced = from === 'suspending' && state === 'stopping' && cutShort(turn);
+      const forced = from === 'suspending' && state === 'stopping' && view.cutShort(node, turn);
       ensure(forced || NEXT[from].includes(state), () => `${node.name} went ${from} -> ${state}`);
       ensure(
         (state === 'done') === (outcome !== undefined),

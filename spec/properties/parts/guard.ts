@@ -31,12 +31,12 @@ export const guard = fields<GuardSpec>({
   retryAfter: oneIn(8, ms),
 });
 
-function read({ key = 'a', and }: GuardSpec, bb: Readonly<Board>): number {
+function read({ key = 'a', and }: GuardSpec, bb: Readonly<Record<Key, number>>): number {
   return and ? bb[key] && bb[and] : bb[key];
 }
 
 /** Whether the guard holds, or undefined if the blackboard alone does not tell. */
-export function holds(spec: GuardSpec, bb: Board): boolean | undefined {
+export function holds(spec: GuardSpec, bb: Record<Key, number>): boolean | undefined {
   const { sensor, throwsOn, holdFor, releaseAfter } = spec;
   if ([sensor, throwsOn, holdFor, releaseAfter].some((set) => set !== undefined)) return undefined;
   return Boolean(read(spec, bb)) !== Boolean(spec.not);
