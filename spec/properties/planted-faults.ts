@@ -71,7 +71,19 @@ const FAULTS: Fault[] = [
     title: 'a selector hands over before the outgoing branch is done',
     file: 'nodes/composites/selector.ts',
     find: 'n.halt(active, how);',
-    replace: '(n.halt(active, how), n.run(higher));',
+    replace: '(n.halt(active, how), n.run(firstAbove(n, active)));',
+  },
+  {
+    title: 'a consume that is stopped loses its item',
+    file: 'nodes/decorators/consume.ts',
+    find: "outcome === 'stopped' && requeue",
+    replace: 'false',
+  },
+  {
+    title: 'a consume gives back an item that it has completed',
+    file: 'nodes/decorators/consume.ts',
+    find: "outcome === 'stopped' && requeue",
+    replace: 'requeue',
   },
 ];
 

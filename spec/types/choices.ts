@@ -60,7 +60,7 @@ bt.defineTree(
 );
 
 // A parent needs what all of its children need.
-const mixed = {
+export const mixed = {
   race: bt.race([flee, far, walk, say]),
   waitAll: bt.waitAll([flee, far, walk, say]),
   utility: bt.utility([
@@ -88,9 +88,9 @@ exactly<never[]>()(accepted<Keys, Talker>());
 bt.defineTree(inline, bt.utility([{ score: (bb) => bb.mode, node: idle }]));
 // @ts-expect-error a branch needs a score
 bt.utility([idle]);
-// @ts-expect-error an array names no case
 bt.defineTree(
   inline,
+  // @ts-expect-error an array names no case
   bt.match((bb) => bb.stops, { a: idle }),
 );
 // @ts-expect-error a case is a node
@@ -103,9 +103,9 @@ bt.defineTree(inline, bt.forEach('stops', idle, { into: 'y' }));
 bt.defineTree(inline, bt.forEach('health', idle, { into: 'x' }));
 // @ts-expect-error the items do not fit the key
 bt.defineTree(inline, bt.forEach('names', idle, { into: 'x' }));
-// @ts-expect-error nor do those of a function
 bt.defineTree(
   inline,
+  // @ts-expect-error nor do those of a function
   bt.forEach((bb) => bb.names, idle, { into: 'x' }),
 );
 

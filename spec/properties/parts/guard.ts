@@ -45,7 +45,7 @@ export function holds(spec: GuardSpec, bb: Record<Key, number>): boolean | undef
 /** The guard that a description stands for. */
 export function buildGuard(spec: GuardSpec, node: string, probe: Probe): bt.Guard<Board, unknown> {
   const judge = (reading: number) => {
-    if (reading === spec.throwsOn) throw probe.error();
+    if (reading === spec.throwsOn) throw probe.error('guard');
     return spec.not ? !reading : reading;
   };
   const stream = probe.counted({ node, use: 'guard' }, probe.sensor.pipe(map(judge)));
