@@ -1,5 +1,5 @@
 import { createWorld } from '../index.js';
-import type { SpawnOptions, Tree, World, WorldError, WorldOptions } from '../index.js';
+import type { SpawnOptions, Tree, WithSelf, World, WorldError, WorldOptions } from '../index.js';
 import { follow } from './actor.js';
 import type { Actor } from './actor.js';
 import { checkCount } from './checks.js';
@@ -8,7 +8,10 @@ import { checkCount } from './checks.js';
 export interface Stage {
   readonly world: World;
   /** Spawns an agent as `world.spawn` does, and traces it from its first event. */
-  spawn<B, S>(tree: Tree<B, S>, options?: SpawnOptions<NoInfer<B>, NoInfer<S>>): Actor<B>;
+  spawn<B, S>(
+    tree: Tree<B, S>,
+    ...options: WithSelf<SpawnOptions<NoInfer<B>, NoInfer<S>>, NoInfer<S>>
+  ): Actor<B>;
   /** Fires the timers that fall due in `ms`, then runs one frame. */
   advance(ms: number): void;
   /** Runs `count` frames (default: 1) of `dt` ms each (default: 10). */
@@ -28,8 +31,8 @@ export function createStage(options: WorldOptions = {}): Stage {
   return {
     world,
 
-    spawn(tree, options) {
-      const agent = world.spawn(tree, { ...options, start: false });
+    spawn<B, S>(tree: Tree<B, S>, options?: SpawnOptions<B, S>) {
+      const agent = world.spawn<B, unknown>(tree as Tree<B>, { ...options, start: false });
       const actor = follow(world, agent);
       if (options?.start ?? true) agent.start();
       return actor;
