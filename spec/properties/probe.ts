@@ -14,7 +14,7 @@ export class Probe {
   command: (command: Command) => void = () => {};
   private entries: Entry[] = [];
   private promises: { due: number; settle: () => void }[] = [];
-  private readonly errorCounts = { work: 0, guard: 0 };
+  private errorCount = 0;
 
   record(entry: Entry): void {
     this.entries.push(entry);
@@ -25,9 +25,9 @@ export class Probe {
     return this.entries.splice(0);
   }
 
-  /** An error whose message no other has. Guards count apart, since how often one is read may vary. */
-  error(from: 'work' | 'guard' = 'work'): Error {
-    return new Error(`${SCENARIO_ERROR} <${from} ${++this.errorCounts[from]}>`);
+  /** An error whose message no other has. */
+  error(): Error {
+    return new Error(`${SCENARIO_ERROR} <${++this.errorCount}>`);
   }
 
   /** The same stream, listed in `held` for as long as it is subscribed. */

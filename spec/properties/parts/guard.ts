@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import type * as bt from 'rx-behavior-tree';
 import { map } from 'rxjs';
-import type { Probe } from '../probe.js';
+import { SCENARIO_ERROR, type Probe } from '../probe.js';
 import type { Board, Key } from '../scenario.js';
 import { fields, key, ms, oneIn, value } from './values.js';
 
@@ -45,7 +45,8 @@ export function holds(spec: GuardSpec, bb: Record<Key, number>): boolean | undef
 /** The guard that a description stands for. */
 export function buildGuard(spec: GuardSpec, node: string, probe: Probe): bt.Guard<Board, unknown> {
   const judge = (reading: number) => {
-    if (reading === spec.throwsOn) throw probe.error('guard');
+    // The same message each time: a new one would be a change, and how often a guard is read may vary.
+    if (reading === spec.throwsOn) throw new Error(`${SCENARIO_ERROR} in a guard`);
     return spec.not ? !reading : reading;
   };
   const stream = probe.counted({ node, use: 'guard' }, probe.sensor.pipe(map(judge)));
