@@ -195,3 +195,17 @@ describe('defaults', () => {
     expect(stage(leaf('a'), { route: [] }, { blackboard: { route } }).bb.get('route')).toBe(route);
   });
 });
+
+test('a default with private fields is copied by its clone method, and refused without one', () => {
+  class Secret {
+    #size = 1;
+    get size() {
+      return this.#size;
+    }
+  }
+  class Copyable extends Secret {
+    clone = () => new Copyable();
+  }
+  expect(stage(bt.wait(1), { vector: new Copyable() }).bb.get('vector').size).toBe(1);
+  expect(() => stage(bt.wait(1), { vector: new Secret() })).toThrow(/"vector".*private fields/);
+});

@@ -37,11 +37,14 @@ describe('a sensor with a fallback', () => {
     expect(broken.takeErrors()).toMatchObject([{ message: expect.stringMatching(/"clear".*cable/) }]);
   });
 
-  test('disconnecting or destroying leaves the value, and no timer', () => {
+  test('disconnecting falls back, destroying leaves the value, and neither leaves a timer', () => {
     const [cut, gone] = [lidar(), lidar()];
     cut.connection.unsubscribe();
     gone.agent.destroy();
-    for (const s of [cut, gone]) expect([s.bb.get('clear'), s.world.stats().timers]).toEqual([true, 0]);
+    expect([cut, gone].map((s) => [s.bb.get('clear'), s.world.stats().timers])).toEqual([
+      [false, 0],
+      [true, 0],
+    ]);
   });
 
   test('staleAfter needs a fallback', () => {

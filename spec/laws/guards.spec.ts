@@ -214,3 +214,19 @@ describe('R2. Outside state', () => {
     ]);
   });
 });
+
+test.each([
+  ['get', (board) => board.get('open')],
+  ['values', (board) => board.values.open],
+])('R2: a guard that also reads another board through %s is polled', (_, read) => {
+  const s: any = stage(
+    bt.waitUntil((bb: any) => bb.x && read(other)),
+    { x: true },
+    { start: false },
+  );
+  const other = s.world.blackboard({ open: false });
+  s.agent.start();
+  other.set('open', true);
+  s.frames();
+  expect(s.agent.outcome).toBe('success');
+});

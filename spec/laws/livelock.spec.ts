@@ -81,3 +81,17 @@ describe('R7. No livelock', () => {
     expect([s.starts('work'), s.state('idle')]).toEqual([1500, 'running']);
   });
 });
+
+test('R7: a crowd that writes at one world time is no cycle for the agent that watches it', () => {
+  const { world, spawn, advance } = emptyStage();
+  const shared = [world.blackboard({ door: false })];
+  const watcher = spawn(
+    bt.defineTree({ door: false }, bt.selector([on('door', leaf('look')), leaf('idle')])),
+    { shared },
+  );
+  const swing = bt.action<any>(({ blackboard }) => blackboard.set('door', !blackboard.get('door')));
+  const passer = bt.defineTree({ door: false }, bt.sequence([bt.wait(10), swing]));
+  for (let i = 0; i < 2500; i++) world.spawn(passer, { shared });
+  advance(10);
+  expect(watcher.starts('look')).toBe(1250);
+});

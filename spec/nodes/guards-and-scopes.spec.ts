@@ -238,6 +238,23 @@ describe('distractible', () => {
     expect([s.bb.get('threat'), s.state('investigate')]).toEqual([9, 'running']);
   });
 
+  test.each([
+    [false, [7, 8]],
+    [true, [8, null]],
+  ])(
+    'with replace: %p, a second alert that comes before the first is cleared reads %p',
+    (replace, expected) => {
+      const s = listen(() => true, { replace });
+      for (const noise of [7, 8]) {
+        s.bb.push('noises', noise);
+        s.frames();
+      }
+      const first = s.bb.get('threat');
+      s.bb.set('threat', null);
+      expect([first, s.bb.get('threat')]).toEqual(expected);
+    },
+  );
+
   test('a burst that takes no time to weigh is weighed at once, by a node too', () => {
     const s = listen(
       bt.condition((bb: any) => bb.noise > 5),

@@ -61,6 +61,8 @@ export interface Inspection<B, S, M> extends Probe {
   childState(index: number): State;
   /** Makes a child not ready until one of its entry guards changes to a new truthy value (S4). */
   passOver(index: number): void;
+  /** Undoes `passOver`. */
+  readmit(index: number): void;
   /** The next number of the agent's seeded stream. */
   random(): number;
   /** Takes the oldest item from a queue key. */

@@ -14,11 +14,12 @@ export class Board implements Blackboard<Values> {
   ) {}
 
   get values(): Values {
-    return this.space.viewFor(this.store);
+    return this.space.viewFor(this.store.attach());
   }
 
   get(name: string): unknown {
     const key = this.space.key(name);
+    this.store.gate.plainReads++;
     return key.derive === undefined ? this.store.read(key) : key.derive(this.store);
   }
 

@@ -28,7 +28,18 @@ export class Key {
   /** The default, copied so that no two agents share it. What is frozen is shared. */
   freshDefault(): unknown {
     if (!this.hasMutableDefault) return this.initial;
-    return cloneDeepWith(this.initial, (part) => (Object.isFrozen(part) ? part : undefined));
+    return cloneDeepWith(this.initial, (part) => (Object.isFrozen(part) ? part : this.copyOfInstance(part)));
+  }
+
+  /** Leaves all but two kinds of object to be copied field by field. */
+  private copyOfInstance(part: { clone?: unknown }): unknown {
+    if (typeof part.clone === 'function') return part.clone();
+    const type: unknown = Object.getPrototypeOf(part)?.constructor;
+    if (type === Object || type === Array || !/this\.#/.test(String(type))) return undefined;
+    throw new TypeError(
+      `The default of key "${this.name}" has private fields, so it cannot be copied for each agent. ` +
+        'Give it a clone() method, freeze it to share it, or pass it at spawn.',
+    );
   }
 }
 

@@ -5,7 +5,7 @@ import type { Key } from './keys.js';
 import type { Store } from './store.js';
 import type { SensorOptions } from './types.js';
 
-/** Feeds an Observable into a key, and the fallback when it goes silent, fails or ends. */
+/** Feeds an Observable into a key, and the fallback when it goes silent, fails, ends or is disconnected. */
 export function connect(
   store: Store,
   key: Key,
@@ -24,7 +24,7 @@ export function connect(
   const { gate } = store;
   const report = (error: unknown) => store.reportError(error, `the ${label}`);
   const fallBack = () => {
-    if (hasFallback) store.write(key, fallback);
+    if (hasFallback && !store.closed) store.write(key, fallback);
   };
 
   // One timer follows the readings, so that a busy sensor does not set one for each.
@@ -45,18 +45,14 @@ export function connect(
       if (staleAfter < Infinity) expectMore();
       store.write(key, value);
     },
-    error: (error) =>
-      gate.batch(() => {
-        report(error);
-        fallBack();
-      }),
-    complete: fallBack,
+    error: report,
     teardownError: report,
   });
-  if (staleAfter < Infinity) {
-    expectMore();
-    sink.add(() => watchdog?.unsubscribe());
-  }
+  if (staleAfter < Infinity) expectMore();
+  sink.add(() => {
+    watchdog?.unsubscribe();
+    fallBack();
+  });
   store.attach().lifetime.add(sink);
   if (store.closed) sink.unsubscribe();
   return sink.listen(source);

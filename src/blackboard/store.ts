@@ -9,6 +9,8 @@ import { Queue } from './queue.js';
 export interface Gate {
   readonly now: number;
   readonly scheduler: SchedulerLike;
+  /** Counts reads that subscribe to nothing. A guard that makes one, of some other board, has to be polled. */
+  plainReads: number;
   /** Begins a call into the world. If it returns true the call is the outermost, and must `leave`. */
   enter(): boolean;
   /** Lets the world settle. */
@@ -29,11 +31,19 @@ export interface KeyObserver extends Receiver {
   changed(touched: boolean): void;
 }
 
-/** What a store has only once somebody has subscribed to it or connected a sensor. */
-export class Attachments {
+/** What a store has only once somebody has subscribed to it, connected a sensor or asked for its `values`. */
+export class Attachments implements KeyReader {
   readonly observers = new Map<Key, Set<KeyObserver>>();
   /** Ends with the store. */
   readonly lifetime = new Subscription();
+
+  constructor(private readonly store: Store) {}
+
+  /** For `blackboard.values`. */
+  read(key: Key): unknown {
+    this.store.gate.plainReads++;
+    return this.store.read(key);
+  }
 }
 
 /** The values of an agent or of a shared board, and who hears when they change. */
@@ -58,7 +68,7 @@ export abstract class Store implements KeyReader {
   protected abstract invalidate(key: Key): boolean;
 
   attach(): Attachments {
-    return (this.attachments ??= new Attachments());
+    return (this.attachments ??= new Attachments(this));
   }
 
   cellOf(key: Key): Cell | undefined {

@@ -40,7 +40,7 @@ export interface PushOptions {
 
 /** What a key reads when its sensor cannot be believed. */
 export interface SensorOptions<T> {
-  /** Written when the sensor errors, completes or goes stale. */
+  /** Written when the sensor errors, completes, goes stale or is disconnected. */
   fallback: T;
   /** The sensor is stale after this long with no value, counted from `connect` at first. */
   staleAfter?: number;

@@ -65,9 +65,9 @@ export abstract class AgentState extends Store {
   stamp = 0;
   /** The guards that wait for it to react. */
   due: Due | undefined = undefined;
-  /** How often its nodes have run a child again, and in which moment (R7). */
+  /** How often its nodes have run a child again, and on which impulse (R7). */
   reruns = 0;
-  rerunMoment = 0;
+  rerunImpulse = 0;
   generator: RandomGenerator | undefined = undefined;
   extras: Extras | undefined = undefined;
   readonly blackboard: Board;

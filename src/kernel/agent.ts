@@ -71,6 +71,8 @@ const COMMANDS = {
     agent.gate.agents.delete(agent.id);
     agent.gate.flush();
     agent.close();
+    // Scratch references must not keep it alive.
+    agent.gate.scope.agent = agent.binding.layout.tracker.agent = undefined!;
     agent.flags |= Flag.Unswept;
     for (const { subscriber } of agent.extras?.listeners ?? []) subscriber.complete();
   },

@@ -57,6 +57,7 @@ export class Alarm<T = unknown> implements Timer, FrameWaiter {
 
   /** It rings every frame until it is cancelled. */
   onFrame(): void {
+    this.agent.gate.clock.impulse++;
     this.onTimer();
   }
 }

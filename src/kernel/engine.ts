@@ -48,6 +48,7 @@ export class Engine implements SharedHost, SchedulerHost {
   /** Running totals, for `world.stats()`. */
   switches = 0;
   errorCount = 0;
+  plainReads = 0;
   realTime: RealTime | undefined = undefined;
   /** Those who listen to the whole world. Replaced, never changed, so that it can be told from an older one. */
   audience: readonly Listener[] = [];
@@ -116,8 +117,8 @@ export class Engine implements SharedHost, SchedulerHost {
   }
 
   /** Lets time pass. */
-  runTo(target: number, withFrame: boolean): void {
-    this.batch(() => this.clock.runTo(target, withFrame));
+  runTo(target: number, withFrame: boolean, yieldAt?: number): void {
+    this.batch(() => this.clock.runTo(target, withFrame, yieldAt));
   }
 
   enqueue(agent: AgentState): void {
@@ -233,6 +234,5 @@ export class Engine implements SharedHost, SchedulerHost {
     for (let index = 0; index < outbox.length; index += 2)
       (outbox[index] as Receiver).next(outbox[index + 1]);
     outbox.length = 0;
-    this.epoch++;
   }
 }

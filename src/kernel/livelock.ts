@@ -4,10 +4,10 @@ import type { AgentState } from './agent-state.js';
 import type { Place } from './tree/place.js';
 
 const LIMIT = 1000;
-/** This many reruns in one moment are only counted. Beyond them, each is looked at. */
+/** This many reruns on one impulse are only counted. Beyond them, each is looked at. */
 const ORDINARY = 8;
 
-/** What has happened to a restless agent in one moment. */
+/** What has happened to a restless agent on one impulse. */
 export class Cycle {
   /** By the node that runs its children again; `undefined` for restarts of the root. */
   readonly counts = new Map<Place | undefined, number>();
@@ -29,9 +29,9 @@ export class Cycle {
   }
 }
 
-/** The agent's record for this moment, if it has been restless enough to have one. */
+/** The agent's record for this impulse, if it has been restless enough to have one. */
 export function cycleOf(agent: AgentState): Cycle | undefined {
-  return agent.reruns > ORDINARY && agent.rerunMoment === agent.gate.clock.moment
+  return agent.reruns > ORDINARY && agent.rerunImpulse === agent.gate.clock.impulse
     ? agent.more.cycle
     : undefined;
 }
@@ -41,9 +41,9 @@ export function cycleOf(agent: AgentState): Cycle | undefined {
  * in circles (R7). Each parent counts from its own start, so the rounds of a counted loop do not add up.
  */
 export function countRerun(agent: AgentState, child: Place): void {
-  const { moment } = agent.gate.clock;
-  if (agent.rerunMoment !== moment) {
-    agent.rerunMoment = moment;
+  const { impulse } = agent.gate.clock;
+  if (agent.rerunImpulse !== impulse) {
+    agent.rerunImpulse = impulse;
     agent.reruns = 0;
   }
   if (++agent.reruns > ORDINARY) examine(agent, child);

@@ -30,7 +30,7 @@ export class Turn implements Timer {
     const { clock } = agent.gate;
     const period = agent.more.evaluation as number;
     const offset = ((agent.serial * GOLDEN_RATIO) % 1) * period;
-    clock.timers.add(this, offset + (Math.floor((clock.now + ROUNDING - offset) / period) + 1) * period);
+    clock.timers.add(this, offset + (Math.floor((clock.latest + ROUNDING - offset) / period) + 1) * period);
   }
 
   /** Gives the agent its due guards, as if they had only just been written. */

@@ -10,8 +10,10 @@ export class Clock {
   /** Polled guards. They are served before the work that they may stop. */
   readonly polls = new FrameList();
   readonly frames = new FrameList();
-  /** Changes with each outside input and whenever time passes. T3 and R7 count within one moment. */
+  /** Changes with each outside input and whenever time passes. T3 counts within one moment. */
   moment = 1;
+  /** Changes with the moment, and with each timer or frame call that was due anyway. R7 counts within one. */
+  impulse = 1;
   /** The moment of the latest timer or frame. */
   lastTick = 0;
   /** The world time that has been seen so far. */
@@ -20,6 +22,8 @@ export class Clock {
   source: (() => number) | undefined = undefined;
   /** Whether `time` is the time of the call in progress. Reading the host's is put off until needed. */
   private isCurrent = false;
+  /** How many timers had been made when time last moved. */
+  private madeBefore = 0;
 
   get now(): number {
     if (this.source !== undefined && !this.isCurrent) {
@@ -30,17 +34,24 @@ export class Clock {
     return this.time;
   }
 
+  /** The host's time, which a world that has fallen behind has yet to reach. Missed turns and polls skip to it. */
+  get latest(): number {
+    return Math.max(this.now, this.source?.() ?? 0);
+  }
+
   get wantsFrames(): boolean {
     return this.polls.size + this.frames.size > 0;
   }
 
   beginMoment(): void {
     this.moment++;
+    this.impulse++;
     this.isCurrent = false;
   }
 
-  /** Fires the timers that fall due up to `target`, and then serves a frame if asked to. */
-  runTo(target: number, withFrame: boolean): void {
+  /** Fires the timers that fall due up to `target`, and then serves a frame if asked to. Once the host's time
+   * has passed `yieldAt` it goes no further, so that a world which has fallen behind lets the host breathe. */
+  runTo(target: number, withFrame: boolean, yieldAt = Infinity): void {
     const { timers, polls, frames } = this;
     if (withFrame) {
       polls.admit();
@@ -48,7 +59,13 @@ export class Clock {
     }
     while (timers.nextDue <= target + ROUNDING) {
       this.tick(timers.nextDue);
-      timers.takeNext().onTimer();
+      const timer = timers.takeNext();
+      if (timer.order < this.madeBefore) this.impulse++;
+      timer.onTimer();
+      if (yieldAt < Infinity && this.source!() > yieldAt) {
+        target = this.time;
+        break;
+      }
     }
     this.tick(target);
     if (withFrame) {
@@ -61,6 +78,8 @@ export class Clock {
     if (time > this.time) {
       this.time = time;
       this.moment++;
+      this.impulse++;
+      this.madeBefore = this.timers.made;
     }
     this.isCurrent = true;
     this.lastTick = this.moment;

@@ -5,6 +5,9 @@ import type { Clock } from './clock.js';
 /** Host timers fire at once for longer delays. */
 const MAX_DELAY = 2 ** 31 - 1;
 
+/** The host gets a turn after this many ms of timers, however many more are due. */
+const MAX_SLICE = 5;
+
 interface Host {
   now(): number;
   /** Returns a function that cancels the timer. */
@@ -44,7 +47,7 @@ export class RealTime {
     private readonly clock: Clock,
     scheduler: SchedulerLike | undefined,
     private readonly frameInterval: number,
-    private readonly step: (target: number, withFrame: boolean) => void,
+    private readonly step: (target: number, withFrame: boolean, yieldAt: number) => void,
   ) {
     this.host = hostOf(scheduler);
     this.elapsed = clock.time;
@@ -85,6 +88,6 @@ export class RealTime {
     const now = this.read();
     const withFrame = this.nextFrame <= now + ROUNDING;
     if (withFrame) this.nextFrame = Infinity;
-    this.step(now, withFrame);
+    this.step(now, withFrame, now + MAX_SLICE);
   }
 }

@@ -39,7 +39,9 @@ export function readGuard(agent: AgentState, site: Site, stamp: number, previous
 /** Calls a guard, and keeps its value and what it read. Returns whether the value has changed. */
 export function evaluate(agent: AgentState, site: Site): boolean {
   const { slots } = agent;
-  const { tracker } = agent.binding.layout;
+  const { engine, layout } = agent.binding;
+  const { tracker } = layout;
+  const { plainReads } = engine;
   const before = slots[site.value];
   const reads = agent.int(site.reads);
   let value: unknown;
@@ -54,8 +56,9 @@ export function evaluate(agent: AgentState, site: Site): boolean {
   }
   tracker.site = undefined;
   slots[site.reads] = tracker.mask | (reads & Reads.Polled);
-  if (site.spec.source !== Source.Predicate || tracker.mask === 0 || reads & Reads.Polled)
-    keepFresh(agent, site, tracker);
+  const isBlind = tracker.mask === 0 || engine.plainReads !== plainReads;
+  if (site.spec.source !== Source.Predicate || isBlind || reads & Reads.Polled)
+    keepFresh(agent, site, tracker, isBlind);
   tracker.agent = undefined;
 
   if (site.filter !== NO_SLOT) {

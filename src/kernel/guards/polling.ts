@@ -12,18 +12,19 @@ import { isWatched } from './watchers.js';
 
 // Guards that no write announces are read again by frame or by timer, but only while they are watched (R2).
 
-/** After a guard has been read: arranges its next reading, if it needs one. */
-export function keepFresh(agent: AgentState, site: Site, tracker: Tracker): void {
+/** After a guard has been read: arranges its next reading, if it needs one. It is blind if its keys cannot tell it of every change. */
+export function keepFresh(agent: AgentState, site: Site, tracker: Tracker, isBlind: boolean): void {
   const { source, every } = site.spec;
-  const { until, mask } = tracker;
+  const { until } = tracker;
   tracker.until = undefined;
-  setPolled(agent, site, source === Source.Poll ? every === 0 : source === Source.Predicate && mask === 0);
+  setPolled(agent, site, source === Source.Poll ? every === 0 : source === Source.Predicate && isBlind);
 
+  const { clock } = agent.gate;
   const pending = agent.extras?.rechecks?.get(site);
   if (every > 0) {
-    if (pending === undefined) recheck(agent, site).set(every);
+    if (pending === undefined) recheck(agent, site).set(Math.max(every, clock.latest - clock.now));
   } else if (until !== undefined) {
-    const { timers } = agent.gate.clock;
+    const { timers } = clock;
     if (pending === undefined || timers.dueOf(pending) !== until) {
       const alarm = recheck(agent, site);
       if (until < Infinity) timers.add(alarm, until);

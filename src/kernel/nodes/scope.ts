@@ -9,6 +9,7 @@ import { isTime, refuse } from '../../support/checks.js';
 import { alarmAt, clearAlarm, setAlarm } from '../alarms.js';
 import { nextActive, someOpen } from '../children.js';
 import type { Engine } from '../engine.js';
+import { unmark } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
 import { queue } from '../lifecycle.js';
 import { countRerun } from '../livelock.js';
@@ -131,6 +132,10 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     agent.update(this.place, 0, Bit.HasMarks);
     if (branch.retry !== NO_SLOT)
       setAlarm(agent, branch.retry, branch.retryAfter || 'frame', onRetry, branch);
+  }
+
+  readmit(index: number): void {
+    if (this.wordOf(index) & Bit.PassedOver) unmark(this.agent, this.child(index));
   }
 
   run(index: number): void {

@@ -44,6 +44,8 @@ class Compiler {
   }
 
   private keys(defaults: object, prefix: string): Key[] {
+    const [symbol] = Object.getOwnPropertySymbols(defaults);
+    if (symbol) refuse('The name of a key', 'a string', symbol);
     return Object.entries(defaults).map(([name, initial]) => this.key(name, prefix + name, initial));
   }
 

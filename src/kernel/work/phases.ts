@@ -130,6 +130,7 @@ export function serveFrame(task: Task): void {
   const engine = agent.gate;
   // Work that only goes on leaves its agent nothing to settle, so it skips the visit.
   engine.current = agent;
+  engine.clock.impulse++;
   const ending = callHook(task, onResult);
   engine.current = undefined;
   if (ending === Ending.None) engine.drain();

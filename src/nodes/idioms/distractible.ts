@@ -10,6 +10,7 @@ import { forever } from '../decorators/forever.js';
 import { repeat } from '../decorators/repeat.js';
 import { scope } from '../decorators/scope.js';
 import { action } from '../leaves/action.js';
+import { waitUntil } from '../leaves/wait-until.js';
 
 /** How many stimuli are weighed in one frame at most, when weighing takes no time. */
 const BURST = 100;
@@ -21,8 +22,10 @@ export interface DistractionOptions<B, S, Q extends keyof B> extends Named {
   stimuli: Q;
   /** Weighs one stimulus, for as long as it likes. Success means that it matters. A node reads it from `into`. */
   appraise: ((stimulus: ItemOf<B[Q]>, ctx: Context<B, S>) => Work) | Node<B, S>;
-  /** The key that gets a stimulus which matters. Guards in `main` react to it. */
+  /** The key that gets a stimulus which matters. Guards in `main` react to it, and `main` clears it when done. */
   alert: keyof B;
+  /** Overwrites an alert that has not been cleared. By default the next one waits, so that none is lost. */
+  replace?: boolean;
   /** A key that holds the stimulus being weighed. */
   into?: keyof B;
   /** Stimuli that have waited longer than this are dropped unweighed. */
@@ -38,16 +41,26 @@ export function distractible(
   main: AnyNode,
   options: DistractionOptions<Values, unknown, string>,
 ): Node<never> {
-  const label = checkNamed('distractible', options, ['stimuli', 'appraise', 'alert', 'into', 'maxAge']);
-  const { name, stimuli, appraise, alert, into = PRIVATE_KEY, maxAge } = options;
+  const label = checkNamed('distractible', options, [
+    'stimuli',
+    'appraise',
+    'alert',
+    'replace',
+    'into',
+    'maxAge',
+  ]);
+  const { name, stimuli, appraise, alert, replace = false, into = PRIVATE_KEY, maxAge } = options;
   const appraisal =
     typeof appraise === 'function'
       ? action<Values>((ctx) => appraise(ctx.blackboard.get(into) as never, ctx), { name: 'appraise' })
       : checkNode(`${label}: appraise`, appraise);
   const raise: Hook<Values, unknown> = ({ blackboard }) => blackboard.set(alert, blackboard.get(into));
   const raiseAlert = defineNode({ kind: 'action', name: 'alert', uses: [alert], phases: { run: raise } });
+  const steps = replace
+    ? [appraisal, raiseAlert]
+    : [appraisal, waitUntil<Values>((bb) => !bb[alert]), raiseAlert];
 
-  const weighOne = consume<Values>(stimuli, forceSuccess(sequence<Values>([appraisal, raiseAlert])), {
+  const weighOne = consume<Values>(stimuli, forceSuccess(sequence<Values>(steps)), {
     into,
     maxAge,
   });

@@ -1,0 +1,41 @@
+import * as bt from 'rx-behavior-tree';
+
+/** A host whose time moves only when work spends it, and whose one timer is fired by hand. */
+function host() {
+  const state = { time: 0, due: Infinity, fire: () => {} };
+  const clock: any = {
+    now: () => state.time,
+    schedule(work, delay) {
+      Object.assign(state, { due: state.time + delay, fire: work });
+      return { unsubscribe() {} };
+    },
+  };
+  /** Fires the timer, and returns how long that kept the host busy. */
+  const wake = () => {
+    const start = (state.time = Math.max(state.time, state.due));
+    state.fire();
+    return state.time - start;
+  };
+  return { state, wake, world: bt.createWorld({ clock }) };
+}
+
+test('T3: a world with more work than time still lets the host breathe', () => {
+  const { state, wake, world } = host();
+  const toil = bt.action(() => void (state.time += 4));
+  world.spawn(bt.defineTree({}, bt.forever(bt.sequence([bt.wait(1), toil]))));
+  expect(Math.max(...Array.from({ length: 10 }, wake))).toBe(8);
+});
+
+test.each([
+  ['turns', (count) => [bt.action(() => (count(), bt.RUNNING)), 5]],
+  ['polls', (count) => [bt.waitUntil({ poll: count, every: 5 }), 'events']],
+])('R5: %s that were missed during a stall are skipped', (_, make) => {
+  const { state, wake, world } = host();
+  const count = jest.fn();
+  const [root, evaluation]: any = make(count);
+  world.spawn(bt.defineTree({}, root), { evaluation });
+  count.mockClear();
+  state.time = 60_000;
+  wake();
+  expect(count.mock.calls.length).toBeLessThanOrEqual(2);
+});
