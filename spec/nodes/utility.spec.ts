@@ -60,6 +60,13 @@ test('a branch that failed is not tried again for a drifting score, but is for a
   expect(s.starts('eat')).toBe(2);
 });
 
+test('a branch that failed is tried again when its score has been 0 and comes back', () => {
+  const s = stage(needs(fails('eat'), leaf('nap')), { hunger: 5, fatigue: 1 });
+  s.bb.set('hunger', 0);
+  s.bb.set('hunger', 5);
+  expect(s.starts('eat')).toBe(2);
+});
+
 test('it succeeds when a branch does, though others still score', () => {
   const s = stage(needs(succeeds('eat'), leaf('nap')), { hunger: 5, fatigue: 1 });
   expect([s.outcomes('utility'), s.starts('nap')]).toEqual([['success'], 0]);

@@ -21,7 +21,7 @@ export interface UtilityOptions<B> extends Named {
  * A selector that ranks its branches by score; the earlier one wins a tie. A branch that is not ready, or
  * whose score is not above 0, is left out, and an active one whose score falls to 0 is stopped. It succeeds
  * when a branch does, unless a suspended one is waiting. It passes over one that fails, as a selector does,
- * and fails when none is left.
+ * or until its score has been 0, and fails when none is left.
  */
 export function utility<
   B,
@@ -63,7 +63,13 @@ export function utility<
   const isOver = (n: Look, end: Outcome | 'suspended') =>
     end === SUCCESS && !(n.holding && children.some((_, index) => n.isHeld(index) && scoreOf(n, index) > 0));
 
+  /** A need that has passed and comes back is a new one, even if its branch failed last time. */
+  const forgive = (n: Look) => {
+    for (let index = 0; index < children.length; index++) if (scoreOf(n, index) === 0) n.readmit(index);
+  };
+
   const choose = (n: Scope<G, unknown, number>, index: number, end: Outcome | 'suspended') => {
+    forgive(n);
     const next = isOver(n, end) ? NONE : best(n);
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
@@ -73,6 +79,7 @@ export function utility<
   const reconsider = (n: Scope<G, unknown, number>) => {
     const { active } = n;
     if (active === NONE) return choose(n, n.memory, SUCCESS);
+    forgive(n);
     const how = displacement(preempt, n, active, rivalOf);
     // A branch that is no longer wanted at all is not kept for later.
     if (how !== 'abort' && !n.isLeaving(active) && scoreOf(n, active) === 0) n.halt(active);
