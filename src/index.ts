@@ -34,7 +34,14 @@ export type {
   WorldOptions,
   WorldStats,
 } from './api/world.js';
-export type { AnyBlackboard, Blackboard, ItemOf, PushOptions, SensorOptions } from './blackboard/types.js';
+export type {
+  AnyBlackboard,
+  Blackboard,
+  ItemOf,
+  PushOptions,
+  SensorOptions,
+  Sensors,
+} from './blackboard/types.js';
 export type { QueueEntry } from './blackboard/queue.js';
 
 export { derive } from './blackboard/derive.js';

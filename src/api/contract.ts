@@ -100,8 +100,8 @@ export interface NodeKind<B, S = unknown, M = undefined> extends Named {
   memory?: () => M;
   /** The names of keys that the node was given, for `defineTree` to check. */
   uses?: readonly string[];
-  /** Declares `n.kept`. Nodes of one agent that give the same `tag` share it. */
-  kept?: { initial: unknown; tag?: string };
+  /** Declares `n.kept`. Nodes of one agent that give the same `tag` share it. `isTime` says that it is a world time, to be shifted when the agent moves to another world. */
+  kept?: { initial: unknown; tag?: string; isTime?: boolean };
   /**
    * Gives the subtree keys of its own, which return to these defaults when this node is done (unless
    * `keep`), and other names for outer keys (`map`, from inner name to outer).
@@ -125,6 +125,8 @@ export interface NodeKind<B, S = unknown, M = undefined> extends Named {
   holds?: (n: Probe) => boolean;
   /** The node looks at its children's readiness again and again, so their guards stay subscribed (R2). */
   chooses?: boolean;
+  /** The node runs its children from first to last, or all at once. A reload that changes them goes by this. */
+  order?: 'inTurn' | 'together';
   /** The node uses `yields`. */
   loops?: boolean;
   /** The node runs children a bounded number of times, so those runs are no sign of a livelock (R7). */

@@ -105,6 +105,9 @@ export interface World {
   readonly scheduler: SchedulerLike;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- agents of different trees have different keys
   readonly agents: ReadonlyMap<string, Agent<any>>;
+  /** The shared boards that are in use, by name. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- different boards have different keys
+  readonly boards: ReadonlyMap<string, Blackboard<any>>;
   /** Every event of every agent. */
   readonly events$: Observable<LifecycleEvent>;
   /** While nobody subscribes, errors go to `console.error`. */

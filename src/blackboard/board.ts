@@ -1,16 +1,17 @@
 import type { Observable, Subscription } from 'rxjs';
 import { checkCount, checkObject, checkOptions, refuse } from '../support/checks.js';
+import { isStream } from '../support/streams.js';
 import type { Key, Keyspace } from './keys.js';
 import { select } from './select.js';
 import { connect } from './sensor.js';
 import type { Store } from './store.js';
-import type { Blackboard, PushOptions, SensorOptions, Values } from './types.js';
+import type { Blackboard, PushOptions, SensorOptions, Sensors, Values } from './types.js';
 
 /** The public face of a store: its keys by name, as seen from one point of a tree. */
 export class Board implements Blackboard<Values> {
   constructor(
     readonly store: Store,
-    readonly space: Keyspace,
+    public space: Keyspace,
   ) {}
 
   get values(): Values {
@@ -44,7 +45,9 @@ export class Board implements Blackboard<Values> {
     const { max = Infinity, drop = 'newest' } = options;
     checkCount('push: max', max, 1);
     if (drop !== 'newest' && drop !== 'oldest') refuse('push: drop', "'newest' or 'oldest'", drop);
-    return this.store.push(key, item, max, drop === 'oldest');
+    if (this.store.queueSize(key) >= max && drop === 'newest') return false;
+    this.store.alterQueue(key, ['push', item, max]);
+    return true;
   }
 
   select<T>(what: string | ((bb: Values) => T)): Observable<T> {
@@ -76,4 +79,13 @@ export class Board implements Blackboard<Values> {
 /** The board that a hook gets. Its code may go on after the agent is destroyed, and its writes count (L4). */
 export class HookBoard extends Board {
   protected override refuseWrite(): void {}
+}
+
+/** Connects each sensor to its key. */
+export function connectAll(board: Board, sensors: Sensors<Values>): void {
+  for (const [key, sensor] of Object.entries(sensors)) {
+    if (sensor === undefined) continue;
+    const { source, ...options } = isStream(sensor) ? { source: sensor } : sensor;
+    board.connect(key, source, options);
+  }
 }

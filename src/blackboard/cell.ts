@@ -12,7 +12,7 @@ export class Cell {
 
   constructor(
     readonly owner: Store,
-    readonly key: Key,
+    public key: Key,
     /** The value, or the `Queue` that makes it. */
     public content: unknown,
   ) {}

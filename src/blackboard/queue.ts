@@ -4,6 +4,12 @@ export interface QueueEntry<T = unknown> {
   readonly time: number;
 }
 
+/** A change to a queue. A push first takes as many items as it needs to stay within its bound. */
+export type QueueChange =
+  | readonly ['push', item: unknown, max: number]
+  | readonly ['take']
+  | readonly ['putBack', item: unknown, time: number];
+
 /**
  * What is behind a queue key. Readers see an array that never changes, but it is made only when one asks,
  * so pushing and taking cost the same however long the queue is.
@@ -26,15 +32,22 @@ export class Queue {
     return (this.array ??= this.entries.map(({ item }) => item));
   }
 
-  push(entry: QueueEntry): void {
-    this.slots.push(entry);
+  /** Returns the entry that a `take` took. */
+  apply([kind, item, number]: QueueChange, now: number): QueueEntry | undefined {
     this.array = undefined;
+    if (kind === 'take') return this.take();
+    if (kind === 'putBack') this.putBack({ item, time: number });
+    else {
+      while (this.size >= number) this.take();
+      this.slots.push({ item, time: now });
+    }
+    return undefined;
   }
 
-  take(): QueueEntry | undefined {
+  private take(): QueueEntry | undefined {
     if (this.size === 0) return undefined;
     const entry = this.slots[this.head];
-    this.slots[this.head++] = this.array = undefined;
+    this.slots[this.head++] = undefined;
     if (this.head > this.size) {
       this.slots = this.entries;
       this.head = 0;
@@ -42,9 +55,8 @@ export class Queue {
     return entry;
   }
 
-  putBack(entry: QueueEntry): void {
+  private putBack(entry: QueueEntry): void {
     if (this.head > 0) this.slots[--this.head] = entry;
     else this.slots.unshift(entry);
-    this.array = undefined;
   }
 }

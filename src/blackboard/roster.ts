@@ -5,6 +5,9 @@ export class Roster {
   private readonly refs = new Set<WeakRef<SharedStore>>();
   private readonly registry = new FinalizationRegistry<WeakRef<SharedStore>>((ref) => this.refs.delete(ref));
 
+  /** Boards that a restore has made. They are kept, since nobody has had the chance to ask for them. */
+  readonly restored: SharedStore[] = [];
+
   add(store: SharedStore): SharedStore {
     const ref = new WeakRef(store);
     this.refs.add(ref);

@@ -6,7 +6,7 @@ import type { Values } from './types.js';
 
 /** One subscriber's hold on some keys of a store. */
 abstract class Selection implements KeyObserver, KeyReader {
-  private readonly keys = new Set<Key>();
+  private readonly keys = new Set<string>();
 
   constructor(
     protected readonly store: Store,
@@ -20,8 +20,8 @@ abstract class Selection implements KeyObserver, KeyReader {
   read(key: Key): unknown {
     if (!this.subscriber.closed) {
       const { observers } = this.store.attach();
-      observers.set(key, (observers.get(key) ?? new Set()).add(this));
-      this.keys.add(key);
+      observers.set(key.id, (observers.get(key.id) ?? new Set()).add(this));
+      this.keys.add(key.id);
     }
     this.store.follow(key);
     return this.store.read(key);

@@ -44,6 +44,10 @@ export class SharedStore extends Store {
     return this.ownKeys;
   }
 
+  keyById(id: string): Key | undefined {
+    return this.board.space.keys.get(id);
+  }
+
   reportError(error: unknown, where: string): void {
     this.host.report(error, `${where} of ${this.label}`);
   }

@@ -4,10 +4,20 @@ import { isSame } from '../support/values.js';
 import { Cell, checkQueue } from './cell.js';
 import type { Key, KeyReader } from './keys.js';
 import { Queue } from './queue.js';
+import type { QueueChange, QueueEntry } from './queue.js';
+
+/** How a key has been changed. */
+export type Change = 'set' | 'touch' | QueueChange;
+
+/** Hears of each write before anything reacts to it. */
+export interface WriteTap {
+  wrote(store: Store, key: Key, change: Change): void;
+}
 
 /** What a store needs of its world. */
 export interface Gate {
   readonly now: number;
+  readonly tap: WriteTap | undefined;
   readonly scheduler: SchedulerLike;
   /** Counts reads that subscribe to nothing. A guard that makes one, of some other board, has to be polled. */
   plainReads: number;
@@ -33,7 +43,8 @@ export interface KeyObserver extends Receiver {
 
 /** What a store has only once somebody has subscribed to it, connected a sensor or asked for its `values`. */
 export class Attachments implements KeyReader {
-  readonly observers = new Map<Key, Set<KeyObserver>>();
+  /** By key id, which outlasts a reload. */
+  readonly observers = new Map<string, Set<KeyObserver>>();
   /** Ends with the store. */
   readonly lifetime = new Subscription();
 
@@ -48,13 +59,13 @@ export class Attachments implements KeyReader {
 
 /** The values of an agent or of a shared board, and who hears when they change. */
 export abstract class Store implements KeyReader {
-  /** False until a slot holds a `Cell`, which spares most reads the check. */
+  /** False until a slot holds a `Cell` or the keys are replaced, which spares most reads the checks. */
   hasCells = false;
   closed = false;
   attachments: Attachments | undefined = undefined;
 
   constructor(
-    readonly slots: unknown[],
+    public slots: unknown[],
     /** Rises with each store that a world makes. */
     readonly serial: number,
   ) {}
@@ -63,6 +74,7 @@ export abstract class Store implements KeyReader {
   /** Names the store in error messages. */
   abstract get label(): string;
   abstract get keys(): readonly Key[];
+  abstract keyById(id: string): Key | undefined;
   abstract reportError(error: unknown, where: string): void;
   /** Tells the guards that have read a key of its change. Returns whether there were any. */
   protected abstract invalidate(key: Key): boolean;
@@ -73,6 +85,7 @@ export abstract class Store implements KeyReader {
 
   cellOf(key: Key): Cell | undefined {
     if (!this.hasCells) return undefined;
+    if (this.keys[key.index] !== key) return this.forward(key);
     const content = this.slots[key.slot];
     return content instanceof Cell ? content : undefined;
   }
@@ -84,7 +97,7 @@ export abstract class Store implements KeyReader {
 
   /** Makes sure that this store hears of a key's next change, for a guard or an observer that reads it. */
   follow(key: Key): void {
-    this.cellOf(key)?.addDependent(this, key);
+    this.cellOf(key)?.addDependent(this, this.successorOf(key) ?? key);
   }
 
   /** A key's value, or the queue that would make it. */
@@ -102,10 +115,11 @@ export abstract class Store implements KeyReader {
   }
 
   /** Changes a queue key. */
-  alterQueue<T>(key: Key, alter: (queue: Queue) => T): T {
-    const result = alter(this.promote(key).asQueue(this.gate.now));
-    this.announce(key, false);
-    return result;
+  alterQueue(key: Key, change: QueueChange): QueueEntry | undefined {
+    const { now } = this.gate;
+    const taken = this.promote(key).asQueue(now).apply(change, now);
+    this.announce(key, change);
+    return taken;
   }
 
   write(key: Key, value: unknown): void {
@@ -113,29 +127,31 @@ export abstract class Store implements KeyReader {
     if (isSame(cell === undefined ? this.slots[key.slot] : cell.value, value)) return;
     if (cell === undefined) this.slots[key.slot] = value;
     else cell.content = value;
-    this.announce(key, false);
+    this.announce(key, 'set');
   }
 
   touch(key: Key): void {
     const cell = this.cellOf(key);
     // It is the array that was changed in place, not the queue behind it.
     if (cell !== undefined) cell.content = cell.value;
-    this.announce(key, true);
+    this.announce(key, 'touch');
   }
 
-  /** Appends to a queue key. Returns false if it is full, and left as it was. */
-  push(key: Key, item: unknown, max: number, makesRoom: boolean): boolean {
-    if (this.queueSize(key) >= max && !makesRoom) return false;
-    return this.alterQueue(key, (queue) => {
-      while (queue.size >= max) queue.take();
-      queue.push({ item, time: this.gate.now });
-      return true;
-    });
+  private successorOf(key: Key): Key | undefined {
+    return this.keys[key.index] === key ? key : this.keyById(key.id);
   }
 
-  private announce(key: Key, touched: boolean): void {
+  /** Sensors, subscribers and work from before a reload still hold the old keys. One that is gone leads nowhere. */
+  private forward(old: Key): Cell {
+    const key = this.successorOf(old);
+    return key === undefined ? new Cell(this, old, old.freshDefault()) : this.promote(key);
+  }
+
+  private announce(key: Key, change: Change): void {
     const { gate } = this;
+    const touched = change === 'touch';
     const outermost = gate.enter();
+    gate.tap?.wrote(this, key, change);
     const cell = this.cellOf(key);
     if (cell === undefined) this.changed(key, touched);
     else cell.announce(touched);
@@ -144,7 +160,7 @@ export abstract class Store implements KeyReader {
 
   /** Returns whether anybody here cared. */
   changed(key: Key, touched: boolean): boolean {
-    const observers = this.attachments?.observers.get(key);
+    const observers = this.attachments?.observers.get(key.id);
     if (observers !== undefined) for (const observer of observers) observer.changed(touched);
     return this.invalidate(key) || observers !== undefined;
   }

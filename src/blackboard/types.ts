@@ -45,3 +45,8 @@ export interface SensorOptions<T> {
   /** The sensor is stale after this long with no value, counted from `connect` at first. */
   staleAfter?: number;
 }
+
+/** A sensor for each of some keys, with or without a fallback. */
+export type Sensors<B> = {
+  [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K]>);
+};

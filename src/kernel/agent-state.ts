@@ -11,6 +11,7 @@ import type { Engine } from './engine.js';
 import type { Listener } from './events.js';
 import type { Due } from './guards/invalidate.js';
 import type { Cycle } from './livelock.js';
+import type { Layout } from './tree/layout.js';
 import type { Place, Site } from './tree/place.js';
 import type { Turn } from './turns.js';
 
@@ -29,10 +30,20 @@ export const enum Flag {
   Unswept = 1 << 5,
   /** One of its nodes has been slow to stop after its result was decided (L7). */
   Lingered = 1 << 6,
+  Reloading = 1 << 7,
 }
 
 /** Something for an agent to do once the running hook or observer has returned (R3). */
 export type Mail = () => void;
+
+/** A move to another tree that waits for the removed nodes to stop. */
+export interface PendingReload {
+  readonly target: Layout;
+  /** Whether a root that replaces the old one is to wait for `resume()`. */
+  holdsRoot: boolean;
+  /** Called each time the agent has settled. Returns whether it has given the agent more to do. */
+  proceed(): boolean;
+}
 
 /** What few agents need, kept apart so that the others stay small. */
 export class Extras {
@@ -56,6 +67,7 @@ export class Extras {
   moreReads: Map<Site, Set<Key>> | undefined = undefined;
   turn: Turn | undefined = undefined;
   cycle: Cycle | undefined = undefined;
+  reload: PendingReload | undefined = undefined;
 }
 
 /** An agent as data: its keys' values and its nodes' state in one array of slots, and little else. */
@@ -100,6 +112,10 @@ export abstract class AgentState extends Store {
   /** Its extras, made if need be. */
   get more(): Extras {
     return (this.extras ??= new Extras());
+  }
+
+  keyById(id: string): Key | undefined {
+    return this.binding.layout.keyById(id);
   }
 
   /** The number in a slot. */

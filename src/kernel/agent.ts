@@ -11,6 +11,7 @@ import { abort, queue, restart, stop, suspend } from './lifecycle.js';
 import { countRerun } from './livelock.js';
 import { decideBeforeCut } from './outcomes.js';
 import { moveToBoards } from './sharing.js';
+import type { Command } from './tap.js';
 import type { Place } from './tree/place.js';
 import { Bit, isAtRest, outcomeOf, Stage, stageOf, STATES } from './word.js';
 
@@ -41,22 +42,22 @@ class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
 }
 
 /** What each of an agent's commands does to its root. */
-const COMMANDS = {
-  start(agent: AgentState, root: Place): void {
+const COMMANDS: Record<Command, (agent: AgentState, root: Place) => void> = {
+  start(agent, root) {
     restart(agent, root);
     countRerun(agent, root);
   },
 
-  stop(agent: AgentState, root: Place): void {
+  stop(agent, root) {
     decideBeforeCut(agent, root);
     stop(agent, root);
   },
 
-  suspend(agent: AgentState, root: Place): void {
+  suspend(agent, root) {
     suspend(agent, root);
   },
 
-  resume(agent: AgentState, root: Place): void {
+  resume(agent, root) {
     const word = agent.word(root);
     if (stageOf(word) === Stage.Suspended || word & Bit.Postponed) queue(agent, root);
     else if (stageOf(word) === Stage.Suspending && !(word & Bit.StopAsked))
@@ -64,7 +65,7 @@ const COMMANDS = {
     countRerun(agent, root);
   },
 
-  destroy(agent: AgentState, root: Place): void {
+  destroy(agent, root) {
     decideBeforeCut(agent, root);
     agent.update(root, Bit.GoAsked, 0);
     abort(agent, root);
@@ -101,11 +102,14 @@ export class LiveAgent extends AgentState implements Agent<Values> {
     checkEvaluation(this.id, evaluation);
     if (evaluation === this.evaluation) return;
     this.more.evaluation = evaluation;
-    this.gate.post(this, () => applyEvaluation(this));
+    this.gate.post(this, () => applyEvaluation(this), { evaluation });
   }
 
   node(nameOrPath: string): NodeStream {
-    return new AgentNode(this, this.binding.layout.find(nameOrPath).info.path);
+    return new AgentNode(
+      this,
+      (this.extras?.reload?.target ?? this.binding.layout).find(nameOrPath).info.path,
+    );
   }
 
   start(): void {
@@ -143,24 +147,29 @@ export class LiveAgent extends AgentState implements Agent<Values> {
 
   /** Stops the agent, and calls `then` as soon as its root is done. */
   stopThen(then: () => void): void {
-    this.gate.post(this, () => {
-      this.obey('stop');
-      if (isAtRest(this.word(this.binding.layout.root))) then();
-      else (this.more.waiters ??= []).push(then);
-    });
+    this.gate.post(
+      this,
+      () => {
+        this.obey('stop');
+        if (isAtRest(this.word(this.binding.layout.root))) then();
+        else (this.more.waiters ??= []).push(then);
+      },
+      'stop',
+    );
   }
 
   protected invalidate(key: Key): boolean {
     return invalidateKey(this, key);
   }
 
-  private command(name: keyof typeof COMMANDS): void {
-    this.gate.post(this, () => this.obey(name));
+  private command(name: Command): void {
+    this.gate.post(this, () => this.obey(name), name);
   }
 
-  private obey(name: keyof typeof COMMANDS): void {
+  private obey(name: Command): void {
     if (this.closed) return;
     if (name !== 'start') blame(this, name);
+    if (this.flags & Flag.Reloading) this.more.reload!.holdsRoot = name === 'suspend';
     COMMANDS[name](this, this.binding.layout.root);
   }
 

@@ -17,12 +17,12 @@ export class Alarm<T = unknown> implements Timer, FrameWaiter {
   seat = 0;
   /** What is left of the delay, while paused. */
   remaining: Delay | undefined = undefined;
-  private readonly ring: Ring<unknown>;
+  readonly ring: Ring<unknown>;
 
   constructor(
     readonly agent: AgentState,
     ring: Ring<T>,
-    private readonly subject: T,
+    readonly subject: T,
   ) {
     this.ring = ring as Ring<unknown>;
   }
@@ -52,6 +52,7 @@ export class Alarm<T = unknown> implements Timer, FrameWaiter {
   }
 
   onTimer(): void {
+    this.agent.gate.tap?.visit(this.agent, this);
     this.agent.gate.visit(this.agent, this.ring, this.subject);
   }
 

@@ -18,6 +18,7 @@ import type { Listener } from './events.js';
 import type { Due } from './guards/invalidate.js';
 import { NodeScope } from './nodes/scope.js';
 import { settle } from './settle.js';
+import type { Input, Tap } from './tap.js';
 import type { Layout } from './tree/layout.js';
 import type { Place } from './tree/place.js';
 
@@ -53,6 +54,9 @@ export class Engine implements SharedHost, SchedulerHost {
   /** Those who listen to the whole world. Replaced, never changed, so that it can be told from an older one. */
   audience: readonly Listener[] = [];
   isBusy = false;
+  tap: Tap | undefined = undefined;
+  /** Whether what happens now is a tree's own doing, rather than user code's. Only a tap needs to know. */
+  isDeciding = false;
 
   /** The agent that is being settled. The next four fields are its. */
   current: AgentState | undefined = undefined;
@@ -96,6 +100,7 @@ export class Engine implements SharedHost, SchedulerHost {
     try {
       this.drain();
       if (this.afterwards !== undefined) this.runAfterwards(this.afterwards);
+      this.tap?.settled();
     } finally {
       this.isBusy = false;
     }
@@ -128,8 +133,11 @@ export class Engine implements SharedHost, SchedulerHost {
   }
 
   /** Gives an agent a command or a result: now, or once the running hook or observer has returned. */
-  post(agent: AgentState, mail: Mail): void {
-    if (this.enter()) {
+  post(agent: AgentState, mail: Mail, input?: Input): void {
+    const outermost = this.enter();
+    if (input !== undefined) this.tap?.input(agent, input);
+    if (outermost) {
+      this.tap?.visit(agent);
       this.visit(agent, mail, undefined);
       return this.leave();
     }
@@ -149,14 +157,21 @@ export class Engine implements SharedHost, SchedulerHost {
   /** Settles each waiting agent in turn, so that one is done before the next reacts (R4). */
   drain(): void {
     this.flush();
+    if (this.tap?.isReplay) this.queueEnd = 0;
     while (this.queueStart < this.queueEnd) {
       const agent = this.queue[this.queueStart]!;
       this.queue[this.queueStart++] = undefined;
       if (this.queueStart === this.queueEnd) this.queueStart = this.queueEnd = 0;
-      this.begin(agent);
-      if (agent.flags & Flag.HasMail) this.deliverMail(agent);
-      this.end(agent);
+      this.tap?.visit(agent);
+      this.serve(agent);
     }
+  }
+
+  /** Has an agent do whatever it has waiting. */
+  serve(agent: AgentState): void {
+    this.begin(agent);
+    if (agent.flags & Flag.HasMail) this.deliverMail(agent);
+    this.end(agent);
   }
 
   requestHalt(child: Place, how: Preempt): void {
@@ -177,6 +192,7 @@ export class Engine implements SharedHost, SchedulerHost {
   /** Delivers what has been held back for observers. Only for when no hook or observer is running. */
   flush(): void {
     if (this.outbox.length > 0) this.emptyOutbox();
+    this.tap?.flushed();
   }
 
   runScheduled(work: () => void): void {

@@ -15,7 +15,9 @@ export function checkEvaluation(agentId: string, evaluation: unknown): void {
 /** Moves whatever waits for frames to where the agent's evaluation now has it served (R5). */
 export function applyEvaluation(agent: AgentState): void {
   const { more } = agent;
+  agent.gate.isDeciding = true;
   more.turn?.releaseDue();
+  agent.gate.isDeciding = false;
   more.turn?.cancel();
   agent.flags = (agent.flags & ~Flag.Periodic) | Flag.Polls | Flag.Unswept;
   if (typeof more.evaluation === 'number') agent.flags |= Flag.Periodic;

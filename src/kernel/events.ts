@@ -63,7 +63,7 @@ export function wantsOf(filter: EventFilter): Listener['wants'] {
 
 /** Whether anybody may want an agent's events. While nobody does, no event or cause is made. */
 export function isHeard(agent: AgentState): boolean {
-  return (agent.flags & Flag.Heard) !== 0 || agent.gate.audience.length > 0;
+  return (agent.flags & Flag.Heard) !== 0 || agent.gate.audience.length > 0 || agent.gate.tap !== undefined;
 }
 
 /** Tells the listeners that a node has entered a stage. */
@@ -74,8 +74,9 @@ export function emit(agent: AgentState, place: Place, stage: Stage): void {
 function deliver(agent: AgentState, place: Place, stage: Stage): void {
   const engine = agent.gate;
   const bit = 1 << stage;
-  if (!(agent.flags & Flag.Heard) && !(interestOf(agent.binding)[place.index]! & bit)) return;
+  if (!(agent.flags & Flag.Heard) && !engine.tap && !(interestOf(agent.binding)[place.index]! & bit)) return;
   engine.flush();
+  engine.tap?.event(agent, place, stage);
   const { audience } = engine;
   let event: LifecycleEvent | undefined;
   for (const listeners of [agent.extras?.listeners ?? [], audience]) {

@@ -1,3 +1,4 @@
+import type { Key } from '../blackboard/keys.js';
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
 import { alarmAt, clearAlarm } from './alarms.js';
@@ -66,7 +67,13 @@ export function finishRelease(agent: AgentState, place: Place): void {
   cancelTask(agent, place);
   if (place.memory !== NO_SLOT) agent.slots[place.memory] = undefined;
   if (place.hosted.length > 0) closeHosted(agent, place);
-  if (place.resets) for (const key of place.resets) agent.write(key, key.freshDefault());
+  if (place.resets) reset(agent, place.resets);
   if (agent.word(place) & Bit.HasMarks)
     for (const child of place.children) agent.update(child, Bit.PassedOver, 0);
+}
+
+function reset(agent: AgentState, keys: readonly Key[]): void {
+  agent.gate.isDeciding = true;
+  for (const key of keys) agent.write(key, key.freshDefault());
+  agent.gate.isDeciding = false;
 }

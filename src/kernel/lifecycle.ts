@@ -43,6 +43,7 @@ export function takeTurn(agent: AgentState, place: Place): void {
   }
   const word = agent.word(place);
   if (!(word & Bit.Queued)) return;
+  if (place.isRetired) return agent.update(place, Bit.Queued, isAtRest(word) ? Bit.Postponed : 0);
   if (isAtRest(word)) {
     agent.slots[place.word] = Bit.Open | Stage.Initializing;
     emit(agent, place, Stage.Initializing);
@@ -255,12 +256,26 @@ function complete(agent: AgentState, place: Place): void {
   agent.update(place, Bit.Stage | Bit.GoAsked, Stage.Done);
   emit(agent, place, Stage.Done);
   if (word & Bit.Errored) agent.extras?.errors?.delete(place);
+  if (place.isRetired && leavesGap(agent, place)) return;
   if (place.parent !== undefined) return reportEnd(agent, place, word & Bit.Ending);
 
   close(agent, place);
   if (word & Bit.GoAsked) queue(agent, place);
   const waiters = agent.extras?.waiters;
   if (waiters) for (const waiter of waiters.splice(0)) waiter();
+}
+
+/** A node that a reload has stopped stays open, so that its parent waits for what takes its place. */
+function leavesGap(agent: AgentState, place: Place): boolean {
+  const { parent } = place;
+  if (parent === undefined || agent.word(place) & Bit.Decided) return false;
+  const word = agent.word(parent);
+  if (stageOf(word) === Stage.Stopping || word & Bit.Decided) return false;
+  const isCutInit = parent.hasPhases && stageOf(word) === Stage.Suspending && place !== parent.subtree('run');
+  if (isCutInit) return false;
+  agent.update(place, Bit.Held, Bit.Postponed);
+  if (stageOf(word) === Stage.Suspending) proceed(agent, parent);
+  return true;
 }
 
 function completeSuspension(agent: AgentState, place: Place): void {

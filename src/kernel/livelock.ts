@@ -68,5 +68,9 @@ function examine(agent: AgentState, child: Place): void {
   );
   const place = child.parent ?? child;
   agent.reportError(error, place.info.path, place);
+  const engine = agent.gate;
+  const { isDeciding } = engine;
+  engine.isDeciding = true;
   agent.destroy();
+  engine.isDeciding = isDeciding;
 }

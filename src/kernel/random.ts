@@ -1,13 +1,34 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
+import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import type { AgentState } from './agent-state.js';
 
-/** The next number of an agent's own stream, which follows from the world's seed and the agent's id (T4). */
-export function random(agent: AgentState): number {
-  agent.generator ??= xoroshiro128plusFromState(
-    [1, 2, 3, 4].map((lane) => hash(`${lane}:${agent.gate.seed}:${agent.id}`)),
+/** An agent's own stream, which follows from the world's seed and the agent's id (T4). */
+export function generatorOf(agent: AgentState): RandomGenerator {
+  return (
+    agent.generator ??
+    setGenerator(
+      agent,
+      [1, 2, 3, 4].map((lane) => hash(`${lane}:${agent.gate.seed}:${agent.id}`)),
+    )
   );
-  return uniformFloat64(agent.generator);
+}
+
+/** Puts an agent's stream into a state. */
+export function setGenerator(agent: AgentState, state: readonly number[]): RandomGenerator {
+  return (agent.generator = xoroshiro128plusFromState(state));
+}
+
+/** The next number of an agent's stream. */
+export function random(agent: AgentState): number {
+  return uniformFloat64(generatorOf(agent));
+}
+
+/** The same, for code that a replay does not run. */
+export function randomForUser(agent: AgentState): number {
+  const { gate } = agent;
+  if (gate.tap) gate.batch(() => gate.tap!.input(agent, 'random'));
+  return random(agent);
 }
 
 /** Mixes well, so that ids which differ in one digit start far apart. */

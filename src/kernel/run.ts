@@ -2,10 +2,12 @@ import { Observable } from 'rxjs';
 import type { LifecycleEvent } from '../api/events.js';
 import type { Node } from '../api/nodes.js';
 import type { SpawnOptions, Tree, WithSelf, World } from '../api/world.js';
-import type { SensorOptions, Values } from '../blackboard/types.js';
+import { connectAll } from '../blackboard/board.js';
+import type { Sensors, Values } from '../blackboard/types.js';
 import { checkOptions } from '../support/checks.js';
-import { isStream } from '../support/streams.js';
 import type { LiveAgent } from './agent.js';
+import { agentEvents } from './events.js';
+import { Bit, Stage } from './word.js';
 import { defineTree } from './tree/compile.js';
 import { checkNode } from './tree/description.js';
 import { Layout } from './tree/layout.js';
@@ -16,7 +18,7 @@ export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
   /** Default: a real-time world of its own, destroyed with the agent. */
   world?: World;
   /** Connected to their keys before the tree starts. */
-  sensors?: { [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K]>) };
+  sensors?: Sensors<B>;
 }
 
 /**
@@ -46,14 +48,15 @@ export function run(
     const world = given ?? createWorld();
     const agent = world.spawn(tree, { ...spawnOptions, start: false }) as LiveAgent;
     const dispose = () => (given ? agent : world).destroy();
+    // A reload that replaces the root starts the new one straight after the old one's `done`.
+    const disposeIfOver = () =>
+      agent.gate.post(agent, () => agent.word(agent.binding.layout.root) & Bit.Open || dispose());
     subscriber.add(() => agent.stopThen(dispose));
     agent.events$.subscribe(subscriber);
-    agent.node(agent.binding.layout.root.info.path).subscribe(({ state }) => state === 'done' && dispose());
-    for (const [key, sensor] of Object.entries(sensors)) {
-      if (sensor === undefined) continue;
-      const { source, ...sensorOptions } = isStream(sensor) ? { source: sensor } : sensor;
-      agent.blackboard.connect(key, source, sensorOptions);
-    }
+    new Observable(agentEvents(agent, (place) => (place.parent ? 0 : 1 << Stage.Done))).subscribe(
+      disposeIfOver,
+    );
+    connectAll(agent.blackboard, sensors);
     agent.start();
   });
 }

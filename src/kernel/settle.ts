@@ -20,7 +20,7 @@ export function settle(agent: AgentState): void {
     } else if (agent.flags & Flag.HasMail) openMail(agent);
     else if (agent.due !== undefined) reactToNext(agent, agent.due);
     else if (starts.size > 0) takeTurn(agent, starts.take());
-    else break;
+    else if (!(agent.flags & Flag.Reloading && agent.more.reload!.proceed())) break;
   }
   if ((agent.flags & (Flag.Polls | Flag.Unswept)) === (Flag.Polls | Flag.Unswept)) sweep(agent);
 }

@@ -41,7 +41,11 @@ export function joinBoards(agent: AgentState, boards: unknown): void {
 
 /** Moves a live agent to other boards, in one decision. A key that is no longer shared returns to its default. */
 export function moveToBoards(agent: AgentState, boards: unknown): void {
-  const cells = cellsOf(agent, boards);
+  moveToCells(agent, cellsOf(agent, boards));
+}
+
+/** The same, given the cells that are to hold its shared keys. */
+export function moveToCells(agent: AgentState, cells: ReadonlyMap<Key, Cell>): void {
   agent.gate.batch(() => {
     for (const key of agent.binding.layout.space.keys.values()) {
       const from = agent.cellOf(key);
@@ -54,5 +58,6 @@ export function moveToBoards(agent: AgentState, boards: unknown): void {
       agent.follow(key);
       if (!isSame(before, agent.read(key))) agent.changed(key, false);
     }
+    agent.gate.tap?.input(agent, 'share');
   });
 }

@@ -25,6 +25,7 @@ export function spawn(engine: Engine, layout: Layout, options: SpawnOptions<Valu
   if (blackboard !== undefined) fill(agent, blackboard);
   engine.serials++;
   engine.agents.set(id, agent);
+  if (engine.tap) engine.batch(() => engine.tap!.input(agent, 'spawn'));
   if (evaluation !== 'events') agent.evaluation = evaluation;
   if (start) agent.start();
   return agent;

@@ -38,6 +38,7 @@ export class Turn implements Timer {
     const { agent, due } = this;
     if (due === undefined) return;
     this.due = undefined;
+    agent.gate.tap?.input(agent, 'turn');
     agent.due = due.absorb(agent.due);
     agent.gate.enqueue(agent);
   }

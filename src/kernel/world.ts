@@ -28,7 +28,7 @@ export class LiveWorld implements World {
   readonly events$: Observable<LifecycleEvent>;
   readonly errors$: Observable<WorldError>;
   private readonly drives = new Subscription();
-  private isDestroyed = false;
+  isDestroyed = false;
 
   /** `time` is the world time at which it begins. */
   constructor(options: WorldOptions, time = 0) {
@@ -66,6 +66,10 @@ export class LiveWorld implements World {
 
   get agents(): World['agents'] {
     return this.engine.agents as ReadonlyMap<string, Agent<Values>>;
+  }
+
+  get boards(): World['boards'] {
+    return new Map(Array.from(this.engine.boards, ({ name, board }) => [name, board as Blackboard<Values>]));
   }
 
   events(filter: EventFilter): Observable<LifecycleEvent> {
@@ -163,4 +167,11 @@ export class LiveWorld implements World {
 /** Makes a world: a clock, and a place to spawn agents. By default it runs in real time. */
 export function createWorld(options: WorldOptions = {}): World {
   return new LiveWorld(options);
+}
+
+/** Refuses anything but a world that has not been destroyed. */
+export function checkWorld(subject: string, world: unknown): LiveWorld {
+  if (!(world instanceof LiveWorld)) refuse(subject, 'a world', world);
+  if (world.isDestroyed) throw new Error(`${subject} is destroyed.`);
+  return world;
 }

@@ -39,7 +39,7 @@ export class RealTime {
   private readonly host: Host;
   private origin: number;
   private elapsed: number;
-  private nextFrame = Infinity;
+  nextFrame = Infinity;
   private armedFor = Infinity;
   private cancel: (() => void) | undefined;
 

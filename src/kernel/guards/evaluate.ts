@@ -3,6 +3,7 @@ import { isStream, isThenable } from '../../support/streams.js';
 import { isSame } from '../../support/values.js';
 import type { AgentState } from '../agent-state.js';
 import { clearAlarm } from '../alarms.js';
+import type { Tap } from '../tap.js';
 import { Source } from '../tree/guard-spec.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Place, Site } from '../tree/place.js';
@@ -49,7 +50,7 @@ export function evaluate(agent: AgentState, site: Site): boolean {
   tracker.site = site;
   tracker.mask = 0;
   try {
-    value = call(agent, site, tracker);
+    value = engine.tap ? callThrough(engine.tap, agent, site, tracker) : call(agent, site, tracker);
     if (value !== before && typeof value === 'object') refuseAsync(value);
   } catch (error) {
     value = thrown(agent, site, error, reads & Reads.Stale ? undefined : before);
@@ -85,6 +86,9 @@ export function unmark(agent: AgentState, branch: Place | undefined): void {
   agent.update(branch.parent!, 0, Bit.Disturbed);
   if (branch.retry !== NO_SLOT) clearAlarm(agent, branch.retry);
 }
+
+const callThrough = (tap: Tap, agent: AgentState, site: Site, tracker: Tracker): unknown =>
+  tap.guard(agent, site, () => call(agent, site, tracker));
 
 function call(agent: AgentState, site: Site, tracker: Tracker): unknown {
   const { source, read } = site.spec;

@@ -22,6 +22,7 @@ export function openHosted(agent: AgentState, host: Place): void {
 
 /** Feeds a stream guard's hidden key. */
 export function subscribeStream(agent: AgentState, site: Site): void {
+  if (agent.gate.tap?.isReplay) return agent.gate.flush();
   const key = site.hidden!;
   const report = (error: unknown) =>
     agent.reportError(error, `the guard of ${site.place.info.path}`, site.place);
@@ -62,8 +63,8 @@ export function closeHosted(agent: AgentState, host: Place): void {
   for (const site of host.hosted) {
     if (site.filter !== NO_SLOT) clearAlarm(agent, site.filter);
     if (site.hidden) {
-      agent.more.streams!.get(site)!.unsubscribe();
-      agent.more.streams!.delete(site);
+      agent.more.streams?.get(site)?.unsubscribe();
+      agent.more.streams?.delete(site);
       agent.slots[site.hidden.slot] = undefined;
     }
     agent.slots[site.value] = undefined;

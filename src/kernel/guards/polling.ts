@@ -58,7 +58,8 @@ function dropRecheck(agent: AgentState, site: Site): void {
   rechecks?.delete(site);
 }
 
-function onRecheck(agent: AgentState, site: Site): void {
+/** The ring of the alarm that has one guard read again. */
+export function onRecheck(agent: AgentState, site: Site): void {
   dropRecheck(agent, site);
   expire(agent, site, true);
 }

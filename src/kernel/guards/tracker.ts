@@ -86,8 +86,8 @@ export class Tracker implements KeyReader, GuardProbe {
 }
 
 /** Whether a guard read a key when it was last read for an agent. */
-export function hasRead(agent: AgentState, site: Site, key: Key): boolean {
+export function hasRead(agent: AgentState, site: Site, key: Key, reads = agent.int(site.reads)): boolean {
   const bit = site.bits[key.index] ?? 0;
-  if (!(agent.int(site.reads) & bit)) return false;
+  if (!(reads & bit)) return false;
   return bit !== Reads.More || agent.more.moreReads!.get(site)!.has(key);
 }

@@ -63,6 +63,8 @@ export const callDriver: Driver = {
       return result === undefined ? Ending.None : endingOf(result);
     } catch (error) {
       return crash(agent, place, error);
+    } finally {
+      agent.gate.isDeciding = false;
     }
   },
 
@@ -83,11 +85,13 @@ export const callDriver: Driver = {
     } catch (error) {
       agent.reportError(error, place.info.path, place);
     }
+    agent.gate.isDeciding = false;
   },
 };
 
 function point(agent: AgentState, place: Place, stamp: number): NodeScope {
   const { scope } = agent.gate;
+  agent.gate.isDeciding = true;
   scope.agent = agent;
   scope.place = scope.caller = place;
   scope.stamp = stamp;
@@ -119,6 +123,7 @@ function invoke(
     } catch (error) {
       ending = crash(agent, place, error);
     }
+    agent.gate.isDeciding = false;
     if (ending !== Ending.None) {
       if (isStart) agent.gate.cause = undefined;
       return finish(agent, place, ending);

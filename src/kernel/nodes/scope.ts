@@ -13,7 +13,7 @@ import { unmark } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
 import { queue } from '../lifecycle.js';
 import { countRerun } from '../livelock.js';
-import { random } from '../random.js';
+import { random, randomForUser } from '../random.js';
 import { NO_SLOT } from '../tree/place.js';
 import { Bit, Ending, isAtRest, isHeld, isUndecided, STATES, stageOf } from '../word.js';
 import { endingOf, onRetry, onWake } from './calls.js';
@@ -107,19 +107,22 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
 
   dequeue(name: string): QueueEntry | undefined {
     const key = this.place.space.writable(name);
-    return this.agent.queueSize(key) === 0 ? undefined : this.agent.alterQueue(key, (queue) => queue.take());
+    return this.agent.queueSize(key) === 0 ? undefined : this.agent.alterQueue(key, ['take']);
   }
 
   requeue(name: string, entry: QueueEntry): void {
-    this.agent.alterQueue(this.place.space.writable(name), (queue) => queue.putBack(entry));
+    this.agent.alterQueue(this.place.space.writable(name), ['putBack', entry.item, entry.time]);
   }
 
   duration(duration: Duration<Values>, attempt = 1): number {
     if (typeof duration === 'number') return duration;
     if (typeof duration !== 'function') return duration[0] + this.random() * (duration[1] - duration[0]);
     const { agent } = this;
-    const time = duration(this.values, { self: agent.self, attempt, random: () => random(agent) });
-    return isTime(time) ? time : refuse('The duration', 'a number of milliseconds, 0 or more', time);
+    const call = () => {
+      const time = duration(this.values, { self: agent.self, attempt, random: () => randomForUser(agent) });
+      return isTime(time) ? time : refuse('The duration', 'a number of milliseconds, 0 or more', time);
+    };
+    return this.engine.tap ? this.engine.tap.duration(agent, call) : call();
   }
 
   passOver(index: number): void {
@@ -142,6 +145,8 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     const { agent, place } = this;
     const child = this.child(index);
     const word = agent.word(child);
+    // It is on its way out of the tree, and the reload goes on from there.
+    if (word & Bit.Open && child.isRetired) return;
     if (word & Bit.Open && !isHeld(word))
       throw new Error(`Child ${index} is still active. Wait for onChild.`);
     agent.update(place, Bit.Disturbed, 0);

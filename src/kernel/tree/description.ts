@@ -36,6 +36,7 @@ const SETTINGS = [
   'entries',
   'isCheck',
   'chooses',
+  'order',
   'loops',
   'finite',
 ];

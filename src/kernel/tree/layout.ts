@@ -19,10 +19,17 @@ export class Layout {
   space!: Keyspace;
   private byPath: Map<string, Place> | undefined;
 
+  private byId: Map<string, Key> | undefined;
+
   constructor(readonly name: string) {}
 
   get root(): Place {
     return this.places[0]!;
+  }
+
+  keyById(id: string): Key | undefined {
+    this.byId ??= new Map(this.keys.map((key) => [key.id, key]));
+    return this.byId.get(id);
   }
 
   /** The node at a path, if there is one. */

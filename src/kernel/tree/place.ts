@@ -59,6 +59,8 @@ export class Place {
   resets: readonly Key[] | undefined = undefined;
   /** The node whose `stop` or `suspend` subtree this one is part of. */
   cleansFor: Place | undefined = undefined;
+  /** A reload is taking this node out of the tree: it may finish stopping, but never starts. */
+  isRetired = false;
   private cachedInfo: NodeInfo | undefined = undefined;
 
   constructor(

@@ -62,7 +62,7 @@ export const phaseDriver: Driver = {
 };
 
 /** Begins one phase's work. Returns how it ended, or `Ending.None` if it goes on. */
-export function perform(
+function perform(
   agent: AgentState,
   place: Place,
   phase: Phase,
@@ -129,8 +129,9 @@ export function serveFrame(task: Task): void {
   const { agent } = task;
   const engine = agent.gate;
   // Work that only goes on leaves its agent nothing to settle, so it skips the visit.
-  engine.current = agent;
   engine.clock.impulse++;
+  engine.tap?.visit(agent, task);
+  engine.current = agent;
   const ending = callHook(task, onResult);
   engine.current = undefined;
   if (ending === Ending.None) engine.drain();

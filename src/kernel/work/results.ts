@@ -2,6 +2,7 @@ import { FAILURE, RUNNING, SUCCESS } from '../../api/events.js';
 import { refuse } from '../../support/checks.js';
 import { isStream, isThenable, Sink } from '../../support/streams.js';
 import { noteError } from '../outcomes.js';
+import type { Tap, WorkResult } from '../tap.js';
 import { Description } from '../tree/description.js';
 import { awaitFrame } from '../turns.js';
 import { Ending } from '../word.js';
@@ -12,33 +13,43 @@ import type { Task } from './task.js';
 /** Takes the result of work that has ended after its hook returned. */
 export type OnResult = (task: Task, ending: Ending) => void;
 
+const SUCCEEDED: WorkResult = { ending: Ending.Success };
+const FAILED: WorkResult = { ending: Ending.Failure };
+const WAITING: WorkResult = { ending: Ending.None };
+/** The result of a hook that asks to be called again next frame. */
+export const NEXT_FRAME: WorkResult = { ending: Ending.None };
+
+const resultOf = (value: unknown): WorkResult => (value === false || value === FAILURE ? FAILED : SUCCEEDED);
+const threw = (error: unknown): WorkResult => ({ ending: Ending.Failure, thrown: { error } });
+
 /** Calls a task's hook. Returns how the work ended, or `Ending.None` if `onResult` will be told later. */
 export function callHook(task: Task, onResult: OnResult): Ending {
-  const { agent, hook } = task;
-  let ending: Ending;
-  try {
-    const work = hook!(task);
-    if (work === undefined) ending = Ending.Success;
-    else if (work === RUNNING) {
-      if (task.list === undefined) awaitFrame(agent, task, 'frames');
-      ending = Ending.None;
-    } else {
-      if (typeof work === 'string' && work !== SUCCESS && work !== FAILURE) refuseNearMiss(work);
-      ending =
-        typeof work === 'object' || typeof work === 'function'
-          ? follow(task, work, onResult)
-          : endingOf(work);
-    }
-  } catch (error) {
-    ending = failWith(task, error);
-  }
-  agent.gate.epoch++;
-  agent.gate.flush();
-  return ending;
+  const engine = task.agent.gate;
+  const result = engine.tap ? attemptThrough(engine.tap, task, onResult) : attempt(task, onResult);
+  if (result !== NEXT_FRAME) task.list?.remove(task);
+  else if (task.list === undefined) awaitFrame(task.agent, task, 'frames');
+  if (result.thrown) fail(task, result.thrown.error);
+  engine.epoch++;
+  engine.flush();
+  return result.ending;
 }
 
-const endingOf = (value: unknown): Ending =>
-  value === false || value === FAILURE ? Ending.Failure : Ending.Success;
+const attemptThrough = (tap: Tap, task: Task, onResult: OnResult) =>
+  tap.work(task, () => attempt(task, onResult));
+
+function attempt(task: Task, onResult: OnResult): WorkResult {
+  const { hook } = task;
+  try {
+    const work = hook!(task);
+    if (work === undefined) return SUCCEEDED;
+    if (work === RUNNING) return NEXT_FRAME;
+    if (typeof work === 'object' || typeof work === 'function') return follow(task, work, onResult);
+    if (typeof work === 'string' && work !== SUCCESS && work !== FAILURE) refuseNearMiss(work);
+    return resultOf(work);
+  } catch (error) {
+    return threw(error);
+  }
+}
 
 /** Any other value succeeds, but one that was plainly meant as a status must not do so in silence. */
 function refuseNearMiss(text: string): void {
@@ -50,39 +61,44 @@ function report({ agent, place, phase }: Task, error: unknown): void {
   agent.reportError(error, `the ${phase} work of ${place.info.path}`, place);
 }
 
-function failWith(task: Task, error: unknown): Ending {
+function fail(task: Task, error: unknown): void {
   report(task, error);
   if (task.phase !== 'stop' && task.phase !== 'suspend') noteError(task.agent, task.place, error);
-  return Ending.Failure;
+}
+
+/** Hands in the result of work whose hook has returned. Cancelled work has none. */
+export function deliver(task: Task, result: WorkResult, onResult: OnResult): void {
+  if (task.pending?.wasCancelled) return;
+  const engine = task.agent.gate;
+  const take = () => {
+    if (task.pending?.wasCancelled) return;
+    // Work that nobody waits for can still have an error to report.
+    if (result.thrown) fail(task, result.thrown.error);
+    if (task.isAwaited) onResult(task, result.ending);
+  };
+  engine.post(task.agent, take, engine.tap && { task, ...result });
 }
 
 /** Waits for a Promise or an Observable. */
-function follow(task: Task, work: unknown, onResult: OnResult): Ending {
+function follow(task: Task, work: unknown, onResult: OnResult): WorkResult {
   if (work instanceof Description) {
     throw new TypeError(
       'A hook returned a node, which would never run. Use it as a child, or in lifecycle().',
     );
   }
   const isPromise = isThenable(work);
-  if (!isPromise && !isStream(work)) return Ending.Success;
-  task.list?.remove(task);
+  if (!isPromise && !isStream(work)) return SUCCEEDED;
 
-  let early: Ending | undefined = Ending.None;
-  const end = (getEnding: () => Ending): void => {
-    if (early !== undefined) early ||= getEnding();
-    else if (!task.pending?.wasCancelled) {
-      task.agent.gate.post(task.agent, () => {
-        if (task.pending?.wasCancelled) return;
-        // Work that nobody waits for can still have an error to report.
-        const ending = getEnding();
-        if (task.isAwaited) onResult(task, ending);
-      });
-    }
+  let early: WorkResult | undefined = WAITING;
+  const end = (result: WorkResult): void => {
+    if (early === undefined) deliver(task, result, onResult);
+    else if (early === WAITING) early = result;
   };
-  const succeed = (value: unknown) => end(() => endingOf(value));
-  const fail = (error: unknown) => end(() => failWith(task, error));
-
-  if (isPromise) work.then(succeed, fail);
+  if (isPromise)
+    work.then(
+      (value) => end(resultOf(value)),
+      (error) => end(threw(error)),
+    );
   else {
     let last: unknown;
     const sink: Sink<unknown> = new Sink({
@@ -90,14 +106,14 @@ function follow(task: Task, work: unknown, onResult: OnResult): Ending {
         last = value;
         if (value === SUCCESS || value === FAILURE) sink.complete();
       },
-      error: fail,
-      complete: () => succeed(last),
+      error: (error) => end(threw(error)),
+      complete: () => end(resultOf(last)),
       teardownError: (error) => report(task, error),
     });
     task.more.subscription = sink;
     sink.listen(work);
   }
-  const ending = early;
+  const result = early;
   early = undefined;
-  return ending;
+  return result;
 }

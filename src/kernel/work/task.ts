@@ -6,7 +6,7 @@ import type { Blackboard, Values } from '../../blackboard/types.js';
 import type { FrameList, FrameWaiter } from '../../time/frames.js';
 import type { AgentState } from '../agent-state.js';
 import type { Alarm } from '../alarms.js';
-import { random } from '../random.js';
+import { randomForUser } from '../random.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Place } from '../tree/place.js';
 import { Bit, outcomeOf, Stage, stageOf, STATES } from '../word.js';
@@ -36,7 +36,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
     public place: Place,
     readonly phase: Phase,
     /** Undefined while a subtree does the work, and the task only holds its deadline. */
-    readonly hook: AnyHook | undefined,
+    public hook: AnyHook | undefined,
     readonly resumed: boolean,
     /** Called each frame while the hook asks for that. */
     private readonly serve: ((task: Task) => void) | undefined,
@@ -87,7 +87,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
 
   /** A getter, so that it can be taken out of `ctx`. */
   get random(): () => number {
-    return () => random(this.agent);
+    return () => randomForUser(this.agent);
   }
 
   get more(): Pending {

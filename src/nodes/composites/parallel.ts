@@ -28,6 +28,7 @@ export function parallel<B, S = unknown, C extends AnyNode = never>(
     kind: 'parallel',
     name,
     children,
+    order: 'together',
     memory: () => ({ success: 0, failure: 0 }),
     start: (n) => (success === 0 ? n.finish(SUCCESS) : children.forEach((_, index) => n.run(index))),
     onOutcome({ memory: counts }, index, result) {

@@ -17,6 +17,7 @@ export function race<B, S = unknown, C extends AnyNode = never>(
     kind: 'race',
     name: options.name,
     children,
+    order: 'together',
     start: (n) => children.forEach((_, index) => n.run(index)),
   });
 }

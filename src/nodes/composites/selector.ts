@@ -54,6 +54,7 @@ function inOrderCalls<B>(count: number): Calls<B> {
     else n.run(next);
   };
   return {
+    order: 'inTurn',
     finite: true,
     start: (n) => tryFrom(n, 0),
     onOutcome: (_, index, result) => (result === SUCCESS || index === count - 1 ? result : undefined),

@@ -18,6 +18,7 @@ export function sequence<B, S = unknown, C extends AnyNode = never>(
     children,
     entries,
     isCheck: firstStep < 0,
+    order: 'inTurn',
     finite: true,
     ready(n) {
       for (let index = 0; index < entries; index++) {

@@ -13,6 +13,7 @@ export function waitAll<B, S = unknown, C extends AnyNode = never>(
     kind: 'waitAll',
     name: options.name,
     children,
+    order: 'together',
     memory: () => ({ success: 0, failure: 0 }),
     start: (n) => (children.length === 0 ? n.finish(SUCCESS) : children.forEach((_, index) => n.run(index))),
     onOutcome({ memory: counts }, _, result) {

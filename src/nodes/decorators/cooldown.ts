@@ -20,7 +20,7 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),
     // When it is over.
-    kept: { initial: 0, tag },
+    kept: { initial: 0, tag, isTime: true },
     guards: [{ derive: (_, n) => n.reached(n.kept as number) }],
     // Whether the child has been run.
     memory: () => false,

@@ -1,0 +1,63 @@
+// What the subpath entries need of the core. It is not part of the public API.
+
+export { connectAll } from './blackboard/board.js';
+export { Cell } from './blackboard/cell.js';
+export type { Key } from './blackboard/keys.js';
+export { Queue, type QueueChange } from './blackboard/queue.js';
+export { SharedStore } from './blackboard/shared.js';
+export type { Change, Store } from './blackboard/store.js';
+export type { Values } from './blackboard/types.js';
+
+export { Flag, type AgentState, type PendingReload } from './kernel/agent-state.js';
+export { LiveAgent } from './kernel/agent.js';
+export { Alarm, alarmAt, type Ring } from './kernel/alarms.js';
+export { close, nextOpen, widen } from './kernel/children.js';
+export type { Engine } from './kernel/engine.js';
+export { blame } from './kernel/events.js';
+export { evaluate, hasThrown, Thrown } from './kernel/guards/evaluate.js';
+export { onFilterElapsed } from './kernel/guards/filter.js';
+export { subscribeStream } from './kernel/guards/hosted.js';
+export { Due, expire } from './kernel/guards/invalidate.js';
+export { onPoll, onRecheck, recheck, setPolled } from './kernel/guards/polling.js';
+export { hasRead, Reads } from './kernel/guards/tracker.js';
+export { isWatched, markStamp, watcherOf } from './kernel/guards/watchers.js';
+export { finish, proceed, queue, restart, stop } from './kernel/lifecycle.js';
+export { notifyChange, onRetry, onWake } from './kernel/nodes/calls.js';
+export { decide, decideBeforeCut } from './kernel/outcomes.js';
+export { generatorOf, random, setGenerator } from './kernel/random.js';
+export { joinBoards, moveToCells } from './kernel/sharing.js';
+export { bindingOf, freshSlots } from './kernel/spawn.js';
+export type { Command, Input, Tap, WorkResult } from './kernel/tap.js';
+export { Source } from './kernel/tree/guard-spec.js';
+export { checkTree, type Layout } from './kernel/tree/layout.js';
+export { NO_SLOT, type Place, type Site } from './kernel/tree/place.js';
+export { awaitFrame, Turn, turnOf } from './kernel/turns.js';
+export {
+  Bit,
+  Ending,
+  isAtRest,
+  isLive,
+  isStarting,
+  isUndecided,
+  outcomeOf,
+  Stage,
+  stageOf,
+  STATES,
+} from './kernel/word.js';
+export { onDeadline } from './kernel/work/deadline.js';
+export { onResult, serveFrame } from './kernel/work/phases.js';
+export { callHook, deliver, NEXT_FRAME } from './kernel/work/results.js';
+export { Task, taskOf } from './kernel/work/task.js';
+export { checkWorld, LiveWorld } from './kernel/world.js';
+
+export {
+  checkCount,
+  checkFunction,
+  checkOptions,
+  describe,
+  messageOf,
+  refuse,
+  suggestion,
+} from './support/checks.js';
+export type { FrameWaiter } from './time/frames.js';
+export type { Timer } from './time/timers.js';

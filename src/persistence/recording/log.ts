@@ -1,0 +1,95 @@
+import * as v from 'valibot';
+import { AlarmKind, Index, SavedAgent, SavedError, SavedWorld, Stored, Tables } from '../format/schema.js';
+
+// The stored form of a recording, version 1: a snapshot, and all that has passed the gate since, in order.
+// Agents are named by id, and nodes and keys by their index in the tables.
+
+const Id = v.string();
+
+/** A write goes to a shared key, or to a key of one agent. */
+const Target = v.union([Index, v.tuple([Id, Index])]);
+export type Target = v.InferOutput<typeof Target>;
+
+/** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
+const Outcome = v.union([v.picklist(['success', 'failure', 'waiting', 'frame']), SavedError]);
+export type SavedOutcome = v.InferOutput<typeof Outcome>;
+
+/** What came from outside. `during` says that an agent was being served, so a hook or an observer did it. */
+const during = { during: v.optional(v.literal(true)) };
+const Inputs = [
+  v.object({ is: v.literal('set'), to: Target, value: v.union([Stored, SavedError]), ...during }),
+  v.object({ is: v.literal('touch'), to: Target, value: Stored, ...during }),
+  v.object({
+    is: v.literal('queue'),
+    to: Target,
+    change: v.picklist(['push', 'take', 'putBack']),
+    item: Stored,
+    number: Stored,
+    ...during,
+  }),
+  v.object({
+    is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'random', 'turn']),
+    agent: Id,
+    ...during,
+  }),
+  v.object({
+    is: v.literal('evaluation'),
+    agent: Id,
+    value: v.union([v.picklist(['events', 'frame']), v.number()]),
+    ...during,
+  }),
+  v.object({ is: v.literal('share'), agent: Id, cells: v.array(v.tuple([Index, Index])), ...during }),
+  v.object({ is: v.literal('spawn'), agent: SavedAgent, ...during }),
+  v.object({ is: v.literal('result'), agent: Id, node: Index, outcome: Outcome, ...during }),
+] as const;
+
+/** An entry that came from outside. */
+export type InputEntry = v.InferOutput<(typeof Inputs)[number]>;
+
+const Entry = v.variant('is', [
+  ...Inputs,
+  /** Time has passed, or a new call has come in. The last two count from the snapshot. */
+  v.object({ is: v.literal('time'), time: v.number(), moment: Index, tick: Index }),
+  /** An agent is served. `fresh` says that this is no consequence of what went before (R7). */
+  v.object({
+    is: v.literal('visit'),
+    agent: Id,
+    by: v.union([v.picklist(['mail', 'frame']), AlarmKind]),
+    node: Index,
+    guard: Index,
+    fresh: v.boolean(),
+  }),
+  /** What user code returned. What it did meanwhile follows. */
+  v.object({ is: v.literal('work'), node: Index, phase: v.string(), outcome: Outcome }),
+  v.object({ is: v.literal('duration'), value: v.union([Stored, SavedError]) }),
+  /** A guard that reads more than keys has a new value. An object that could not be stored is "object". */
+  v.object({
+    is: v.literal('guard'),
+    node: Index,
+    guard: Index,
+    value: v.union([v.tuple([v.picklist(['same', 'object'])]), Stored, SavedError]),
+    reads: v.array(Index),
+    blind: v.boolean(),
+  }),
+  /** What the tree did, for a replay to be checked against: an event, or a write of its own. */
+  v.object({ is: v.literal('event'), node: Index, state: v.string(), outcome: v.optional(v.string()) }),
+  v.object({ is: v.literal('own') }),
+]);
+export type Entry = v.InferOutput<typeof Entry>;
+
+/** One kind of entry. */
+export type EntryOf<Kind extends Entry['is']> = Extract<Entry, { is: Kind }>;
+
+/** A recording, less its format and version. */
+export const RecordingBody = v.object({
+  world: SavedWorld,
+  tables: Tables,
+  log: v.array(Entry),
+  entries: Index,
+});
+
+const OTHERS: ReadonlySet<string> = new Set(['time', 'visit', 'work', 'duration', 'guard', 'event', 'own']);
+
+/** Whether an entry came from outside. */
+export const isInput = (entry: Entry | undefined): entry is InputEntry =>
+  entry !== undefined && !OTHERS.has(entry.is);

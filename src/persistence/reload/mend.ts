@@ -1,0 +1,157 @@
+import {
+  Bit,
+  decide,
+  Ending,
+  finish,
+  isAtRest,
+  isLive,
+  isStarting,
+  isUndecided,
+  nextOpen,
+  NO_SLOT,
+  notifyChange,
+  proceed,
+  queue,
+  Stage,
+  stageOf,
+  taskOf,
+  widen,
+} from '../../internal.js';
+import type { AgentState, Place } from '../../internal.js';
+import type { SavedAgent } from '../format/schema.js';
+import { reconsiders } from '../snapshot/match.js';
+import type { Match } from '../snapshot/match.js';
+import type { Reader } from '../snapshot/reader.js';
+
+// After a tree has changed, the nodes that live on may be waiting for children that are gone, or lack
+// children that are new. What each does about that follows from how its kind declares that it runs them.
+
+/** A child that was open, and that the tree no longer has. */
+interface Gap {
+  readonly index: number;
+  readonly isHeld: boolean;
+}
+
+/** Makes the state of an agent whole under its changed tree, and has its nodes read their guards again. */
+export function mend(agent: AgentState, saved: SavedAgent, reader: Reader): void {
+  const match = reader.match(saved.tree);
+  const { places, root } = match.layout;
+  const gaps = new Map<Place, Gap[]>();
+  for (let at = 0; at < saved.nodes.length; at += 2) {
+    const index = saved.nodes[at]!;
+    const word = reader.word(saved.nodes[at + 1]!);
+    if (match.place(index) || !(word & Bit.Open)) continue;
+    if (index === 0) return replaceRoot(agent, root, word);
+    const parent = match.place(match.parentOf(index));
+    if (parent) gaps.set(parent, [...(gaps.get(parent) ?? []), { index, isHeld: (word & Bit.Held) !== 0 }]);
+  }
+
+  const active = places.filter((place) => !isAtRest(agent.word(place)));
+  for (const place of active) {
+    if (place.memory !== NO_SLOT && agent.slots[place.memory] === undefined)
+      agent.slots[place.memory] = place.kind.memory!();
+  }
+  // Children first, so that a result which follows from the change reaches a parent that is still whole.
+  for (const place of [...active].reverse()) fill(agent, place, gaps.get(place) ?? [], match);
+  for (const place of [...active].reverse()) moveOn(agent, place, gaps.has(place));
+  for (const place of active) {
+    if (!isUndecided(agent.word(place))) continue;
+    for (const child of place.children) {
+      if (agent.word(child) & Bit.PassedOver) agent.gate.scope.probePassedOver(agent, child);
+    }
+    notifyChange(agent, place);
+  }
+}
+
+function replaceRoot(agent: AgentState, root: Place, word: number): void {
+  const stage = stageOf(word);
+  const isLeaving = stage === Stage.Stopping || word & Bit.StopAsked;
+  if (isLeaving && !(word & Bit.GoAsked)) return;
+  const isSuspended =
+    word & Bit.Held || stage === Stage.Suspended || (stage === Stage.Suspending && !(word & Bit.GoAsked));
+  if (isSuspended) agent.update(root, 0, Bit.Open | Bit.Postponed);
+  else queue(agent, root);
+}
+
+/** Has a child start: now, or when its parent resumes. */
+function open(agent: AgentState, child: Place): void {
+  if (isLive(agent.word(child.parent!))) return queue(agent, child);
+  widen(agent, child);
+  agent.update(child, 0, Bit.Open | Bit.Postponed);
+}
+
+const isOpen = (agent: AgentState, place: Place): boolean => (agent.word(place) & Bit.Open) !== 0;
+
+/** Opens the children that take the place of those that are gone, or decides the node if none is left. */
+function fill(agent: AgentState, place: Place, gaps: readonly Gap[], match: Match): void {
+  const word = agent.word(place);
+  if (word & Bit.Decided || stageOf(word) === Stage.Stopping || place.hasPhases) return;
+  const { order } = place.description.definition;
+  if (order === 'together') return recount(agent, place);
+  for (const { index, isHeld } of gaps) {
+    const siblings = match.children[match.parentOf(index)]!;
+    const ordinal = siblings.indexOf(index);
+    if (order === 'inTurn') {
+      const before = siblings.slice(0, ordinal).findLast((sibling) => match.place(sibling));
+      const next = place.children[before === undefined ? 0 : match.place(before)!.ordinal + 1];
+      if (next) open(agent, next);
+      else decide(agent, place, place.kind.chooses ? Ending.Failure : Ending.Success);
+    } else if (!reconsiders(place)) {
+      if (!isHeld) open(agent, place.children[ordinal]!);
+    } else if (!hasActiveChild(agent, place)) {
+      // Any will do: the node withdraws a child that has not begun, and chooses afresh.
+      const any = place.children.find((child) => !isOpen(agent, child));
+      if (any) open(agent, any);
+    }
+  }
+}
+
+function hasActiveChild(agent: AgentState, place: Place): boolean {
+  return place.children.some((child) => (agent.word(child) & (Bit.Open | Bit.Held)) === Bit.Open);
+}
+
+/** A node that runs all its children at once weighs their results again, and starts the new ones. */
+function recount(agent: AgentState, place: Place): void {
+  if (place.memory !== NO_SLOT) agent.slots[place.memory] = place.kind.memory!();
+  for (const child of place.children) {
+    const word = agent.word(child);
+    if (!(word & Bit.Decided) || word & (Bit.Postponed | Bit.Queued)) continue;
+    const ending = place.driver.conclude(agent, place, child, word & Bit.Ending, false);
+    if (ending !== Ending.None) return decide(agent, place, ending);
+  }
+  for (const child of place.children) if (!(agent.word(child) & (Bit.Open | Bit.Decided))) open(agent, child);
+  if (place.children.length === 0) decide(agent, place, Ending.Success);
+}
+
+/** Moves a node on that has nothing left to wait for. */
+function moveOn(agent: AgentState, place: Place, hadGap: boolean): void {
+  const word = agent.word(place);
+  const stage = stageOf(word);
+  if (stage === Stage.Stopping || stage === Stage.Suspending) {
+    if (hadGap) proceed(agent, place);
+  } else if (!isLive(word)) {
+    return;
+  } else if (word & Bit.Decided) {
+    finish(agent, place, Ending.Stopped);
+  } else if (place.hasPhases) {
+    movePhaseOn(agent, place, word);
+  } else if (
+    !nextOpen(agent, place) &&
+    !hasWake(agent, place) &&
+    (!place.kind.onChange || (place.children.length === 0 && reconsiders(place)))
+  ) {
+    // Its new definition does not wait for what the old one did.
+    place.driver.start(agent, place);
+  }
+}
+
+const hasWake = (agent: AgentState, place: Place): boolean =>
+  place.wake !== NO_SLOT && agent.slots[place.wake] !== undefined;
+
+function movePhaseOn(agent: AgentState, place: Place, word: number): void {
+  if (taskOf(agent, place) || hasActiveChild(agent, place)) return;
+  if (!isStarting(word)) return queue(agent, place);
+  const subtree = place.subtree(word & Bit.Initialized ? 'resume' : 'init');
+  if (subtree) queue(agent, subtree);
+  else place.driver.childEnded(agent, place, place, Ending.Success);
+}

@@ -1,0 +1,81 @@
+import {
+  callHook,
+  Ending,
+  evaluate,
+  expire,
+  isAtRest,
+  isWatched,
+  NO_SLOT,
+  onResult,
+  Reads,
+  Source,
+  subscribeStream,
+  taskOf,
+} from '../../internal.js';
+import type { AgentState, Site } from '../../internal.js';
+import type { SavedAgent } from '../format/schema.js';
+import { mend } from '../reload/mend.js';
+import { SOME_OBJECT } from './load-agent.js';
+import type { Reader } from './reader.js';
+
+/** Sets a loaded agent going again. The engine must be busy, so that all of it happens in the agent's own turn. */
+export function revive(agent: AgentState, saved: SavedAgent, reader: Reader): void {
+  const match = reader.match(saved.tree);
+  const isPlain = match.isExact && !saved.work?.some(({ by }) => by === 'async') && !hostsAny(agent);
+  if (isPlain) return refreshGuards(agent);
+  reader.engine.post(agent, () => {
+    openGuards(agent);
+    refreshGuards(agent);
+    const tasks = (saved.work ?? []).flatMap(({ node, by }) => {
+      const place = by === 'async' && match.place(node);
+      return (place && taskOf(agent, place)) || [];
+    });
+    if (!match.isExact) mend(agent, saved, reader);
+    for (const task of tasks) {
+      const ending = task.isAwaited ? callHook(task, onResult) : Ending.None;
+      if (ending !== Ending.None) onResult(task, ending);
+    }
+  });
+}
+
+const isHosted = (agent: AgentState, site: Site): boolean =>
+  (site.hidden !== undefined || site.filter !== NO_SLOT) && !isAtRest(agent.word(site.host));
+
+const hostsAny = (agent: AgentState): boolean =>
+  agent.binding.layout.sites.some((site) => isHosted(agent, site));
+
+/** Subscribes the streams of active nodes again. Each keeps its last value until it emits. */
+export function openGuards(agent: AgentState): void {
+  for (const site of agent.binding.layout.sites) {
+    if (site.hidden === undefined) continue;
+    if (isHosted(agent, site)) subscribeStream(agent, site);
+    else agent.slots[site.hidden.slot] = undefined;
+  }
+}
+
+/** Reads the watched guards again, since their code may have changed. Those that wait for a poll or a turn still do. */
+export function refreshGuards(agent: AgentState): void {
+  for (const site of agent.binding.layout.sites) {
+    const reads = agent.int(site.reads);
+    if (reads & Reads.Outdated) {
+      if (site.filter !== NO_SLOT && !agent.extras?.turn?.due && isWatched(agent, site))
+        expire(agent, site, false);
+      continue;
+    }
+    const isPolled = (reads & Reads.Polled) !== 0 || site.spec.source === Source.Poll;
+    if (agent.slots[site.value] === SOME_OBJECT) adoptObject(agent, site);
+    else if (!isPolled && isWatched(agent, site)) expire(agent, site, false);
+  }
+}
+
+/** Gets a guard's object back, without that counting as a change. */
+export function adoptObject(agent: AgentState, site: Site): void {
+  const stamp = agent.int(site.stamp);
+  agent.slots[site.stamp] = 0;
+  evaluate(agent, site);
+  agent.slots[site.stamp] = stamp;
+  const value = agent.slots[site.value];
+  if (value && ['object', 'function', 'symbol'].includes(typeof value)) return;
+  agent.slots[site.value] = SOME_OBJECT;
+  expire(agent, site, false);
+}
