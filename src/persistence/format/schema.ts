@@ -3,25 +3,37 @@ import * as v from 'valibot';
 // The stored form of agents, version 1. Nodes and keys are named by their index in the snapshot's own table
 // of each tree, which gives their paths and ids; no slot number or bit of the kernel is ever stored.
 
+// A snapshot has millions of values, and a union builds a message for each option that does not fit. So the
+// commonest schemas are plain tests, or pick their option first.
+
+const isIndex = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
+const isRecord = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 /** A position in one of the tables. */
-export const Index = v.pipe(v.number(), v.integer(), v.minValue(0));
-const Time = v.pipe(v.number(), v.finite());
+export const Index = v.custom<number>(isIndex, 'Expected a whole number, 0 or more');
+const Time = v.custom<number>(Number.isFinite, 'Expected a finite number');
 
 /** A JSON value as it is, `[]` for `undefined`, or `[n]` for entry n of the pool. */
-export const Stored = v.union([v.number(), v.string(), v.boolean(), v.null(), v.array(Index)]);
+export const Stored = v.custom<string | number | boolean | null | number[]>(
+  (value) => (Array.isArray(value) ? value.every(isIndex) : value !== undefined && !isRecord(value)),
+  'Expected a stored value',
+);
 export type Stored = v.InferOutput<typeof Stored>;
 
 /** What was thrown: an `Error`'s name and message, or another value's description. */
 export const SavedError = v.object({ thrown: Stored, name: v.optional(v.string()) });
 export type SavedError = v.InferOutput<typeof SavedError>;
 
-const SavedKey = v.union([Stored, v.object({ cell: Index }), SavedError]);
+const storedOr = <Other extends v.GenericSchema>(other: Other) =>
+  v.lazy((value) => (isRecord(value) ? other : Stored));
+
+const SavedKey = storedOr(v.union([v.object({ cell: Index }), SavedError]));
 export type SavedKey = v.InferOutput<typeof SavedKey>;
 
 /** When an alarm rings, or per-frame work is served. */
 const When = v.union([
-  v.tuple([v.literal('timer'), Time, Index]),
-  v.tuple([v.literal('frame'), Time, Index]),
+  v.tuple([v.picklist(['timer', 'frame']), Time, Index]),
   v.tuple([v.literal('paused'), v.union([Time, v.literal('frame')])]),
   v.tuple([v.literal('never')]),
 ]);
@@ -35,7 +47,7 @@ const SavedGuard = v.object({
   node: Index,
   guard: v.optional(Index),
   /** An object is not stored: the guard is read again to get it. */
-  value: v.union([Stored, v.object({ object: v.literal(true) }), SavedError]),
+  value: storedOr(v.union([v.object({ object: v.literal(true) }), SavedError])),
   reads: v.array(Index),
   watcher: v.optional(Index),
   passedOver: v.optional(Index),
@@ -112,6 +124,12 @@ export const Tables = v.object({
 });
 export type Tables = v.InferOutput<typeof Tables>;
 
+/** Checks a value but keeps the original, so that the checker's copy is short-lived. */
+function uncopied<Schema extends v.GenericSchema>(schema: Schema) {
+  const anything = v.custom<v.InferOutput<Schema>>(() => true);
+  return v.lazy((value) => (v.is(schema, value) ? anything : schema));
+}
+
 /** A world's clock and counters, its boards and its agents. */
 export const SavedWorld = v.object({
   time: v.pipe(Time, v.minValue(0)),
@@ -120,7 +138,7 @@ export const SavedWorld = v.object({
   nextFrame: v.nullable(Time),
   made: v.object({ timers: Index, stores: Index, ids: Index }),
   boards: v.array(v.object({ name: v.string(), serial: Index, cells: v.array(Index) })),
-  agents: v.array(SavedAgent),
+  agents: v.array(uncopied(SavedAgent)),
   /** The lengths of the lists, which show whether any has been cut short. */
   counts: v.tuple([Index, Index]),
 });
