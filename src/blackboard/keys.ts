@@ -54,17 +54,26 @@ type View = Values & { [READER]: KeyReader };
 
 /** The keys that can be named at some point of a tree, or on a shared board. */
 export class Keyspace {
+  /** Its views share these, and so their shape. */
   private getters: PropertyDescriptorMap | undefined = undefined;
   private views: WeakMap<KeyReader, Values> | undefined = undefined;
   /** The same keys again: every write looks one up, and an object is quicker at that than a `Map`. */
   private readonly byName: Record<PropertyKey, Key | undefined>;
 
-  constructor(readonly keys: ReadonlyMap<string, Key>) {
-    this.byName = Object.setPrototypeOf(Object.fromEntries(keys), null);
+  /** A scope holds only what it adds, so that many scopes over many keys stay small. */
+  constructor(
+    private readonly own: ReadonlyMap<string, Key>,
+    private readonly outer?: Keyspace,
+  ) {
+    this.byName = Object.setPrototypeOf(Object.fromEntries(own), null);
+  }
+
+  get keys(): ReadonlyMap<string, Key> {
+    return this.outer ? new Map([...this.outer.keys, ...this.own]) : this.own;
   }
 
   key(name: PropertyKey): Key {
-    return this.byName[name] ?? this.refuse(name);
+    return this.byName[name] ?? this.find(name) ?? this.refuse(name);
   }
 
   /** A key that can be written. */
@@ -78,24 +87,29 @@ export class Keyspace {
   /** An object with a getter for each key; the same one each time for the same reader. */
   viewFor(reader: KeyReader): Values {
     const views = (this.views ??= new WeakMap());
-    if (!views.has(reader)) views.set(reader, this.view(reader, Object.prototype));
+    if (!views.has(reader))
+      views.set(reader, this.view(reader, Object.prototype, (this.getters ??= gettersOf(this.keys))));
     return views.get(reader)!;
   }
 
-  /** A view on which reading an unknown key throws, where a misspelling would read `undefined` for ever. */
-  strictView(reader: KeyReader): Values {
+  /**
+   * A view on which reading an unknown key throws, where a misspelling would read `undefined` for ever.
+   * A scope's inherits from the one outside it.
+   */
+  strictView(reader: KeyReader, viewOf: (outer: Keyspace) => Values): Values {
     const get = (base: object, name: PropertyKey): unknown =>
       typeof name === 'symbol' || name in base || name === 'then' || name === 'toJSON'
         ? Reflect.get(base, name)
         : this.key(name);
-    return this.view(reader, new Proxy({}, { get }));
+    return this.view(reader, this.outer ? viewOf(this.outer) : new Proxy({}, { get }), gettersOf(this.own));
   }
 
-  /** All views share the getters, and so their shape. */
-  private view(reader: KeyReader, prototype: object): Values {
-    this.getters ??= this.makeGetters();
-    const view = Object.defineProperty(Object.create(prototype), READER, { value: reader });
-    return Object.defineProperties(view, this.getters);
+  private view(reader: KeyReader, prototype: object, getters: PropertyDescriptorMap): Values {
+    return Object.defineProperties(Object.create(prototype, { [READER]: { value: reader } }), getters);
+  }
+
+  private find(name: PropertyKey): Key | undefined {
+    return this.byName[name] ?? this.outer?.find(name);
   }
 
   private refuse(name: PropertyKey): never {
@@ -104,25 +118,25 @@ export class Keyspace {
       `Unknown blackboard key ${describe(name)}.${nearest} A key exists only if it has a default.`,
     );
   }
+}
 
-  private makeGetters(): PropertyDescriptorMap {
-    const getters: PropertyDescriptorMap = Object.create(null);
-    for (const [name, key] of this.keys) {
-      getters[name] = {
-        enumerable: true,
-        get(this: View) {
-          return key.derive === undefined ? this[READER].read(key) : key.derive(this[READER]);
-        },
-        set() {
-          throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);
-        },
-      };
-    }
-    getters[Symbol.for('nodejs.util.inspect.custom')] = {
-      value(this: View) {
-        return { ...this };
+function gettersOf(keys: ReadonlyMap<string, Key>): PropertyDescriptorMap {
+  const getters: PropertyDescriptorMap = Object.create(null);
+  for (const [name, key] of keys) {
+    getters[name] = {
+      enumerable: true,
+      get(this: View) {
+        return key.derive === undefined ? this[READER].read(key) : key.derive(this[READER]);
+      },
+      set() {
+        throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);
       },
     };
-    return getters;
   }
+  getters[Symbol.for('nodejs.util.inspect.custom')] = {
+    value(this: View) {
+      return { ...this };
+    },
+  };
+  return getters;
 }

@@ -11,7 +11,10 @@ export function checkNamed(kind: string, options: Named, others: readonly string
     );
   }
   const label = labelOf(kind, (options as Named | null)?.name);
-  checkOptions(label, options, ['name', ...others]);
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    checkOptions(label, options, []);
+  for (const name in options)
+    if (name !== 'name' && !others.includes(name)) checkOptions(label, options, ['name', ...others]);
   return label;
 }
 

@@ -74,7 +74,11 @@ export class Tracker implements KeyReader, GuardProbe {
   }
 
   viewOf(space: Keyspace): Values {
-    if (!this.views.has(space)) this.views.set(space, space.strictView(this));
+    if (!this.views.has(space))
+      this.views.set(
+        space,
+        space.strictView(this, (outer) => this.viewOf(outer)),
+      );
     return this.views.get(space)!;
   }
 

@@ -24,7 +24,7 @@ class Compiler {
   compile(defaults: object, root: Description): void {
     const { layout } = this;
     layout.space = spaceOf(new Map(), this.keys(defaults, ''));
-    this.place(root, undefined, 0, segmentOf(root, new Map()));
+    this.place(root, undefined, 0, segmentOf(root));
   }
 
   private slot(initial?: unknown): number {
@@ -65,14 +65,14 @@ class Compiler {
     if (kind.onWake) place.alarms.push((place.wake = this.slot()));
     if (kind.kept) place.kept = this.kept(place, kind.kept.initial, kind.kept.tag);
     if (kind.keys) this.scope(place, kind.keys);
-    for (const name of kind.uses ?? []) keyAt(place, name);
+    kind.uses?.forEach((name) => keyAt(place, name));
     const phases = parent?.kind.phases;
     place.cleansFor = phases?.stop === ordinal || phases?.suspend === ordinal ? parent : parent?.cleansFor;
-    for (const guard of node.guards) this.site(guard, place);
+    node.guards.forEach((guard) => this.site(guard, place));
 
-    const taken = new Map<string, number>();
-    for (const [index, child] of children.entries()) {
-      place.children.push(this.place(child, place, index, segmentOf(child, taken)));
+    const taken = children.length > 1 ? new Map<string, number>() : undefined;
+    for (let index = 0; index < children.length; index++) {
+      place.children.push(this.place(children[index]!, place, index, segmentOf(children[index]!, taken)));
     }
     return place;
   }
@@ -87,10 +87,10 @@ class Compiler {
     place: Place,
     { own = {}, map = {}, keep }: NonNullable<Description['definition']['keys']>,
   ): void {
-    const keys = new Map(place.space.keys);
+    const keys = new Map<string, Key>();
     for (const [inner, outer] of Object.entries(map)) keys.set(inner, keyAt(place, outer));
     const privates = this.keys(own, `${place.info.path}:`);
-    place.space = spaceOf(keys, privates);
+    place.space = spaceOf(keys, privates, place.space);
     if (!keep) place.resets = privates;
   }
 
@@ -119,10 +119,10 @@ class Compiler {
   }
 }
 
-/** The outer keys and some new ones, among which derived keys may read any. */
-function spaceOf(keys: Map<string, Key>, added: readonly Key[]): Keyspace {
+/** Some mapped keys and some new ones, over the outer keys. Derived keys may read any of them. */
+function spaceOf(keys: Map<string, Key>, added: readonly Key[], outer?: Keyspace): Keyspace {
   for (const key of added) keys.set(key.name, key);
-  const space = new Keyspace(keys);
+  const space = new Keyspace(keys, outer);
   for (const key of added) {
     const { initial } = key;
     if (initial instanceof Derivation) key.derive = (reader) => initial.project(space.viewFor(reader));
@@ -141,18 +141,19 @@ function keyAt(place: Place, name: string): Key {
 /** The node and those of its ancestors whose parent can see the node's guards as entry guards (S2). */
 function* enteredThrough(place: Place): Generator<Place> {
   for (let branch = place; branch.parent && branch.kind.ready; branch = branch.parent) {
-    const { entries = Infinity } = branch.parent.description.definition;
+    const { entries = Infinity } = branch.parent.kind;
     if (branch.ordinal >= entries) return;
     yield branch;
   }
 }
 
 /** `taken` counts the siblings so far by name and kind. */
-function segmentOf({ kind, definition: { name } }: Description, taken: Map<string, number>): string {
-  const base = (name ?? kind).replace(/[%/#]/g, encodeURIComponent);
+function segmentOf({ kind, definition: { name } }: Description, taken?: Map<string, number>): string {
+  const text = name ?? kind;
+  const base = /[%/#]/.test(text) ? text.replace(/[%/#]/g, encodeURIComponent) : text;
   const tally = name === undefined ? `${base}#` : base;
-  const count = taken.get(tally) ?? 0;
-  taken.set(tally, count + 1);
+  const count = taken?.get(tally) ?? 0;
+  taken?.set(tally, count + 1);
   if (name === undefined) return `${base}#${count}`;
   return count === 0 ? base : `${base}##${count}`;
 }

@@ -10,41 +10,53 @@ const MAX_DEPTH = 1024;
 /** A node that is used in two places counts twice, so a small description can be a huge tree. */
 const MAX_NODES = 2_000_000;
 
-const CALLS = [
-  'memory',
-  'ready',
-  'holds',
-  'start',
-  'onOutcome',
-  'onCutShort',
-  'onChild',
-  'onChange',
-  'onWake',
-  'onDone',
-] as const;
-const SETTINGS = [
-  'kind',
-  'name',
-  'children',
-  'guards',
-  'kept',
-  'uses',
-  'keys',
-  'phases',
-  'stopTimeout',
-  'shields',
-  'entries',
-  'isCheck',
-  'chooses',
-  'order',
-  'loops',
-  'finite',
-];
-
-const FIELDS = [...SETTINGS, ...CALLS];
-
 /** A node kind, as the kernel sees it. */
 export type AnyKind = NodeKind<Values, unknown, unknown>;
+
+/** Every field in one order, so that reading them is as fast for one kind as for another. */
+function uniform(given: AnyKind): Record<keyof AnyKind, unknown> & AnyKind {
+  const { phases } = given;
+  return {
+    kind: given.kind,
+    name: given.name,
+    children: given.children,
+    guards: given.guards,
+    uses: given.uses,
+    kept: given.kept,
+    keys: given.keys,
+    phases: phases && {
+      init: phases.init,
+      run: phases.run,
+      stop: phases.stop,
+      suspend: phases.suspend,
+      resume: phases.resume,
+    },
+    stopTimeout: given.stopTimeout,
+    shields: given.shields === true,
+    entries: given.entries,
+    isCheck: given.isCheck === true,
+    chooses: given.chooses === true,
+    order: given.order,
+    loops: given.loops === true,
+    finite: given.finite === true,
+    memory: given.memory,
+    ready: given.ready,
+    holds: given.holds,
+    start: given.start,
+    onOutcome: given.onOutcome,
+    onCutShort: given.onCutShort,
+    onChild: given.onChild,
+    onChange: given.onChange,
+    onWake: given.onWake,
+    onDone: given.onDone,
+  };
+}
+
+const FIELDS = Object.keys(uniform({ kind: '' }));
+const CALLS: ReadonlySet<string> = new Set(FIELDS.slice(FIELDS.indexOf('memory')));
+
+/** Shared by the many nodes that have none of something. */
+const NOTHING: readonly never[] = [];
 
 /** Names a node in an error that is thrown before it has a path. */
 export function labelOf(kind: string, name: unknown): string {
@@ -62,22 +74,26 @@ export class Description {
 
   constructor(definition: AnyKind) {
     checkObject('The argument of defineNode', definition);
-    const { kind, name, children = [], guards = [] } = definition;
+    const { kind, name, children, guards } = definition;
     if (typeof kind !== 'string' || kind === '') refuse('defineNode: kind', 'a string', kind);
     const label = labelOf(kind, name);
     if (name !== undefined && (typeof name !== 'string' || name === ''))
       refuse(`${kind}: name`, 'some text', name);
-    checkOptions(label, definition, FIELDS);
-    for (const call of CALLS)
-      if (definition[call] !== undefined) checkFunction(`${label}: ${call}`, definition[call]);
-    checkTime(`${label}: stopTimeout`, definition.stopTimeout);
-
     this.kind = kind;
-    this.definition = { ...definition };
-    this.children = checkChildren(label, children);
-    this.guards = guards.map((guard) => toGuardSpec(label, guard));
-    this.depth = 1 + this.children.reduce((deepest, child) => Math.max(deepest, child.depth), 0);
-    this.size = 1 + this.children.reduce((sum, child) => sum + child.size, 0);
+    this.definition = uniform(definition);
+    for (const field in definition) {
+      const value = definition[field as keyof AnyKind];
+      if (!(field in this.definition)) checkOptions(label, definition, FIELDS);
+      if (typeof value !== 'function' && CALLS.has(field)) checkFunction(`${label}: ${field}`, value);
+    }
+    if (definition.stopTimeout !== undefined) checkTime(`${label}: stopTimeout`, definition.stopTimeout);
+    this.children = children === undefined ? NOTHING : checkChildren(label, children);
+    this.guards = guards === undefined ? NOTHING : guards.map((guard) => toGuardSpec(label, guard));
+    this.depth = this.size = 1;
+    for (let index = 0; index < this.children.length; index++) {
+      this.depth = Math.max(this.depth, this.children[index]!.depth + 1);
+      this.size += this.children[index]!.size;
+    }
     if (this.depth > MAX_DEPTH)
       throw new RangeError(`${label} nests nodes more than ${MAX_DEPTH} deep. Flatten it.`);
     if (this.size > MAX_NODES) throw new RangeError(`${label} has more than ${MAX_NODES} nodes. Split it.`);
@@ -96,7 +112,9 @@ export function checkNode(subject: string, node: unknown): Description {
 /** Refuses anything but an array of nodes, and returns a copy. */
 export function checkChildren(label: string, children: unknown): Description[] {
   if (!Array.isArray(children)) refuse(`${label}: the children`, 'an array of nodes', children);
-  return Array.from(children, (child, index) => checkNode(`${label}: child ${index}`, child));
+  const stranger = children.findIndex((child) => !(child instanceof Description));
+  if (stranger >= 0) checkNode(`${label}: child ${stranger}`, children[stranger]);
+  return children.slice();
 }
 
 /** Whether a node only reads guards and ends at once. */

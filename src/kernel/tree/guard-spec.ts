@@ -35,25 +35,31 @@ export function toGuardSpec(label: string, given: unknown): GuardSpec {
     releaseAfter = 0,
     retryAfter = Infinity,
   } = isObject(given) && 'guard' in given ? given : ({ guard: given } as Values);
-  const times = {
-    every: isObject(guard) && 'poll' in guard ? (guard.every ?? 0) : 0,
-    holdFor,
-    releaseAfter,
-    retryAfter,
-  };
-  for (const [name, time] of Object.entries(times)) checkTime(`${label}: ${name}`, time);
-  return { ...times, ...sourceOf(label, guard) } as GuardSpec;
+  const spec = specOf(label, guard);
+  if (holdFor !== 0) spec.holdFor = timeOf(label, 'holdFor', holdFor);
+  if (releaseAfter !== 0) spec.releaseAfter = timeOf(label, 'releaseAfter', releaseAfter);
+  if (retryAfter !== Infinity) spec.retryAfter = timeOf(label, 'retryAfter', retryAfter);
+  return spec;
 }
 
-function sourceOf(label: string, guard: unknown): object {
-  if (isStream(guard)) return { source: Source.Stream, observe: () => guard };
-  if (typeof guard === 'function') return { source: Source.Predicate, read: guard };
+function timeOf(label: string, name: string, time: unknown): number {
+  checkTime(`${label}: ${name}`, time);
+  return time as number;
+}
+
+function unfiltered(source: Source, read: unknown, observe?: unknown, every = 0): GuardSpec {
+  return { source, read, observe, every, holdFor: 0, releaseAfter: 0, retryAfter: Infinity } as GuardSpec;
+}
+
+function specOf(label: string, guard: unknown): { -readonly [K in keyof GuardSpec]: GuardSpec[K] } {
+  if (isStream(guard)) return unfiltered(Source.Stream, undefined, () => guard);
+  if (typeof guard === 'function') return unfiltered(Source.Predicate, guard);
   if (isObject(guard)) {
-    if (typeof guard.observe === 'function') return { source: Source.Stream, observe: guard.observe };
-    if (typeof guard.derive === 'function') return { source: Source.Derive, read: guard.derive };
+    if (typeof guard.observe === 'function') return unfiltered(Source.Stream, undefined, guard.observe);
+    if (typeof guard.derive === 'function') return unfiltered(Source.Derive, guard.derive);
     if (typeof guard.poll === 'function') {
       checkOptions(`${label}: the guard`, guard, ['poll', 'every']);
-      return { source: Source.Poll, read: guard.poll };
+      return unfiltered(Source.Poll, guard.poll, undefined, timeOf(label, 'every', guard.every ?? 0));
     }
   }
   return refuse(`${label}: the guard`, 'a function, an Observable, { poll } or { observe }', guard);

@@ -34,7 +34,6 @@ export class Place {
   readonly hosted: Site[] = [];
   /** The slots of the alarms that pause and end with this node. */
   readonly alarms: number[] = [];
-  /** Copied to one shape, so that reading them is as fast for every kind. */
   readonly kind: AnyKind;
   /** Whether the node is driven by phases. */
   readonly hasPhases: boolean;
@@ -75,7 +74,7 @@ export class Place {
     readonly segment: string,
     public space: Keyspace,
   ) {
-    this.kind = uniform(description.definition);
+    this.kind = description.definition;
     this.hasPhases = this.kind.phases !== undefined;
   }
 
@@ -122,33 +121,4 @@ export class Site {
   ) {
     this.host = place;
   }
-}
-
-function uniform(given: AnyKind): AnyKind {
-  const { phases } = given;
-  return {
-    kind: given.kind,
-    name: given.name,
-    memory: given.memory,
-    phases: phases && {
-      init: phases.init,
-      run: phases.run,
-      stop: phases.stop,
-      suspend: phases.suspend,
-      resume: phases.resume,
-    },
-    stopTimeout: given.stopTimeout,
-    shields: given.shields === true,
-    chooses: given.chooses === true,
-    finite: given.finite === true,
-    ready: given.ready,
-    holds: given.holds,
-    start: given.start,
-    onOutcome: given.onOutcome,
-    onCutShort: given.onCutShort,
-    onChild: given.onChild,
-    onChange: given.onChange,
-    onWake: given.onWake,
-    onDone: given.onDone,
-  };
 }

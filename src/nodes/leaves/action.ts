@@ -1,10 +1,12 @@
 import type { Hook, Named, Node, Phase } from '../../api/nodes.js';
 import { defineNode, Description } from '../../kernel/tree/description.js';
-import { checkFunction, refuse } from '../../support/checks.js';
+import { refuse } from '../../support/checks.js';
 import { checkNamed } from '../arguments.js';
 
 /** The phases, in the order in which a node meets them. */
 export const PHASES: readonly Phase[] = ['init', 'run', 'suspend', 'resume', 'stop'];
+
+const ACTION_OPTIONS = ['memory', 'stopTimeout', ...PHASES];
 
 /** An action's hooks, and its memory. */
 export type ActionHooks<B, S, M> = Named & {
@@ -23,14 +25,14 @@ export function action<B, S, M>(work: Hook<B, S, M> | ActionHooks<B, S, M>, opti
   if (typeof work !== 'function' && (typeof work !== 'object' || work === null)) {
     refuse(`${named}: the work`, 'a function, or an object of hooks', work);
   }
-  const hooks = typeof work === 'function' ? { ...options, run: work } : { ...options, ...work };
-  const label = checkNamed('action', hooks, ['memory', 'stopTimeout', ...PHASES]);
-  const { name, memory, stopTimeout, ...phases } = hooks as ActionHooks<B, S, M>;
+  const hooks: ActionHooks<B, S, M> = typeof work === 'function' ? { run: work } : work;
+  const label = hooks === work ? checkNamed('action', hooks, ACTION_OPTIONS) : named;
+  const { name = options.name, memory, stopTimeout } = hooks;
   for (const phase of PHASES) {
-    const hook = phases[phase];
-    if (hook instanceof Description)
-      refuse(`${label}: ${phase}`, 'a function (lifecycle() takes nodes)', hook);
-    checkFunction(`${label}: ${phase}`, hook);
+    const hook = hooks[phase];
+    if (hook === undefined || typeof hook === 'function') continue;
+    const mend = (hook as unknown) instanceof Description ? ' (lifecycle() takes nodes)' : '';
+    refuse(`${label}: ${phase}`, `a function${mend}`, hook);
   }
-  return defineNode({ kind: 'action', name, memory, stopTimeout, phases });
+  return defineNode({ kind: 'action', name, memory, stopTimeout, phases: hooks });
 }
