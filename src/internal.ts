@@ -5,7 +5,7 @@ export { Cell } from './blackboard/cell.js';
 export type { Key } from './blackboard/keys.js';
 export { Queue, type QueueChange } from './blackboard/queue.js';
 export { SharedStore } from './blackboard/shared.js';
-export type { Change, Store } from './blackboard/store.js';
+export { StoreFlag, type Change, type Store } from './blackboard/store.js';
 export type { Values } from './blackboard/types.js';
 
 export { Flag, type AgentState, type PendingReload } from './kernel/agent-state.js';

@@ -57,11 +57,17 @@ export class Attachments implements KeyReader {
   }
 }
 
+/** Facts about a store. */
+export const enum StoreFlag {
+  /** A slot holds a `Cell`, or the keys have been replaced. Until then, reads are spared those checks. */
+  Indirect = 1 << 0,
+  Closed = 1 << 1,
+}
+
 /** The values of an agent or of a shared board, and who hears when they change. */
 export abstract class Store implements KeyReader {
-  /** False until a slot holds a `Cell` or the keys are replaced, which spares most reads the checks. */
-  hasCells = false;
-  closed = false;
+  /** `StoreFlag`s, and above them the subclass's own. */
+  flags = 0;
   attachments: Attachments | undefined = undefined;
 
   constructor(
@@ -79,12 +85,19 @@ export abstract class Store implements KeyReader {
   /** Tells the guards that have read a key of its change. Returns whether there were any. */
   protected abstract invalidate(key: Key): boolean;
 
+  get closed(): boolean {
+    return (this.flags & StoreFlag.Closed) !== 0;
+  }
+
   attach(): Attachments {
     return (this.attachments ??= new Attachments(this));
   }
 
   cellOf(key: Key): Cell | undefined {
-    if (!this.hasCells) return undefined;
+    return this.flags & StoreFlag.Indirect ? this.findCell(key) : undefined;
+  }
+
+  private findCell(key: Key): Cell | undefined {
     if (this.keys[key.index] !== key) return this.forward(key);
     const content = this.slots[key.slot];
     return content instanceof Cell ? content : undefined;
@@ -177,13 +190,13 @@ export abstract class Store implements KeyReader {
 
   link(key: Key, cell: Cell): void {
     this.slots[key.slot] = cell;
-    this.hasCells = true;
+    this.flags |= StoreFlag.Indirect;
   }
 
   /** Ends the store's sensors and streams. Its values can still be read. */
   close(): void {
-    this.closed = true;
+    this.flags |= StoreFlag.Closed;
     this.attachments?.lifetime.unsubscribe();
-    if (this.hasCells) for (const key of this.keys) this.cellOf(key)?.removeDependent(this);
+    if (this.flags & StoreFlag.Indirect) for (const key of this.keys) this.cellOf(key)?.removeDependent(this);
   }
 }

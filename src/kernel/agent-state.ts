@@ -15,22 +15,24 @@ import type { Layout } from './tree/layout.js';
 import type { Place, Site } from './tree/place.js';
 import type { Turn } from './turns.js';
 
-/** Facts about an agent that the hot paths check before they look any further. */
+/** Facts about an agent that the hot paths check before they look any further. They follow the `StoreFlag`s. */
 export const enum Flag {
   /** It is being settled, or waits in the engine's queue. */
-  Queued = 1 << 0,
-  HasMail = 1 << 1,
+  Queued = 1 << 2,
+  HasMail = 1 << 3,
   /** Somebody listens to this agent in particular. */
-  Heard = 1 << 2,
+  Heard = 1 << 4,
   /** It is served only at its turn (R5). */
-  Periodic = 1 << 3,
+  Periodic = 1 << 5,
   /** It has, or may need, alarms that poll guards or bring its turn. */
-  Polls = 1 << 4,
+  Polls = 1 << 6,
   /** What it watches may have changed since those alarms were last put right. */
-  Unswept = 1 << 5,
+  Unswept = 1 << 7,
   /** One of its nodes has been slow to stop after its result was decided (L7). */
-  Lingered = 1 << 6,
-  Reloading = 1 << 7,
+  Lingered = 1 << 8,
+  /** Somebody may want its events during this visit. */
+  Audible = 1 << 10,
+  Reloading = 1 << 9,
 }
 
 /** Something for an agent to do once the running hook or observer has returned (R3). */
@@ -72,9 +74,6 @@ export class Extras {
 
 /** An agent as data: its keys' values and its nodes' state in one array of slots, and little else. */
 export abstract class AgentState extends Store {
-  flags = 0;
-  /** The latest stamp given to one of its nodes. */
-  stamp = 0;
   /** The guards that wait for it to react. */
   due: Due | undefined = undefined;
   /** How often its nodes have run a child again, and on which impulse (R7). */
@@ -129,7 +128,8 @@ export abstract class AgentState extends Store {
 
   /** Clears some bits of a node's word, and then sets some. */
   update(place: Place, clear: number, set: number): void {
-    this.slots[place.word] = (this.word(place) & ~clear) | set;
+    const { slots } = this;
+    slots[place.word] = ((slots[place.word] as number) & ~clear) | set;
   }
 
   reportError(error: unknown, where: string, place?: Place): void {

@@ -73,7 +73,7 @@ const COMMANDS: Record<Command, (agent: AgentState, root: Place) => void> = {
     agent.gate.flush();
     agent.close();
     // Scratch references must not keep it alive.
-    agent.gate.scope.agent = agent.binding.layout.tracker.agent = undefined!;
+    agent.gate.scope.agent = agent.gate.spareAlarm = agent.binding.layout.tracker.agent = undefined!;
     agent.flags |= Flag.Unswept;
     for (const { subscriber } of agent.extras?.listeners ?? []) subscriber.complete();
   },

@@ -11,18 +11,17 @@ export type Delay = number | 'frame';
 
 /** A timer or a wait for the next frame, on behalf of one node or guard of one agent. */
 export class Alarm<T = unknown> implements Timer, FrameWaiter {
-  position = -1;
-  order = 0;
+  ticket = -1;
   list: FrameList | undefined = undefined;
   seat = 0;
   /** What is left of the delay, while paused. */
   remaining: Delay | undefined = undefined;
-  readonly ring: Ring<unknown>;
+  ring: Ring<unknown>;
 
   constructor(
-    readonly agent: AgentState,
+    public agent: AgentState,
     ring: Ring<T>,
-    readonly subject: T,
+    public subject: T,
   ) {
     this.ring = ring as Ring<unknown>;
   }
@@ -42,7 +41,7 @@ export class Alarm<T = unknown> implements Timer, FrameWaiter {
   pause(): void {
     const { clock } = this.agent.gate;
     if (this.list) this.remaining = 'frame';
-    else if (this.position >= 0) this.remaining = Math.max(clock.timers.dueOf(this) - clock.now, 0);
+    else if (this.ticket >= 0) this.remaining = Math.max(clock.timers.dueOf(this) - clock.now, 0);
     this.cancel();
   }
 
@@ -74,10 +73,18 @@ export function clearAlarm(agent: AgentState, slot: number): void {
   if (alarm === undefined) return;
   alarm.cancel();
   agent.slots[slot] = undefined;
+  // The next wait takes it over: it is in the cache, and a new one would live just long enough to burden the collector.
+  agent.gate.spareAlarm = alarm;
 }
 
 /** Puts an alarm in a slot, in place of any that is there. `ring` must clear the slot. */
 export function setAlarm<T>(agent: AgentState, slot: number, delay: Delay, ring: Ring<T>, subject: T): void {
   clearAlarm(agent, slot);
-  agent.slots[slot] = new Alarm(agent, ring, subject).set(delay);
+  const engine = agent.gate;
+  const alarm = engine.spareAlarm ?? new Alarm(agent, ring, subject);
+  engine.spareAlarm = alarm.remaining = undefined;
+  alarm.agent = agent;
+  alarm.ring = ring as Ring<unknown>;
+  alarm.subject = subject;
+  agent.slots[slot] = alarm.set(delay);
 }

@@ -13,9 +13,12 @@ import { Agenda } from './agenda.js';
 import { Flag } from './agent-state.js';
 import type { AgentState, Mail } from './agent-state.js';
 import type { LiveAgent } from './agent.js';
+import type { Alarm } from './alarms.js';
 import type { Binding } from './binding.js';
+import { isHeard } from './events.js';
 import type { Listener } from './events.js';
 import type { Due } from './guards/invalidate.js';
+import { NO_STAMP } from './nodes/probe.js';
 import { NodeScope } from './nodes/scope.js';
 import { settle } from './settle.js';
 import type { Input, Tap } from './tap.js';
@@ -67,6 +70,8 @@ export class Engine implements SharedHost, SchedulerHost {
 
   /** Changes whenever user code may have changed something that no key shows. */
   epoch = 1;
+  private stamps = 0;
+  spareAlarm: Alarm | undefined = undefined;
   /** Empty lists of due guards, to save making one for each write. */
   readonly spareDues: Due[] = [];
 
@@ -174,6 +179,11 @@ export class Engine implements SharedHost, SchedulerHost {
     this.end(agent);
   }
 
+  /** A stamp that no node bears. They come round again only after a thousand million. */
+  newStamp(): number {
+    return (this.stamps = this.stamps < NO_STAMP - 1 ? this.stamps + 1 : 1);
+  }
+
   requestHalt(child: Place, how: Preempt): void {
     const request = { child, how, next: undefined };
     if (this.halts === undefined) this.halts = request;
@@ -213,7 +223,7 @@ export class Engine implements SharedHost, SchedulerHost {
   }
 
   private begin(agent: AgentState): void {
-    agent.flags |= Flag.Queued;
+    agent.flags = (agent.flags & ~Flag.Audible) | Flag.Queued | (isHeard(agent) ? Flag.Audible : 0);
     this.current = agent;
     this.cause = undefined;
     this.epoch++;

@@ -27,7 +27,7 @@ export function agentEvents(agent: AgentState, wants: Listener['wants']) {
     const listener = { subscriber, wants };
     const { more } = agent;
     more.listeners = [...(more.listeners ?? []), listener];
-    agent.flags |= Flag.Heard;
+    agent.flags |= Flag.Heard | Flag.Audible;
     subscriber.add(() => {
       more.listeners = more.listeners!.filter((other) => other !== listener);
       if (more.listeners.length === 0) agent.flags &= ~Flag.Heard;
@@ -41,6 +41,7 @@ export function worldEvents(engine: Engine, wants: Listener['wants']): Observabl
     if (engine.scheduler.closed) return subscriber.complete();
     const listener = { subscriber, wants };
     engine.audience = [...engine.audience, listener];
+    if (engine.current) engine.current.flags |= Flag.Audible;
     return () => (engine.audience = engine.audience.filter((other) => other !== listener));
   });
 }
@@ -68,7 +69,7 @@ export function isHeard(agent: AgentState): boolean {
 
 /** Tells the listeners that a node has entered a stage. */
 export function emit(agent: AgentState, place: Place, stage: Stage): void {
-  if (isHeard(agent)) deliver(agent, place, stage);
+  if (agent.flags & Flag.Audible) deliver(agent, place, stage);
 }
 
 function deliver(agent: AgentState, place: Place, stage: Stage): void {
@@ -115,7 +116,7 @@ function eventOf(agent: AgentState, place: Place, stage: Stage): LifecycleEvent 
 
 /** Gives a reason for what follows, unless there is one already. */
 export function blame(agent: AgentState, kind: Cause['kind'], place?: Place): void {
-  if (isHeard(agent)) agent.gate.cause ??= place ? { kind, path: place.info.path } : { kind };
+  if (agent.flags & Flag.Audible) agent.gate.cause ??= place ? { kind, path: place.info.path } : { kind };
 }
 
 /** Keeps the present cause for a node that is slow to stop or suspend. */

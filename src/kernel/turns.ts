@@ -11,8 +11,7 @@ const GOLDEN_RATIO = 0.6180339887498949;
 
 /** What waits for the next turn of an agent that is served once in a period (R5). It exists only while something does. */
 export class Turn implements Timer {
-  position = -1;
-  order = 0;
+  ticket = -1;
   readonly polls = new FrameList();
   readonly frames = new FrameList();
   /** The guards whose keys were written since the last turn. */

@@ -59,9 +59,8 @@ export class Clock {
     }
     while (timers.nextDue <= target + ROUNDING) {
       this.tick(timers.nextDue);
-      const timer = timers.takeNext();
-      if (timer.order < this.madeBefore) this.impulse++;
-      timer.onTimer();
+      if (timers.nextOrder < this.madeBefore) this.impulse++;
+      timers.takeNext().onTimer();
       if (yieldAt < Infinity && this.source!() > yieldAt) {
         target = this.time;
         break;

@@ -43,8 +43,7 @@ export class WorldScheduler implements SchedulerLike {
 }
 
 class Action<T> extends Subscription implements SchedulerAction<T>, Timer, FrameWaiter {
-  position = -1;
-  order = 0;
+  ticket = -1;
   list: FrameList | undefined = undefined;
   seat = 0;
   private state: T | undefined;
@@ -73,7 +72,7 @@ class Action<T> extends Subscription implements SchedulerAction<T>, Timer, Frame
   }
 
   override unsubscribe(): void {
-    if (this.position >= 0 || this.list) this.scheduler.host.batch(() => this.withdraw());
+    if (this.ticket >= 0 || this.list) this.scheduler.host.batch(() => this.withdraw());
     super.unsubscribe();
   }
 

@@ -1,85 +1,114 @@
 /** Something that can wait in `Timers`. */
 export interface Timer {
-  /** Its index in the heap, or -1 while it is not waiting. */
-  position: number;
-  /** Breaks ties between equal due times: the earlier made fires first (T2). */
-  order: number;
+  /** Its number among the waiting timers, or -1 while it is not waiting. */
+  ticket: number;
   onTimer(): void;
 }
 
 const ARITY = 4;
 
-/** A heap of timers, by due time and then by creation, from which any one can be removed. */
+/** The numbers that make one entry of the heap. */
+const enum Field {
+  Due,
+  /** Breaks ties between equal due times: the earlier made fires first (T2). */
+  Order,
+  Ticket,
+  Count,
+}
+
+/**
+ * A heap of timers, by due time and then by creation, from which any one can be removed. It sorts numbers
+ * only: reaching for the timers themselves, which lie all over memory, would cost more than all the rest.
+ */
 export class Timers {
   /** How many timers have been made so far. */
   made = 0;
-  private readonly timers: Timer[] = [];
-  /** Apart from the timers, so that comparing reads one dense array of numbers. */
-  private readonly dues: number[] = [];
-
-  get size(): number {
-    return this.timers.length;
-  }
+  size = 0;
+  private heap = new Float64Array(4 * Field.Count);
+  /** By ticket: the timer, and where its entry begins. */
+  private readonly timers: (Timer | undefined)[] = [];
+  private readonly offsets: number[] = [];
+  private readonly freeTickets: number[] = [];
 
   get nextDue(): number {
-    return this.timers.length > 0 ? this.dues[0]! : Infinity;
+    return this.size > 0 ? this.heap[Field.Due]! : Infinity;
   }
 
-  dueOf(timer: Timer): number {
-    return this.dues[timer.position]!;
+  get nextOrder(): number {
+    return this.heap[Field.Order]!;
+  }
+
+  dueOf({ ticket }: Timer): number {
+    return this.heap[this.offsets[ticket]! + Field.Due]!;
+  }
+
+  orderOf({ ticket }: Timer): number {
+    return this.heap[this.offsets[ticket]! + Field.Order]!;
   }
 
   add(timer: Timer, due: number, order = this.made++): void {
-    timer.order = order;
-    this.timers.push(timer);
-    this.dues.push(due);
-    this.sift(timer, due, this.timers.length - 1);
+    const ticket = (timer.ticket = this.freeTickets.pop() ?? this.offsets.push(0) - 1);
+    this.timers[ticket] = timer;
+    const offset = this.size++ * Field.Count;
+    if (offset === this.heap.length) {
+      const larger = new Float64Array(offset * 2);
+      larger.set(this.heap);
+      this.heap = larger;
+    }
+    this.sift(offset, due, order, ticket);
   }
 
   remove(timer: Timer): void {
-    const { position } = timer;
-    if (position < 0) return;
-    timer.position = -1;
-    const last = this.timers.pop()!;
-    const due = this.dues.pop()!;
-    if (last !== timer) this.sift(last, due, position);
+    const { ticket } = timer;
+    if (ticket < 0) return;
+    timer.ticket = -1;
+    this.timers[ticket] = undefined;
+    this.freeTickets.push(ticket);
+    const { heap } = this;
+    const last = --this.size * Field.Count;
+    const gap = this.offsets[ticket]!;
+    if (gap !== last)
+      this.sift(gap, heap[last + Field.Due]!, heap[last + Field.Order]!, heap[last + Field.Ticket]! | 0);
   }
 
   takeNext(): Timer {
-    const timer = this.timers[0]!;
+    const timer = this.timers[this.heap[Field.Ticket]! | 0]!;
     this.remove(timer);
     return timer;
   }
 
-  /** Moves a timer up or down from the gap at `position` to where it belongs. */
-  private sift(timer: Timer, due: number, position: number): void {
-    const { timers, dues } = this;
-    while (position > 0) {
-      const parent = ((position - 1) / ARITY) | 0;
-      if (this.precedes(parent, timer, due)) break;
-      this.put(timers[parent]!, dues[parent]!, position);
-      position = parent;
-    }
-    for (let first = position * ARITY + 1; first < dues.length; first = position * ARITY + 1) {
-      let least = first;
-      for (let other = Math.min(first + ARITY, dues.length) - 1; other > first; other--) {
-        if (this.precedes(other, timers[least]!, dues[least]!)) least = other;
+  /** Moves an entry up or down from a gap to where it belongs. */
+  private sift(gap: number, due: number, order: number, ticket: number): void {
+    const { heap, offsets } = this;
+    const end = this.size * Field.Count;
+    for (;;) {
+      let other = (((gap - Field.Count) / (ARITY * Field.Count)) | 0) * Field.Count;
+      if (gap === 0 || precedes(heap, other, due, order)) {
+        const first = gap * ARITY + Field.Count;
+        if (first >= end) break;
+        other = first;
+        for (
+          let child = Math.min(first + ARITY * Field.Count, end) - Field.Count;
+          child > first;
+          child -= Field.Count
+        ) {
+          if (precedes(heap, child, heap[other + Field.Due]!, heap[other + Field.Order]!)) other = child;
+        }
+        if (!precedes(heap, other, due, order)) break;
       }
-      if (!this.precedes(least, timer, due)) break;
-      this.put(timers[least]!, dues[least]!, position);
-      position = least;
+      heap[gap + Field.Due] = heap[other + Field.Due]!;
+      heap[gap + Field.Order] = heap[other + Field.Order]!;
+      offsets[(heap[gap + Field.Ticket] = heap[other + Field.Ticket]!) | 0] = gap;
+      gap = other;
     }
-    this.put(timer, due, position);
+    heap[gap + Field.Due] = due;
+    heap[gap + Field.Order] = order;
+    heap[gap + Field.Ticket] = ticket;
+    offsets[ticket] = gap;
   }
+}
 
-  private precedes(position: number, timer: Timer, due: number): boolean {
-    const own = this.dues[position]!;
-    return own < due || (own === due && this.timers[position]!.order < timer.order);
-  }
-
-  private put(timer: Timer, due: number, position: number): void {
-    this.timers[position] = timer;
-    this.dues[position] = due;
-    timer.position = position;
-  }
+function precedes(heap: Float64Array, offset: number, due: number, order: number): boolean {
+  const own = heap[offset + Field.Due]!;
+  return own < due || (own === due && heap[offset + Field.Order]! < order);
 }

@@ -97,7 +97,7 @@ function call(agent: AgentState, site: Site, tracker: Tracker): unknown {
     if (hasThrown(value)) throw value;
     return value;
   }
-  const view = (site.view ??= tracker.viewOf(site.place.space));
+  const view = (site.place.view ??= tracker.viewOf(site.place.space));
   if (source === Source.Predicate) return read(view);
   return read(view, source === Source.Poll ? agent.self : tracker);
 }

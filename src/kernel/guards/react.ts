@@ -1,7 +1,7 @@
 import type { Cause } from '../../api/events.js';
 import { HIDDEN } from '../../blackboard/keys.js';
+import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
-import { isHeard } from '../events.js';
 import { notifyChange } from '../nodes/calls.js';
 import type { Site } from '../tree/place.js';
 import { Bit } from '../word.js';
@@ -35,7 +35,7 @@ export function reactToNext(agent: AgentState, due: Due): void {
   }
   const listener = watcher ?? branch?.parent;
   if (listener === undefined) return;
-  if (isHeard(agent)) engine.cause = causeOf(site, written?.map((key) => key.name) ?? []);
+  if (agent.flags & Flag.Audible) engine.cause = causeOf(site, written?.map((key) => key.name) ?? []);
   notifyChange(agent, listener);
 }
 

@@ -112,7 +112,7 @@ function invoke(
   if (!isUndecided(agent.word(place))) return;
   if (call !== undefined) {
     const scope = point(agent, place, place.stamp === NO_SLOT ? 0 : agent.int(place.stamp));
-    if (place.stamp !== NO_SLOT) agent.slots[place.stamp] = scope.stamp = ++agent.stamp;
+    if (place.stamp !== NO_SLOT) agent.slots[place.stamp] = scope.stamp = agent.gate.newStamp();
     agent.flags |= Flag.Unswept;
     scope.isStart = isStart;
     scope.ending = Ending.None;

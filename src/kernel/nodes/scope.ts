@@ -1,11 +1,12 @@
 import type { Scope } from '../../api/contract.js';
 import type { NodeInfo, Result, State } from '../../api/events.js';
-import type { Duration, Preempt } from '../../api/nodes.js';
+import type { Duration, DurationContext, Preempt } from '../../api/nodes.js';
 import { HookBoard } from '../../blackboard/board.js';
 import type { Key } from '../../blackboard/keys.js';
 import type { QueueEntry } from '../../blackboard/queue.js';
 import type { Blackboard, Values } from '../../blackboard/types.js';
 import { isTime, refuse } from '../../support/checks.js';
+import type { AgentState } from '../agent-state.js';
 import { alarmAt, clearAlarm, setAlarm } from '../alarms.js';
 import { nextActive, someOpen } from '../children.js';
 import type { Engine } from '../engine.js';
@@ -56,7 +57,7 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   get values(): Values {
     const { tracker } = this.agent.binding.layout;
     tracker.agent = this.agent;
-    return tracker.viewOf(this.place.space);
+    return (this.place.view ??= tracker.viewOf(this.place.space));
   }
 
   get self(): unknown {
@@ -118,11 +119,9 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     if (typeof duration === 'number') return duration;
     if (typeof duration !== 'function') return duration[0] + this.random() * (duration[1] - duration[0]);
     const { agent } = this;
-    const call = () => {
-      const time = duration(this.values, { self: agent.self, attempt, random: () => randomForUser(agent) });
-      return isTime(time) ? time : refuse('The duration', 'a number of milliseconds, 0 or more', time);
-    };
-    return this.engine.tap ? this.engine.tap.duration(agent, call) : call();
+    const { tap } = this.engine;
+    if (tap === undefined) return workOut(duration, agent, this.values, attempt);
+    return tap.duration(agent, workOut.bind(undefined, duration, agent, this.values, attempt));
   }
 
   passOver(index: number): void {
@@ -211,4 +210,14 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   private undeclared(what: string): never {
     throw new Error(`This needs "${what}" in the node's definition.`);
   }
+}
+
+function workOut(
+  duration: (bb: Values, ctx: DurationContext) => number,
+  agent: AgentState,
+  values: Values,
+  attempt: number,
+): number {
+  const time = duration(values, { self: agent.self, attempt, random: () => randomForUser(agent) });
+  return isTime(time) ? time : refuse('The duration', 'a number of milliseconds, 0 or more', time);
 }

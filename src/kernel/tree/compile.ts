@@ -13,7 +13,7 @@ import { Layout } from './layout.js';
 import { NO_SLOT, Place, Site } from './place.js';
 
 /** With this many children or fewer, looking at each is quicker than keeping a range. */
-const FEW_CHILDREN = 2;
+const FEW_CHILDREN = 6;
 
 /** Gives each node of a description its path, and its slots in an agent's state. */
 class Compiler {

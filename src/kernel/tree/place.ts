@@ -53,6 +53,8 @@ export class Place {
   retry = NO_SLOT;
   retryAfter = Infinity;
 
+  /** What its guards and durations are given as `bb`. */
+  view: Values | undefined = undefined;
   kept: Key | undefined = undefined;
   /** The private keys that return to their defaults when this node is done. */
   resets: readonly Key[] | undefined = undefined;
@@ -99,8 +101,6 @@ export class Site {
   /** For each key, by index, the bit that stands for it in `reads`. Learnt as the guard reads keys. */
   readonly bits: number[] = [];
   keyCount = 0;
-  /** What the guard is given as `bb`. */
-  view: Values | undefined = undefined;
   /** For a stream: the hidden key that it feeds. */
   hidden: Key | undefined = undefined;
   /** For a filtered guard: the alarm that lets its change through. */

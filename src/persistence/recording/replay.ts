@@ -102,7 +102,7 @@ class Player implements Replay {
     const task = by === 'frame' && place ? taskOf(agent, place) : undefined;
     if (task?.list) return serveFrame(task);
     const alarm = by === 'frame' ? undefined : place && HOMES[by].get(agent, place, place.sites[guard]);
-    const due = alarm && alarm.position >= 0 ? clock.timers.dueOf(alarm) : undefined;
+    const due = alarm && alarm.ticket >= 0 ? clock.timers.dueOf(alarm) : undefined;
     // A poll that was missed is put off by the host's time, which a replay does not have.
     if (alarm && (alarm.list || by === 'recheck' || Math.abs((due ?? Infinity) - clock.time) < 1e-6))
       return alarm.onTimer();

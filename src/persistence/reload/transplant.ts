@@ -1,4 +1,4 @@
-import { bindingOf, expire, freshSlots, isWatched, Reads, taskOf } from '../../internal.js';
+import { bindingOf, expire, freshSlots, isWatched, Reads, StoreFlag, taskOf } from '../../internal.js';
 import type { AgentState, Layout, Task } from '../../internal.js';
 import { ValueWriter } from '../format/values.js';
 import { AgentLoader } from '../snapshot/load-agent.js';
@@ -28,7 +28,7 @@ export function transplant(agent: AgentState, to: Layout, isNew: boolean): void 
   agent.slots = freshSlots(to);
   agent.blackboard.space = to.space;
   // Whatever still holds the old keys is forwarded to the new ones.
-  agent.hasCells = true;
+  agent.flags |= StoreFlag.Indirect;
   const reader = new Reader(engine, writer.tables, writer.values.pool, new Map([[from.name, to]]));
   for (const [cell, index] of writer.cells.indexes) reader.cells[index] = cell;
   const loader = new AgentLoader(agent, saved, reader);

@@ -113,7 +113,7 @@ export class AgentLoader {
     const { agent } = this;
     agent.slots[place.word] = word;
     if (word & Bit.Open) widen(agent, place);
-    if (isUndecided(word) && place.stamp !== NO_SLOT) agent.slots[place.stamp] = ++agent.stamp;
+    if (isUndecided(word) && place.stamp !== NO_SLOT) agent.slots[place.stamp] = agent.gate.newStamp();
     if (stageOf(word) === Stage.Stopping) agent.flags |= Flag.Lingered;
   }
 

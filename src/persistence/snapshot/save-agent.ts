@@ -120,7 +120,11 @@ function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuar
 function whenOf(agent: AgentState, waiter: Partial<Timer & FrameWaiter & Pick<Alarm, 'remaining'>>): When {
   if (waiter.list) return ['frame', waiter.list.lastServed(waiter as FrameWaiter), waiter.seat!];
   if (waiter.remaining !== undefined) return ['paused', waiter.remaining];
-  return waiter.position! >= 0
-    ? ['timer', agent.gate.clock.timers.dueOf(waiter as Timer), waiter.order!]
+  return waiter.ticket! >= 0
+    ? [
+        'timer',
+        agent.gate.clock.timers.dueOf(waiter as Timer),
+        agent.gate.clock.timers.orderOf(waiter as Timer),
+      ]
     : ['never'];
 }
