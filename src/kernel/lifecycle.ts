@@ -37,10 +37,8 @@ export function restart(agent: AgentState, root: Place): void {
 /** Serves a node from the list of starts, unless it has been withdrawn. */
 export function takeTurn(agent: AgentState, place: Place): void {
   const { engine, startCauses } = agent.binding;
-  if (startCauses.length > 0) {
-    engine.cause = startCauses[place.index];
-    if (engine.cause !== undefined) startCauses[place.index] = undefined;
-  }
+  engine.cause = startCauses.length > 0 ? startCauses[place.index] : undefined;
+  if (engine.cause !== undefined) startCauses[place.index] = undefined;
   const word = agent.word(place);
   if (!(word & Bit.Queued)) return;
   if (place.isRetired) return agent.update(place, Bit.Queued, isAtRest(word) ? Bit.Postponed : 0);
@@ -268,9 +266,11 @@ function complete(agent: AgentState, place: Place): void {
 /** A node that a reload has stopped stays open, so that its parent waits for what takes its place. */
 function leavesGap(agent: AgentState, place: Place): boolean {
   const { parent } = place;
-  if (parent === undefined || agent.word(place) & Bit.Decided) return false;
+  if (parent === undefined) return false;
   const word = agent.word(parent);
-  if (stageOf(word) === Stage.Stopping || word & Bit.Decided) return false;
+  // A suspended parent can be told nothing, not even a result.
+  const hasResult = (agent.word(place) | word) & Bit.Decided && stageOf(word) !== Stage.Suspended;
+  if (hasResult || stageOf(word) === Stage.Stopping) return false;
   const isCutInit = parent.hasPhases && stageOf(word) === Stage.Suspending && place !== parent.subtree('run');
   if (isCutInit) return false;
   agent.update(place, Bit.Held, Bit.Postponed);
@@ -296,6 +296,7 @@ export function reportEnd(agent: AgentState, child: Place, ending: Ending): void
   const parent = child.parent!;
   const word = agent.word(parent);
   const isDone = ending !== Ending.None;
+  if (isDone && stageOf(word) === Stage.Suspending) agent.flags |= Flag.Lingered;
   if (stageOf(word) === Stage.Suspending && !parent.hasPhases) {
     if (isDone || agent.word(child) & Bit.Held) agent.update(child, 0, Bit.Parked);
     // Spares a wide parallel a look at all its children for each one that settles.
