@@ -13,10 +13,10 @@ export const NO_TIMEOUT = 2 ** 31 - 1;
  * Fails with the smallest scenario found for which `property` throws.
  * `PROPERTY_RUNS` and `PROPERTY_SEED` override the number of scenarios and the seed.
  */
-export async function forAllScenarios(
+export async function forAllScenarios<Extra extends { do: string } = never>(
   runs: number,
-  property: (scenario: Scenario) => Promise<void>,
-  source = scenarios,
+  property: (scenario: Scenario<Extra>) => Promise<void>,
+  source: fc.Arbitrary<Scenario<Extra>> = scenarios,
 ): Promise<void> {
   const result = await fc.check(fc.asyncProperty(new Shrinking(source), property), {
     numRuns: Number(PROPERTY_RUNS ?? runs),

@@ -57,11 +57,15 @@ function parent(depth: number): Nodes {
   );
 }
 
-function named(root: NodeSpec): NodeSpec {
+/** Small trees whose nodes have no names yet. */
+export const branches: Nodes = fc.oneof(leaf, leaf, parent(1));
+
+/** The tree with a name for each node. */
+export function named(root: NodeSpec, suffix = ''): NodeSpec {
   let count = 0;
   const visit = (spec: NodeSpec): NodeSpec => ({
     ...spec,
-    name: `${spec.kind}${++count}`,
+    name: `${spec.kind}${++count}${suffix}`,
     children: spec.children.map(visit),
   });
   return visit(root);

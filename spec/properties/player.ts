@@ -18,49 +18,66 @@ function sourceOf(message: string): ErrorSource {
 /** One agent in a world of its own, played one input at a time. */
 export class Player {
   readonly turns: Turn[] = [];
-  private readonly probe = new Probe();
-  private readonly host = new VirtualTimeScheduler();
-  private readonly world: bt.World;
-  private readonly agent: bt.Agent<Board>;
-  private pendingStops = 0;
+  protected probe = new Probe();
+  protected host = new VirtualTimeScheduler();
+  protected world: bt.World;
+  protected tree: bt.Tree<Board>;
+  /** Nodes that a row adds on its own are no part of the scenario. */
+  protected readonly names: Set<string>;
+  protected agent: bt.Agent<Board>;
+  protected readonly boards: bt.AnyBlackboard[];
+  protected pendingStops = 0;
   private pushed = 0;
 
   /** With `listen` off nobody subscribes to events, and the trace holds only what the leaves saw. */
   constructor(
-    private readonly scenario: Scenario,
+    protected readonly scenario: Omit<Scenario, 'script'>,
     listen: boolean,
   ) {
     const { probe } = this;
-    const { clock, evaluation, shared, blackboard } = scenario.setup;
-    this.world = bt.createWorld({
-      clock: clock ? this.host : 'manual',
-      seed: 1,
-      frameInterval: FRAME,
-      stopTimeout: STOP_TIMEOUT,
-    });
-    this.world.errors$.subscribe(({ message, path }) => {
-      const node = path?.split('/').pop();
-      probe.record({ type: 'reported', node, message, source: sourceOf(message) });
-    });
-    this.agent = this.world.spawn(buildTree(scenario.tree, probe), {
+    const { evaluation, shared, blackboard } = scenario.setup;
+    this.world = bt.createWorld(this.worldOptions);
+    this.hearErrors();
+    this.boards = shared ? [this.world.blackboard({ c: 0 })] : [];
+    this.tree = buildTree(scenario.tree, probe);
+    this.names = new Set(nodesOf(scenario.tree).map(({ name }) => name));
+    this.agent = this.world.spawn(this.tree, {
       id: 'agent',
       evaluation,
-      shared: shared ? [this.world.blackboard({ c: 0 })] : [],
+      shared: this.boards,
       start: false,
     });
     this.agent.blackboard.patch(blackboard ?? {});
     probe.command = (command) => this.command(command);
     if (!listen) return;
-    // Nodes that a row adds on its own are no part of the scenario.
-    const names = new Set(nodesOf(scenario.tree).map(({ name }) => name));
-    this.agent.events$.subscribe(({ node, state, time, outcome }) => {
-      if (names.has(node.name)) probe.record({ type: 'event', node: node.name, state, time, outcome });
-    });
+    this.hearEvents();
     for (const { name } of consumersOf(scenario.tree)) {
       this.agent.blackboard
         .select(name as 'a')
         .subscribe((item) => item && probe.record({ type: 'took', node: name, item }));
     }
+  }
+
+  protected get worldOptions(): bt.WorldOptions {
+    const clock = this.scenario.setup.clock ? this.host : 'manual';
+    return { clock, seed: 1, frameInterval: FRAME, stopTimeout: STOP_TIMEOUT };
+  }
+
+  protected hearErrors(): void {
+    const { probe } = this;
+    this.world.errors$.subscribe(({ message, path }) => {
+      const node = path?.split('/').pop();
+      probe.record({ type: 'reported', node, message, source: sourceOf(message) });
+    });
+  }
+
+  protected hearEvents(): void {
+    const { probe, names } = this;
+    this.agent.events$.subscribe(({ node, state, time, outcome, cause }) => {
+      const byReload = cause?.kind === 'reload' || undefined;
+      if (names.has(node.name))
+        probe.record({ type: 'event', node: node.name, state, time, outcome, byReload });
+    });
   }
 
   /** Plays one step. Time passes a frame at a time, and promises settle between frames. */
@@ -79,8 +96,8 @@ export class Player {
   async finish(): Promise<void> {
     if (!this.scenario.setup.abrupt) {
       await this.play({ do: 'stop' });
-      const limit = this.world.now + 2 * STOP_TIMEOUT * (nodesOf(this.scenario.tree).length + 1);
-      while (this.alive && this.agent.state !== 'done' && this.world.now < limit) {
+      const limit = this.world.now + 2 * STOP_TIMEOUT * (this.names.size + 1);
+      while (this.alive && !['none', 'done'].includes(this.agent.state) && this.world.now < limit) {
         await this.play({ do: 'advance', ms: FRAME });
       }
       await this.turn({ do: 'expect done' }, () => {});
@@ -90,11 +107,11 @@ export class Player {
     await this.play({ do: 'advance', ms: 6 * FRAME });
   }
 
-  private get alive(): boolean {
+  protected get alive(): boolean {
     return this.world.agents.has(this.agent.id);
   }
 
-  private apply(step: Exclude<Step, { do: 'advance' }>): void {
+  protected apply(step: Exclude<Step, { do: 'advance' }>): void {
     if (step.do === 'sense') this.probe.sensor.next(step.value);
     else if (step.do === 'push') this.push();
     else if (step.do !== 'write') this.command(step.do);
@@ -109,7 +126,7 @@ export class Player {
     });
   }
 
-  private command(command: Command): void {
+  protected command(command: Command): void {
     if (!this.alive) return;
     if (command !== 'stop') return this.agent[command]();
     this.pendingStops++;
@@ -123,7 +140,7 @@ export class Player {
     this.host.frame = this.host.maxFrames;
   }
 
-  private async turn(input: Turn['input'], act: () => void): Promise<void> {
+  protected async turn(input: Turn['input'], act: () => void): Promise<void> {
     try {
       act();
     } catch (cause) {

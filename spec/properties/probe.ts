@@ -11,7 +11,13 @@ export class Probe {
   readonly sensor = new BehaviorSubject(0);
   readonly held = new Set<Held>();
   /** Carries out a hook's call on its own agent. */
-  command: (command: Command) => void = () => {};
+  command: (command: Command, agentId?: string) => void = () => {};
+  /** Set while a restore calls the work that was in flight. */
+  isRestoring = false;
+  /** How far the world's clock is ahead of the one that work keeps its deadlines by. */
+  shift = 0;
+  /** When a timer or promise ends that would by itself end at `time`. */
+  dueAt = (time: number): number => time;
   private entries: Entry[] = [];
   private promises: { due: number; settle: () => void }[] = [];
   private errorCount = 0;
@@ -49,6 +55,6 @@ export class Probe {
   takeDue(now: number): (() => void)[] {
     const due = this.promises.filter((promise) => promise.due <= now);
     this.promises = this.promises.filter((promise) => promise.due > now);
-    return due.map((promise) => promise.settle);
+    return due.sort((a, b) => a.due - b.due).map((promise) => promise.settle);
   }
 }

@@ -51,13 +51,15 @@ export interface Setup {
   shared?: boolean;
   /** The agent is destroyed after the script, without a graceful stop first. */
   abrupt?: boolean;
+  /** How many more agents run the tree. Only the save property has any. */
+  companions?: number;
 }
 
 /** A tree, and all that happens to it. */
-export interface Scenario {
+export interface Scenario<Extra = never> {
   setup: Setup;
   tree: NodeSpec;
-  script: Step[];
+  script: (Step | Extra)[];
 }
 
 /** A node and all of its descendants, parents first. */

@@ -29,29 +29,37 @@ function* smallerTrees(tree: NodeSpec): Generator<NodeSpec> {
   for (const options of smallerOptions(tree.options)) yield { ...tree, options };
 }
 
-function* smallerScenarios(scenario: Scenario): Generator<Scenario> {
+function* smallerScenarios<Extra>(scenario: Scenario<Extra>): Generator<Scenario<Extra>> {
   const { script } = scenario;
   for (const end of script.keys()) yield { ...scenario, script: script.slice(0, end) };
   for (const index of script.keys()) yield { ...scenario, script: without(script, index) };
+  for (const [index, step] of script.entries()) {
+    const { edits = [] } = step as { edits?: unknown[] };
+    for (const at of edits.keys())
+      yield {
+        ...scenario,
+        script: script.map((it, i) => (i === index ? { ...it, edits: without(edits, at) } : it)),
+      };
+  }
   for (const tree of smallerTrees(scenario.tree)) yield { ...scenario, tree };
   for (const setup of smallerOptions(scenario.setup)) yield { ...scenario, setup };
 }
 
 /** The scenarios of `source`, shrunk by dropping steps, nodes and options. */
-export class Shrinking extends fc.Arbitrary<Scenario> {
-  constructor(private readonly source: fc.Arbitrary<Scenario>) {
+export class Shrinking<Extra = never> extends fc.Arbitrary<Scenario<Extra>> {
+  constructor(private readonly source: fc.Arbitrary<Scenario<Extra>>) {
     super();
   }
 
-  generate(random: fc.Random): fc.Value<Scenario> {
+  generate(random: fc.Random): fc.Value<Scenario<Extra>> {
     return new fc.Value(this.source.generate(random, undefined).value, undefined);
   }
 
-  canShrinkWithoutContext(value: unknown): value is Scenario {
+  canShrinkWithoutContext(value: unknown): value is Scenario<Extra> {
     return typeof value === 'object';
   }
 
-  shrink(scenario: Scenario): fc.Stream<fc.Value<Scenario>> {
+  shrink(scenario: Scenario<Extra>): fc.Stream<fc.Value<Scenario<Extra>>> {
     return fc.stream(smallerScenarios(scenario)).map((it) => new fc.Value(it, undefined));
   }
 }

@@ -4,7 +4,7 @@ import type { Board, Key, Step } from './scenario.js';
 
 /** One thing that the engine or a leaf did. */
 export type Entry =
-  | { type: 'event'; node: string; state: bt.State; time: number; outcome?: bt.Outcome }
+  | { type: 'event'; node: string; state: bt.State; time: number; outcome?: bt.Outcome; byReload?: true }
   /** A hook was called: to begin a piece of work, or again on a later frame. */
   | { type: 'began' | 'continued'; node: string; phase: bt.Phase }
   /** Work that had not been cancelled delivered a success. */
@@ -13,6 +13,8 @@ export type Entry =
   | { type: 'threw'; node: string; message: string }
   /** A `consume` took an item other than its last. */
   | { type: 'took'; node: string; item: number }
+  /** An event of any agent, in full. */
+  | { type: 'heard'; node: string; message: string }
   | { type: 'reported'; node?: string; message: string; source: ErrorSource };
 
 /** Where an error on `world.errors$` came from. */
@@ -42,7 +44,9 @@ export interface Settled {
 
 /** One input, and everything up to the moment when the world had settled again. */
 export interface Turn {
-  input: Step | { do: 'settle a promise' | 'expect done' };
+  input: Step | { do: 'settle a promise' | 'expect done' | 'reload' | 'restore' };
+  /** The nodes that a restore under another tree has dropped, without an event. */
+  lost?: string[];
   entries: Entry[];
   after: Settled;
 }

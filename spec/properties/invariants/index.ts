@@ -1,5 +1,5 @@
 import { printTurns } from '../print.js';
-import type { Scenario } from '../scenario.js';
+import type { NodeSpec, Scenario } from '../scenario.js';
 import type { Turn } from '../trace.js';
 import { errorsReported } from './errors.js';
 import { View, type Invariant, type Watcher } from './invariant.js';
@@ -15,22 +15,29 @@ const INVARIANTS: Record<string, Invariant> = {
   'a parent begins before its children and is done after them': nesting,
   'one branch is busy at a time': oneBranchAtATime,
   'init and stop hooks come in pairs': hookPairing,
-  'init and stop subtrees come in pairs': subtreePairing,
-  'an action moves on only by the results of its own work': ownResults,
   'no subscription outlives its work': noSubscriptionLeft,
   'no timer outlives the tree': noTimerLeft,
   'a node at rest does no work': noWorkAtRest,
   'no parent waits for nothing': noIdleParent,
   'a stop always ends in done': stopsEnd,
-  'a settled tree obeys its guards': guardsObeyed,
-  'no queue item is lost or completed twice': itemsConserved,
   'each error is reported once': errorsReported,
 };
 
-/** Throws where `turns` first breaks a rule, with the rule and the trace up to that turn. */
-export function assertInvariants(scenario: Scenario, turns: Turn[]): void {
-  const view = new View(scenario);
-  const watchers = Object.entries(INVARIANTS).map(([rule, watch]) => ({ rule, ...watch(view) }));
+/** These go by a node's options or the order of its children, so they need a tree that stays the same. */
+const OF_ONE_TREE: Record<string, Invariant> = {
+  'init and stop subtrees come in pairs': subtreePairing,
+  'an action moves on only by the results of its own work': ownResults,
+  'a settled tree obeys its guards': guardsObeyed,
+  'no queue item is lost or completed twice': itemsConserved,
+};
+
+/** Throws where `turns` first breaks a rule, with the rule and the trace up to that turn. `roots` hold every node of a tree that changed. */
+export function assertInvariants(scenario: Scenario, turns: Turn[], roots?: NodeSpec[]): void {
+  const view = new View(scenario, roots);
+  const watchers = Object.entries({ ...INVARIANTS, ...(roots ? {} : OF_ONE_TREE) }).map(([rule, watch]) => ({
+    rule,
+    ...watch(view),
+  }));
   for (const [index, turn] of turns.entries()) {
     const tellAll = (tell: (watcher: Watcher) => void) => {
       for (const watcher of watchers) {
@@ -43,6 +50,10 @@ export function assertInvariants(scenario: Scenario, turns: Turn[]): void {
         }
       }
     };
+    for (const name of turn.lost ?? []) {
+      tellAll((watcher) => watcher.lost?.(view.node(name)));
+      view.forget(name);
+    }
     for (const entry of turn.entries) {
       tellAll((watcher) => {
         if (entry.type === 'event') watcher.event?.(entry, view.node(entry.node), turn);

@@ -10,8 +10,17 @@ export class View {
   private readonly parents = new Map<NodeSpec, NodeSpec>();
   private readonly states = new Map<NodeSpec, bt.State>();
 
-  constructor(readonly scenario: Scenario) {
-    this.nodes = nodesOf(scenario.tree);
+  private readonly retiring = new Set<NodeSpec>();
+  /** The root that was heard of last. */
+  root: NodeSpec;
+
+  /** There are several `roots` if a reload has replaced one. */
+  constructor(
+    readonly scenario: Scenario,
+    roots = [scenario.tree],
+  ) {
+    this.root = roots[0]!;
+    this.nodes = roots.flatMap(nodesOf);
     for (const node of this.nodes) {
       this.byName.set(node.name, node);
       for (const child of node.children) this.parents.set(child, node);
@@ -58,8 +67,24 @@ export class View {
     return !this.is(node, 'none', 'done', 'suspended');
   }
 
+  /** Whether a reload is stopping a node that was suspended. It does so whatever the rest of the tree is doing. */
+  retires(node: NodeSpec, event?: Extract<Entry, { type: 'event' }>): boolean {
+    const begins = event?.byReload && event.state === 'stopping' && this.is(node, 'suspended');
+    return begins || this.retiring.has(node);
+  }
+
   apply(entry: Entry): void {
-    if (entry.type === 'event') this.states.set(this.node(entry.node), entry.state);
+    if (entry.type !== 'event') return;
+    const node = this.node(entry.node);
+    if (entry.state === 'done') this.retiring.delete(node);
+    else if (this.retires(node, entry)) this.retiring.add(node);
+    this.states.set(node, entry.state);
+    if (!this.parent(node)) this.root = node;
+  }
+
+  forget(name: string): void {
+    this.states.delete(this.node(name));
+    this.retiring.delete(this.node(name));
   }
 }
 
@@ -70,6 +95,8 @@ export interface Watcher {
   /** Called for every entry, events included. */
   entry?(entry: Entry, turn: Turn): void;
   settled?(turn: Turn): void;
+  /** A restore has dropped a node. */
+  lost?(node: NodeSpec): void;
 }
 
 /** A rule that holds in every trace. */

@@ -7,7 +7,7 @@ export const noSubscriptionLeft: Invariant = (view) => {
   const abandoned = new Set<Held>();
   function allowed({ node: name, use }: Held): boolean {
     const node = view.node(name);
-    if (use === 'guard') return !view.idle(view.scenario.tree);
+    if (use === 'guard') return !view.idle(view.root);
     if (use === 'stream') return !view.idle(node);
     if (use === 'run') return view.is(node, 'running');
     const cleansUp = use === 'stop' || use === 'suspend';
@@ -29,7 +29,7 @@ export const noSubscriptionLeft: Invariant = (view) => {
 /** The world holds at most one host timer, and none once the tree is done. */
 export const noTimerLeft: Invariant = (view) => ({
   settled({ after: { hostTimers, root } }) {
-    const most = view.idle(view.scenario.tree) ? 0 : 1;
+    const most = view.idle(view.root) ? 0 : 1;
     ensure(hostTimers <= most, () => `${hostTimers} host timers while the tree is ${root}`);
   },
 });

@@ -16,6 +16,7 @@ export const hookPairing: Invariant = (view) => {
       if (entry.phase === 'init') owing.add(node);
       if (entry.phase === 'stop') owing.delete(node);
     },
+    lost: (node) => owing.delete(node),
     settled() {
       for (const node of owing) ensure(!view.idle(node), () => `${node.name} never ran its stop`);
     },

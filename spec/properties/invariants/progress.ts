@@ -8,11 +8,16 @@ export const noIdleParent: Invariant = (view) => {
   const { evaluation } = view.scenario.setup;
   const longestYield = FRAME + (typeof evaluation === 'number' ? evaluation : 0);
   const lastStirred = new Map<NodeSpec | undefined, number>();
+  let isReloading = false;
   return {
     event({ time }, node) {
       lastStirred.set(node, time).set(view.parent(node), time);
     },
-    settled({ after }) {
+    settled({ input, after }) {
+      // New nodes start only once all of the removed ones have stopped.
+      isReloading ||= input.do === 'reload';
+      isReloading &&= view.nodes.some((node) => view.is(node, 'stopping', 'suspending'));
+      if (isReloading) return;
       for (const node of view.nodes) {
         const { children, sleeps, yields } = kindOf(node);
         if (children === 'none' || !view.busy(node)) continue;
@@ -29,7 +34,7 @@ export const noIdleParent: Invariant = (view) => {
 /** A stop ends in `done` and resolves its promise; `destroy` does so at once. */
 export const stopsEnd: Invariant = (view) => ({
   settled({ input, after }) {
-    const done = view.idle(view.scenario.tree);
+    const done = view.idle(view.root);
     const fault = (text: string) => () => `the tree is ${after.root}, but ${text}`;
     if (after.destroyed) ensure(done, fault('the agent is destroyed'));
     if (input.do === 'expect done') ensure(done, fault('every stop deadline has passed'));

@@ -15,6 +15,7 @@ const NEXT: Record<bt.State, bt.State[]> = {
 /** Events follow the transition table, in order of time, and only `done` has an outcome. */
 export const eventShape: Invariant = (view) => {
   let latest = 0;
+  let isChanged = false;
   return {
     event({ state, outcome, time }, node, turn) {
       const from = view.state(node);
@@ -27,9 +28,12 @@ export const eventShape: Invariant = (view) => {
       ensure(time >= latest, () => `time went back from ${latest} to ${time}`);
       latest = time;
     },
-    settled({ after }) {
-      const heard = view.state(view.scenario.tree);
-      ensure(after.root === heard, () => `the agent is ${after.root}, its events say ${heard}`);
+    settled({ input, after }) {
+      isChanged ||= input.do === 'reload' || input.do === 'restore';
+      const heard = view.state(view.root);
+      // A root that a reload has put in place of an idle one has never run.
+      const isNew = after.root === 'none' && heard === 'done' && isChanged;
+      ensure(after.root === heard || isNew, () => `the agent is ${after.root}, its events say ${heard}`);
     },
   };
 };

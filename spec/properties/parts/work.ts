@@ -22,6 +22,10 @@ export interface Progress {
   /** The frame work that is under way. */
   phase: bt.Phase | null;
   frames: number;
+  /** When the timer or promise that is under way ends. */
+  due: number;
+  /** The work that began last. */
+  begun?: bt.Phase;
 }
 
 type Context = bt.Context<Board, unknown, Progress>;
@@ -64,22 +68,31 @@ export function buildHook(
     return result();
   }
 
-  function promise({ signal, now }: Context): Promise<unknown> {
+  function promise({ signal, memory }: Context): Promise<unknown> {
     const held = { node, use: phase, promise: true };
     if (!signal.aborted) probe.held.add(held);
     signal.addEventListener('abort', () => probe.held.delete(held));
     return new Promise<void>((resolve) => {
-      if (ends !== 'never') probe.settleAt(now + ms, resolve);
+      if (ends !== 'never') probe.settleAt(memory.due + probe.shift, resolve);
     }).then(() => {
       probe.held.delete(held);
       return result(signal.aborted);
     });
   }
 
-  function stream({ scheduler }: Context): bt.Work {
-    const delay = spec.as === 'timer' ? timer(ms, scheduler) : of(0);
+  function stream({ scheduler, now, memory }: Context): bt.Work {
+    const delay = spec.as === 'timer' ? timer(Math.max(0, memory.due + probe.shift - now), scheduler) : of(0);
     const source = ends === 'never' ? NEVER : delay.pipe(map(() => result()));
     return probe.counted({ node, use: phase }, source);
+  }
+
+  function begin(ctx: Context): void {
+    probe.record({ type: 'began', node, phase });
+    Object.assign(ctx.memory, { phase: spec.as === 'frames' ? phase : null, frames: 0 });
+    ctx.memory.due = probe.dueAt(ctx.now - probe.shift + ms);
+    ctx.memory.begun = phase;
+    if (spec.writes) ctx.blackboard.patch(spec.writes);
+    if (spec.calls) probe.command(spec.calls, ctx.agentId);
   }
 
   return (ctx) => {
@@ -87,10 +100,9 @@ export function buildHook(
       probe.record({ type: 'continued', node, phase });
       return frame(ctx);
     }
-    probe.record({ type: 'began', node, phase });
-    Object.assign(ctx.memory, { phase: spec.as === 'frames' ? phase : null, frames: 0 });
-    if (spec.writes) ctx.blackboard.patch(spec.writes);
-    if (spec.calls) probe.command(spec.calls);
+    // A restore calls work in flight again.
+    const goesOn = probe.isRestoring && ctx.resumed && ctx.memory.begun === phase;
+    if (!goesOn) begin(ctx);
     switch (spec.as) {
       case 'frames':
         return frame(ctx);

@@ -32,7 +32,7 @@ export const core = {
         const spec = options[phase];
         if (spec) hooks[phase] = buildHook(spec, name, phase, probe);
       }
-      const memory = (): Progress => ({ phase: null, frames: 0 });
+      const memory = (): Progress => ({ phase: null, frames: 0, due: 0 });
       return bt.action({ name, memory, stopTimeout: options.stopTimeout, ...hooks });
     },
   }),

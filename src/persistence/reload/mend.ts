@@ -7,7 +7,6 @@ import {
   isLive,
   isStarting,
   isUndecided,
-  nextOpen,
   NO_SLOT,
   notifyChange,
   proceed,
@@ -51,16 +50,30 @@ export function mend(agent: AgentState, saved: SavedAgent, reader: Reader): void
     if (place.memory !== NO_SLOT && agent.slots[place.memory] === undefined)
       agent.slots[place.memory] = place.kind.memory!();
   }
+  const wasDecided = new Set(active.filter((place) => agent.word(place) & Bit.Decided));
   // Children first, so that a result which follows from the change reaches a parent that is still whole.
   for (const place of [...active].reverse()) fill(agent, place, gaps.get(place) ?? [], match);
-  for (const place of [...active].reverse()) moveOn(agent, place, gaps.has(place));
+  for (const place of [...active].reverse()) {
+    // One that was decided already goes on waiting for the child that decided it.
+    if (wasDecided.has(place) && isLive(agent.word(place)) && hasActiveChild(agent, place)) continue;
+    moveOn(agent, place, gaps.has(place));
+  }
   for (const place of active) {
-    if (!isUndecided(agent.word(place))) continue;
+    if (place.hasPhases || !isUndecided(agent.word(place))) continue;
     for (const child of place.children) {
       if (agent.word(child) & Bit.PassedOver) agent.gate.scope.probePassedOver(agent, child);
     }
-    notifyChange(agent, place);
+    if (mayChangeItsMind(agent, place)) notifyChange(agent, place);
   }
+}
+
+function mayChangeItsMind(agent: AgentState, place: Place): boolean {
+  // One that has yielded chooses afresh in the next frame anyway.
+  if (!hasActiveChild(agent, place)) return !(reconsiders(place) && hasWake(agent, place));
+  // One that only hands its child an item would take the call for a resume, and write that item again.
+  return (
+    place.kind.chooses === true || (place.sites.length > 0 && place.description.definition.entries !== 0)
+  );
 }
 
 function replaceRoot(agent: AgentState, root: Place, word: number): void {
@@ -106,8 +119,12 @@ function fill(agent: AgentState, place: Place, gaps: readonly Gap[], match: Matc
   }
 }
 
+/** A held child that is still suspending is active yet: its parent waits to hear from it. */
+const isSetAside = (word: number): boolean =>
+  (word & Bit.Held) !== 0 && (stageOf(word) === Stage.Suspended || isAtRest(word));
+
 function hasActiveChild(agent: AgentState, place: Place): boolean {
-  return place.children.some((child) => (agent.word(child) & (Bit.Open | Bit.Held)) === Bit.Open);
+  return place.children.some((child) => isOpen(agent, child) && !isSetAside(agent.word(child)));
 }
 
 /** A node that runs all its children at once weighs their results again, and starts the new ones. */
@@ -136,7 +153,7 @@ function moveOn(agent: AgentState, place: Place, hadGap: boolean): void {
   } else if (place.hasPhases) {
     movePhaseOn(agent, place, word);
   } else if (
-    !nextOpen(agent, place) &&
+    !hasActiveChild(agent, place) &&
     !hasWake(agent, place) &&
     (!place.kind.onChange || (place.children.length === 0 && reconsiders(place)))
   ) {

@@ -3,7 +3,7 @@ import type { AgentState, Layout, Task } from '../../internal.js';
 import { ValueWriter } from '../format/values.js';
 import { AgentLoader } from '../snapshot/load-agent.js';
 import { Reader } from '../snapshot/reader.js';
-import { openGuards } from '../snapshot/revive.js';
+import { matters, openGuards } from '../snapshot/revive.js';
 import { alarmsOf, saveAgent } from '../snapshot/save-agent.js';
 import { Writer } from '../snapshot/writer.js';
 import { mend } from './mend.js';
@@ -47,11 +47,11 @@ export function transplant(agent: AgentState, to: Layout, isNew: boolean): void 
   for (const key of to.keys) if (agent.attachments?.observers.has(key.id)) agent.follow(key);
 
   engine.tap?.reshaped(agent);
-  openGuards(agent);
+  openGuards(agent, isNew);
   if (!isNew) return;
   for (const site of to.sites) {
-    agent.slots[site.reads] = agent.int(site.reads) | Reads.Expired;
-    if (isWatched(agent, site)) expire(agent, site, false);
+    if (matters(agent, site)) expire(agent, site, false);
+    else if (!isWatched(agent, site)) agent.slots[site.reads] = agent.int(site.reads) | Reads.Expired;
   }
   mend(agent, saved, reader);
 }

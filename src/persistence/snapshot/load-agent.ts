@@ -2,6 +2,9 @@ import {
   Bit,
   Due,
   Flag,
+  hasThrown,
+  isAtRest,
+  isLive,
   isUndecided,
   markStamp,
   NO_SLOT,
@@ -16,9 +19,9 @@ import {
   Turn,
   widen,
 } from '../../internal.js';
-import type { AgentState, Key, Place } from '../../internal.js';
+import type { AgentState, Key, Place, Site } from '../../internal.js';
 import { DamagedData, entry } from '../format/envelope.js';
-import type { SavedAgent, SavedGuard, SavedKey, SavedWork } from '../format/schema.js';
+import type { SavedAgent, SavedGuard, SavedKey, SavedWork, When } from '../format/schema.js';
 import { readError } from '../format/values.js';
 import { HOMES } from './alarm-kinds.js';
 import type { Match } from './match.js';
@@ -76,15 +79,26 @@ export class AgentLoader {
     this.each(saved.errors, (place, [, error]) =>
       (agent.more.errors ??= new Map()).set(place, readError(error)),
     );
-    this.loadTurn();
+    if (saved.turn) reader.await(agent, (agent.more.turn = new Turn(agent)), saved.turn[0]);
     for (const guard of saved.guards ?? []) this.loadGuard(guard);
+    // No guard may be left that waits for the turn, and a list of due guards is never empty.
+    const due = agent.extras?.turn?.due;
+    if (due) due.keys = new Set(saved.turn![1].flatMap((index) => match.keys[index] ?? []));
     for (const work of saved.work ?? []) this.loadWork(work, tasks?.get(work.node));
     for (const [kind, node, guard, when] of saved.alarms ?? []) {
       const place = kind === 'poll' ? match.layout.root : match.place(node);
+      if (kind === 'filter' && !this.fitsHost(place?.sites[guard], when)) continue;
       const alarm = place && HOMES[kind].make(agent, place, place.sites[guard]);
       if (alarm) reader.await(agent, alarm, when);
       if (kind === 'poll') agent.flags |= Flag.Polls | Flag.Unswept;
     }
+  }
+
+  /** A changed tree may have given a filter another host, which is at rest, or suspended when the old one was not. */
+  private fitsHost(site: Site | undefined, when: When): boolean {
+    const word = site ? this.agent.word(site.host) : 0;
+    if (isAtRest(word)) return false;
+    return when[0] === 'paused' ? !isLive(word) : stageOf(word) !== Stage.Suspended;
   }
 
   private each<Row extends [number, ...unknown[]]>(
@@ -114,18 +128,8 @@ export class AgentLoader {
     agent.slots[place.word] = word;
     if (word & Bit.Open) widen(agent, place);
     if (isUndecided(word) && place.stamp !== NO_SLOT) agent.slots[place.stamp] = agent.gate.newStamp();
-    if (stageOf(word) === Stage.Stopping) agent.flags |= Flag.Lingered;
-  }
-
-  private loadTurn(): void {
-    const { agent, saved, match, reader } = this;
-    if (saved.turn === undefined) return;
-    const [when, written] = saved.turn;
-    const turn = (agent.more.turn = new Turn(agent));
-    reader.await(agent, turn, when);
-    if (written.length === 0) return;
-    turn.due = new Due();
-    turn.due.keys = new Set(written.flatMap((index) => match.keys[index] ?? []));
+    const isUnreported = word & Bit.Decided && word & Bit.Open;
+    if (stageOf(word) === Stage.Stopping || isUnreported) agent.flags |= Flag.Lingered;
   }
 
   private loadGuard(saved: SavedGuard): void {
@@ -136,6 +140,9 @@ export class AgentLoader {
     if (typeof value !== 'object' || value === null || Array.isArray(value))
       agent.slots[site.value] = reader.value(value);
     else agent.slots[site.value] = 'thrown' in value ? new Thrown(readError(value)) : SOME_OBJECT;
+    // A stream's error is one object in both places, or reading it again would count as a change.
+    const fed = site.hidden && agent.slots[site.hidden.slot];
+    if (hasThrown(fed) && hasThrown(agent.slots[site.value])) agent.slots[site.value] = fed;
 
     const { tracker } = match.layout;
     tracker.mask = 0;
@@ -152,7 +159,8 @@ export class AgentLoader {
     if (branch) agent.slots[site.stamp] = markStamp(branch);
     else if (watcher && watcher.stamp !== NO_SLOT) agent.slots[site.stamp] = agent.int(watcher.stamp);
     const turn = agent.extras?.turn;
-    if (outdated && turn) (turn.due ??= new Due()).add(site);
+    if (outdated && turn && (branch || watcher || site.filter !== NO_SLOT))
+      (turn.due ??= new Due()).add(site);
   }
 
   private loadWork({ node, phase, by, resumed }: SavedWork, live: Task | undefined): void {

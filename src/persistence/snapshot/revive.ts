@@ -3,12 +3,14 @@ import {
   Ending,
   evaluate,
   expire,
+  hasThrown,
   isAtRest,
   isWatched,
   NO_SLOT,
   onResult,
   Reads,
-  Source,
+  Stage,
+  stageOf,
   subscribeStream,
   taskOf,
 } from '../../internal.js';
@@ -24,7 +26,7 @@ export function revive(agent: AgentState, saved: SavedAgent, reader: Reader): vo
   const isPlain = match.isExact && !saved.work?.some(({ by }) => by === 'async') && !hostsAny(agent);
   if (isPlain) return refreshGuards(agent);
   reader.engine.post(agent, () => {
-    openGuards(agent);
+    openGuards(agent, !match.isExact);
     refreshGuards(agent);
     const tasks = (saved.work ?? []).flatMap(({ node, by }) => {
       const place = by === 'async' && match.place(node);
@@ -44,13 +46,22 @@ const isHosted = (agent: AgentState, site: Site): boolean =>
 const hostsAny = (agent: AgentState): boolean =>
   agent.binding.layout.sites.some((site) => isHosted(agent, site));
 
-/** Subscribes the streams of active nodes again. Each keeps its last value until it emits. */
-export function openGuards(agent: AgentState): void {
+/**
+ * Subscribes the streams of active nodes again. Each keeps its last value until it emits. One that has failed
+ * gets another chance only if the tree `isNew`.
+ */
+export function openGuards(agent: AgentState, isNew: boolean): void {
   for (const site of agent.binding.layout.sites) {
     if (site.hidden === undefined) continue;
-    if (isHosted(agent, site)) subscribeStream(agent, site);
-    else agent.slots[site.hidden.slot] = undefined;
+    if (!isHosted(agent, site)) agent.slots[site.hidden.slot] = undefined;
+    else if (isNew || !hasThrown(agent.slots[site.hidden.slot])) subscribeStream(agent, site);
   }
+}
+
+/** Whether a guard is worth reading again. The filter of a node that is stopping can decide nothing. */
+export function matters(agent: AgentState, site: Site): boolean {
+  const isOver = site.filter !== NO_SLOT && stageOf(agent.word(site.host)) === Stage.Stopping;
+  return !isOver && isWatched(agent, site);
 }
 
 /** Reads the watched guards again, since their code may have changed. Those that wait for a poll or a turn still do. */
@@ -58,13 +69,14 @@ export function refreshGuards(agent: AgentState): void {
   for (const site of agent.binding.layout.sites) {
     const reads = agent.int(site.reads);
     if (reads & Reads.Outdated) {
-      if (site.filter !== NO_SLOT && !agent.extras?.turn?.due && isWatched(agent, site))
+      if (site.filter !== NO_SLOT && !agent.extras?.turn?.due && matters(agent, site))
         expire(agent, site, false);
       continue;
     }
-    const isPolled = (reads & Reads.Polled) !== 0 || site.spec.source === Source.Poll;
+    const isPolled =
+      (reads & Reads.Polled) !== 0 || (site.spec.every > 0 && agent.extras?.rechecks?.has(site));
     if (agent.slots[site.value] === SOME_OBJECT) adoptObject(agent, site);
-    else if (!isPolled && isWatched(agent, site)) expire(agent, site, false);
+    else if (!isPolled && matters(agent, site)) expire(agent, site, false);
   }
 }
 

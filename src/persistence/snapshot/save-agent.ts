@@ -99,9 +99,11 @@ function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuar
   const watcher = watcherOf(agent, site);
   const branch = stamp < 0 ? places[markStamp(places[0]!) - stamp] : undefined;
   const isMarked = branch !== undefined && (agent.word(branch) & Bit.PassedOver) !== 0;
-  if (!watcher && !isMarked && (site.filter === NO_SLOT || isAtRest(agent.word(site.host)))) return undefined;
-
+  const isFiltered = site.filter !== NO_SLOT && !isAtRest(agent.word(site.host));
   const value = agent.slots[site.value];
+  // An error is remembered so that it is not reported twice.
+  if (!watcher && !isMarked && !isFiltered && !hasThrown(value)) return undefined;
+
   const guard: SavedGuard = { node: site.place.index, value: { object: true }, reads: [] };
   if (hasThrown(value)) guard.value = values.writeError(value.error);
   else if (!value || !['object', 'function', 'symbol'].includes(typeof value))

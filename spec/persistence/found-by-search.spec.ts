@@ -1,0 +1,243 @@
+// The smallest case of each fault that the properties in spec/properties have found.
+import * as bt from 'rx-behavior-tree';
+import { reload, restore, snapshot } from 'rx-behavior-tree/persistence';
+import { NEVER, VirtualTimeScheduler, throwError, timer } from 'rxjs';
+
+type Board = { a: number; jobs: number[] };
+type Node = bt.Node<Board>;
+
+const treeOf = (root: Node) => bt.defineTree<Board>({ a: 0, jobs: [] }, root, { name: 'tree' });
+const idle = (name: string): Node => bt.action<Board>({ name });
+const slowly = (ctx: { scheduler: bt.Context<Board>['scheduler'] }) => timer(50, ctx.scheduler);
+const isA = (bb: Board) => bb.a;
+
+/** One running agent. `events` and `errors` hold what has happened since the last save or reload. */
+class Game {
+  world: bt.World;
+  events: bt.LifecycleEvent[] = [];
+  errors: Error[] = [];
+  private tree: bt.Tree<Board>;
+
+  constructor(root: Node, evaluation?: bt.Evaluation, clock: bt.WorldOptions['clock'] = 'manual') {
+    this.world = bt.createWorld({ clock });
+    this.listen(this.world);
+    this.world.spawn((this.tree = treeOf(root)), { id: 'agent', evaluation });
+  }
+
+  get agent() {
+    return this.world.agents.get('agent') as bt.Agent<Board>;
+  }
+
+  restore(root?: Node) {
+    const data = JSON.stringify(snapshot(this.world));
+    this.events.length = this.errors.length = 0;
+    if (root) this.tree = treeOf(root);
+    this.world = restore(data, { clock: 'manual', trees: [this.tree], prepare: (it) => this.listen(it) });
+  }
+
+  reload(root: Node) {
+    this.events.length = this.errors.length = 0;
+    reload(this.world, this.tree, (this.tree = treeOf(root)));
+  }
+
+  private listen(world: bt.World) {
+    world.events$.subscribe((event) => this.events.push(event));
+    world.errors$.subscribe((error) => this.errors.push(error));
+  }
+}
+
+describe('after a restore', () => {
+  const failed = () => bt.when<Board>({ observe: () => throwError(() => new Error('lost')) }, idle('never'));
+
+  test('a stream guard that has failed is not subscribed again', () => {
+    const game = new Game(bt.selector([failed(), idle('rest')]));
+    game.restore();
+    expect(game.errors).toEqual([]);
+  });
+
+  test('the error of a stream guard does not count as a change', () => {
+    const game = new Game(bt.selector([bt.when(isA, idle('work')), failed(), idle('rest')]), 30);
+    game.agent.blackboard.set('a', 1);
+    game.restore();
+    expect(game.events).toEqual([]);
+  });
+
+  test('a guard that nothing was watching does not report the same error again', () => {
+    const poll = () => {
+      throw new Error('lost');
+    };
+    const game = new Game(
+      bt.forever(bt.selector<Board>([bt.when<Board>({ poll }, idle('never')), bt.action(() => {})])),
+    );
+    expect(game.errors).toHaveLength(1);
+    game.restore();
+    game.world.advance(10);
+    expect(game.errors).toEqual([]);
+  });
+
+  test('a guard that has become a polled one is polled', () => {
+    let isOpen = true;
+    const game = new Game(bt.when<Board>((bb) => !bb.a, idle('work')));
+    game.restore(bt.when<Board>({ poll: () => isOpen }, idle('work')));
+    isOpen = false;
+    game.world.advance(20);
+    expect(game.agent.state).toBe('done');
+  });
+
+  test('a result that came in during a suspension stands when the tree is stopped', () => {
+    const game = new Game(bt.selector([bt.action<Board>({ run: () => {}, stop: slowly })]));
+    game.agent.suspend();
+    game.world.advance(50);
+    game.restore();
+    void game.agent.stop();
+    expect(game.agent.outcome).toBe('success');
+  });
+
+  test.each([false, true])('so does that of an uninterruptible child (saved: %s)', (isSaved) => {
+    const game = new Game(bt.selector<Board>([bt.uninterruptible(bt.wait(5))]));
+    game.agent.suspend();
+    game.world.advance(5);
+    if (isSaved) game.restore();
+    void game.agent.stop();
+    expect(game.agent.outcome).toBe('success');
+  });
+
+  test('a start has the cause that it has in the saved world', () => {
+    const causes = [false, true].map((isSaved) => {
+      const game = new Game(
+        bt.forever(bt.selector<Board>([bt.consume('jobs', idle('work')), bt.condition(isA)])),
+      );
+      game.agent.blackboard.set('a', 1);
+      game.agent.blackboard.push('jobs', 1);
+      if (isSaved) game.restore();
+      game.world.advance(5);
+      return game.events.filter(({ node }) => node.name === 'work').map(({ cause }) => cause);
+    });
+    expect(causes).toEqual([
+      [undefined, undefined],
+      [undefined, undefined],
+    ]);
+  });
+});
+
+describe('after a reload', () => {
+  test('an action is still initializing', () => {
+    const root = () => bt.action<Board>({ init: slowly });
+    const game = new Game(root());
+    game.reload(root());
+    expect(game.agent.state).toBe('initializing');
+  });
+
+  test('a parent still waits for the child that has decided it', () => {
+    const root = () => bt.forceSuccess(bt.action<Board>({ run: () => {}, stop: slowly }));
+    const game = new Game(root());
+    game.reload(root());
+    expect(game.events).toEqual([]);
+  });
+
+  test('a selector that has yielded still waits for its frame', () => {
+    const root = () =>
+      bt.selector<Board>(
+        [
+          bt.when(
+            isA,
+            bt.action<Board>(() => {}),
+          ),
+          idle('rest'),
+        ],
+        { preempt: 'suspend' },
+      );
+    const game = new Game(root());
+    game.agent.blackboard.set('a', 1);
+    game.reload(root());
+    expect(game.events).toEqual([]);
+  });
+
+  test('a periodic agent takes its turn although the guards that were due are gone', () => {
+    const game = new Game(bt.selector([bt.when(isA, idle('work')), idle('rest')]), 30);
+    game.agent.blackboard.set('a', 1);
+    game.restore(idle('other'));
+    game.world.advance(60);
+    expect(game.agent.state).toBe('running');
+  });
+
+  test('no branch starts while another is still suspending', () => {
+    const kept = () => [
+      bt.when((bb: Board) => bb.a === 2, idle('top'), { name: 'high' }),
+      bt.when(isA, bt.action<Board>({ suspend: slowly }), { name: 'middle' }),
+    ];
+    const game = new Game(bt.selector([...kept(), idle('rest')], { preempt: 'suspend' }));
+    game.agent.blackboard.set('a', 1);
+    game.agent.blackboard.set('a', 2);
+    game.reload(bt.selector(kept(), { preempt: 'suspend' }));
+    expect(game.agent.node('top').state).toBe('none');
+    game.world.advance(50);
+    expect(game.agent.node('top').state).toBe('running');
+  });
+
+  test('a key that was given an item keeps what was written since', () => {
+    const root = () => bt.forEach((_: Board) => [1], idle('work'), { into: 'a' });
+    const game = new Game(root());
+    game.agent.blackboard.set('a', 2);
+    game.reload(root());
+    expect(game.agent.blackboard.values.a).toBe(2);
+  });
+
+  test('a suspended parent stays silent when a child with a result is removed', () => {
+    const done = bt.forceSuccess(bt.action<Board>({ run: () => {}, stop: slowly }));
+    const game = new Game(bt.selector([done], { name: 'root' }));
+    game.agent.suspend();
+    game.world.advance(50);
+    game.reload(bt.selector([idle('other')], { name: 'root' }));
+    expect(game.events.filter(({ node }) => node.name === 'root')).toEqual([]);
+  });
+
+  test('a selector that no longer pre-empts goes on, although it had only a suspended branch', () => {
+    const branches = [
+      bt.when(
+        isA,
+        bt.action<Board>(() => {}),
+      ),
+      idle('rest'),
+    ];
+    const game = new Game(bt.selector(branches, { preempt: 'suspend' }));
+    game.agent.blackboard.set('a', 1);
+    game.reload(bt.selector(branches, { reactive: false }));
+    expect(game.agent.outcome).toBe('success');
+  });
+
+  test('the filtered guard of a node that is stopping is not read', () => {
+    const guard = jest.fn(isA);
+    const root = () =>
+      bt.selector([bt.when(guard, idle('work'), { releaseAfter: 35 }), bt.action<Board>({ stop: slowly })]);
+    const game = new Game(root());
+    void game.agent.stop();
+    guard.mockClear();
+    game.reload(root());
+    expect(guard).not.toHaveBeenCalled();
+  });
+
+  test('a filter that has lost its host keeps no timer', () => {
+    const host = new VirtualTimeScheduler();
+    const check = bt.condition<Board>((bb) => !bb.a, { releaseAfter: 50 });
+    const game = new Game(bt.selector([bt.sequence([check, idle('work')])]), 'events', host);
+    game.agent.blackboard.set('a', 1);
+    game.reload(bt.selector([bt.sequence([idle('work'), check])]));
+    void game.agent.stop();
+    expect(host.actions).toEqual([]);
+  });
+
+  // `fromStream` keeps its subscriptions in a map of each definition, so the new one cannot find them.
+  test.failing('a stream leaf is still sent its commands', () => {
+    const heard: string[] = [];
+    const root = () =>
+      bt.fromStream<Board>((commands$) => {
+        commands$.subscribe((command) => heard.push(command));
+        return NEVER;
+      });
+    const game = new Game(root());
+    game.reload(root());
+    void game.agent.stop();
+    expect(heard).toEqual(['stop']);
+  });
+});
