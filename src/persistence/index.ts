@@ -10,4 +10,4 @@ export {
 export { reload } from './reload/reload.js';
 export { record, type Recorder, type Recording, type RecordOptions } from './recording/recorder.js';
 export { replay, type Replay, type ReplayOptions } from './recording/replay.js';
-export { Divergence } from './recording/replay-tap.js';
+export { Divergence } from './recording/divergence.js';

@@ -19,6 +19,8 @@ const during = { during: v.optional(v.literal(true)) };
 const Inputs = [
   v.object({ is: v.literal('set'), to: Target, value: v.union([Stored, SavedError]), ...during }),
   v.object({ is: v.literal('touch'), to: Target, value: Stored, ...during }),
+  /** An object that was stored earlier has other contents now. */
+  v.object({ is: v.literal('change'), object: Stored, contents: Stored, ...during }),
   v.object({
     is: v.literal('queue'),
     to: Target,

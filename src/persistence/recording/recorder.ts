@@ -46,12 +46,12 @@ class RollingRecorder implements Recorder, Deck {
   }
 
   take(): Recording {
-    const { start, writer, log, settledLength } = this.tapes[0] ?? this.spent!;
+    const { start, writer, log } = this.tapes[0] ?? this.spent!;
     return seal('recording', {
       world: start,
       tables: writer.tables,
-      log: log.slice(0, settledLength),
-      entries: settledLength,
+      log: log.entries.slice(0, log.settledLength),
+      entries: log.settledLength,
     });
   }
 
@@ -67,7 +67,7 @@ class RollingRecorder implements Recorder, Deck {
 
   trim(): void {
     // The older tape is about twice the younger, so two thirds of the bound are its.
-    if (this.tapes.length > 0 && this.tapes[0]!.bytes > (this.maxBytes * 2) / 3)
+    if (this.tapes.length > 0 && this.tapes[0]!.log.bytes > (this.maxBytes * 2) / 3)
       this.spent = this.tapes.shift();
     if (this.tapes.length > 0) this.spent = undefined;
   }
@@ -80,9 +80,9 @@ class RollingRecorder implements Recorder, Deck {
 
   settled(): void {
     const { tapes, engine, only } = this;
-    for (const tape of tapes) tape.settledLength = tape.log.length;
+    for (const { log } of tapes) log.settledLength = log.entries.length;
     if (only?.closed || engine.scheduler.closed) return this.stop();
-    if (tapes.length === 0 || (tapes.length === 1 && tapes[0]!.bytes > this.maxBytes / 3)) {
+    if (tapes.length === 0 || (tapes.length === 1 && tapes[0]!.log.bytes > this.maxBytes / 3)) {
       tapes.push(new Tape(engine, only, this.codec));
     }
   }

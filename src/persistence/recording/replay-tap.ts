@@ -2,28 +2,11 @@ import { Ending, hasRead, hasThrown, outcomeOf, Reads, Source, Stage, STATES } f
 import type { AgentState, Key, Place, Site, Store, Tap, Task, WorkResult } from '../../internal.js';
 import type { Stored } from '../format/schema.js';
 import { readError } from '../format/values.js';
-import { isError, resultOf } from './inputs.js';
-import type { Cast } from './inputs.js';
+import { isError, resultOf } from './cast.js';
+import type { Cast } from './cast.js';
+import { Divergence } from './divergence.js';
 import { isInput } from './log.js';
 import type { Entry, EntryOf } from './log.js';
-
-/** A replay has done something other than what was recorded. */
-export class Divergence extends Error {
-  override readonly name = 'Divergence';
-
-  constructor(
-    readonly time: number,
-    readonly agentId: string,
-    /** The node concerned, if there is one. */
-    readonly path: string | undefined,
-    readonly recorded: string,
-    readonly replayed: string,
-  ) {
-    super(
-      `The replay diverges at ${time} ms, in agent "${agentId}". Recorded: ${recorded}. Replayed: ${replayed}.`,
-    );
-  }
-}
 
 /** What a guard that reads more than keys last gave. */
 interface Known {

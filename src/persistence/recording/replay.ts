@@ -1,17 +1,18 @@
 import type { World } from '../../index.js';
-import { checkFunction, checkOptions, Reads, serveFrame, taskOf } from '../../internal.js';
+import { Alarm, checkFunction, checkOptions, Reads, serveFrame, taskOf } from '../../internal.js';
 import type { Engine, LiveAgent, Ring } from '../../internal.js';
 import { DamagedData, unseal } from '../format/envelope.js';
-import { HOMES } from '../snapshot/alarm-kinds.js';
+import { addressOf, HOMES } from '../snapshot/alarm-kinds.js';
 import { SOME_OBJECT } from '../snapshot/load-agent.js';
 import { treesByName } from '../snapshot/options.js';
 import type { LoadOptions } from '../snapshot/options.js';
 import { adoptObject } from '../snapshot/revive.js';
 import { loadWorld } from '../snapshot/world.js';
-import { Cast } from './inputs.js';
+import { Cast } from './cast.js';
+import { Divergence } from './divergence.js';
 import { isInput, RecordingBody } from './log.js';
 import type { Entry, EntryOf } from './log.js';
-import { Divergence, ReplayTap } from './replay-tap.js';
+import { ReplayTap } from './replay-tap.js';
 
 /** What a recording needs in order to be played. */
 export interface ReplayOptions extends LoadOptions {
@@ -31,6 +32,9 @@ export interface Replay {
   /** Plays all that happened up to a world time (default: all). Throws a `Divergence`. */
   run(until?: number): void;
 }
+
+/** Times closer than this are the same. */
+const TOLERANCE = 1e-6;
 
 class Player implements Replay {
   private readonly engine: Engine;
@@ -54,25 +58,18 @@ class Player implements Replay {
   step(): boolean {
     const { tap } = this;
     const hasMore = !this.isDone;
-    for (
-      let entry = tap.next, isFirst = true;
-      entry && (isFirst || entry.is !== 'time');
-      entry = tap.next, isFirst = false
-    ) {
-      this.play(entry);
+    while (tap.next) {
+      this.play(tap.next);
       this.engine.drain();
+      if (tap.next?.is === 'time') break;
     }
     if (tap.divergence) throw tap.divergence;
     return hasMore;
   }
 
   run(until = Infinity): void {
-    for (
-      let entry = this.tap.next;
-      entry && (entry.is !== 'time' || entry.time <= until);
-      entry = this.tap.next
-    )
-      this.step();
+    const isDue = (entry?: Entry) => entry && (entry.is !== 'time' || entry.time <= until);
+    while (isDue(this.tap.next)) this.step();
     if (this.tap.divergence) throw this.tap.divergence;
   }
 
@@ -85,9 +82,27 @@ class Player implements Replay {
     tap.position++;
     if (entry.is === 'visit') return this.visit(entry);
     if (entry.is !== 'time') return this.cast.apply(entry);
+    tap.divergence = this.missedTimer(entry.time);
+    if (tap.divergence) return;
     engine.clock.time = entry.time;
     engine.clock.moment = this.firstMoment + 1 + entry.moment;
     engine.clock.lastTick = entry.tick === 0 ? this.firstMoment : this.firstMoment + 1 + entry.tick;
+  }
+
+  /** Only the log rings a timer, so one that falls due before `time` is not the recording's. */
+  private missedTimer(time: number): Divergence | undefined {
+    const { timers } = this.engine.clock;
+    for (let due = timers.nextDue; due < time - TOLERANCE; due = timers.nextDue) {
+      const timer = timers.takeNext();
+      // Turns and polls are logged only if they change something.
+      if (!(timer instanceof Alarm)) continue;
+      const [kind, node] = addressOf(timer);
+      if (kind === 'recheck' || kind === 'poll') continue;
+      const { id, binding } = timer.agent;
+      const { path } = binding.layout.places[node]!.info;
+      return new Divergence(due, id, path, `nothing until ${time} ms`, `a timer comes for ${path}`);
+    }
+    return undefined;
   }
 
   private visit({ agent: id, by, node, guard, fresh }: EntryOf<'visit'>): void {
@@ -104,8 +119,10 @@ class Player implements Replay {
     const alarm = by === 'frame' ? undefined : place && HOMES[by].get(agent, place, place.sites[guard]);
     const due = alarm && alarm.ticket >= 0 ? clock.timers.dueOf(alarm) : undefined;
     // A poll that was missed is put off by the host's time, which a replay does not have.
-    if (alarm && (alarm.list || by === 'recheck' || Math.abs((due ?? Infinity) - clock.time) < 1e-6))
+    if (alarm && (alarm.list || by === 'recheck' || Math.abs((due ?? Infinity) - clock.time) < TOLERANCE)) {
+      clock.timers.remove(alarm);
       return alarm.onTimer();
+    }
     const path = cast.match(id).pathOf(node);
     const replayed = due === undefined ? 'it is not waiting for that' : `that timer is set for ${due} ms`;
     this.tap.divergence = new Divergence(

@@ -16,6 +16,7 @@ import { AgentLoader } from '../snapshot/load-agent.js';
 import type { Match } from '../snapshot/match.js';
 import type { Reader } from '../snapshot/reader.js';
 import { blankAgent } from '../snapshot/world.js';
+import { overwrite } from './in-place.js';
 import type { InputEntry, SavedOutcome, Target } from './log.js';
 
 /** Whether something stored is an error. */
@@ -60,6 +61,7 @@ export class Cast {
   apply(input: InputEntry): void {
     const { reader } = this;
     if ('to' in input) return this.write(input);
+    if (input.is === 'change') return overwrite(reader.value(input.object), reader.value(input.contents));
     if (input.is === 'spawn') return this.spawn(input.agent);
     const agent = this.agent(input.agent);
     if (agent.closed) return;
@@ -112,21 +114,5 @@ export class Cast {
     // A key that was first shared during the recording has been the owner's own until now.
     cell.owner.link(cell.key, cell);
     return [cell.owner, cell.key];
-  }
-}
-
-/** Repeats a change that was made in place. */
-function overwrite(target: unknown, source: unknown): void {
-  if (typeof target !== 'object' || target === null || target === source || Object.isFrozen(target)) return;
-  if (target instanceof Map || target instanceof Set) {
-    target.clear();
-    (source as Map<unknown, unknown>).forEach((value, key) =>
-      target instanceof Map ? target.set(key, value) : target.add(value),
-    );
-  } else if (target instanceof Date) target.setTime(Number(source));
-  else if (ArrayBuffer.isView(target)) (target as Uint8Array).set(source as Uint8Array);
-  else {
-    for (const name of Object.keys(target)) Reflect.deleteProperty(target, name);
-    Object.defineProperties(target, Object.getOwnPropertyDescriptors(source));
   }
 }

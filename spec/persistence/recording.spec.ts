@@ -1,0 +1,234 @@
+import { readFileSync } from 'node:fs';
+import * as bt from 'rx-behavior-tree';
+import { Divergence, record, reload, replay, snapshot } from 'rx-behavior-tree/persistence';
+import { hear } from '../properties/replay/player.js';
+
+type Board = { alarm: boolean; data: any };
+
+function sentry({
+  ms = 100,
+  hide = 500,
+  guard = (bb: Board): unknown => bb.alarm,
+  name = 'shout',
+  run = () => {},
+} = {}) {
+  const root = bt.forever<Board>(
+    bt.selector<Board>([
+      bt.when<Board>(guard, bt.sequence([bt.action<Board>({ name, run }), bt.wait(hide, { name: 'hide' })])),
+      bt.wait(ms, { name: 'rest' }),
+    ]),
+  );
+  return bt.defineTree<Board>({ alarm: false, data: null }, root, { name: 'sentry' });
+}
+
+function recorded(options = {}, tree = sentry()) {
+  const world = bt.createWorld({ clock: 'manual', seed: 1 });
+  const errors: string[] = [];
+  world.errors$.subscribe(({ message }) => errors.push(message));
+  const agent = world.spawn(tree, { id: 'ann' });
+  const heard = hear(world.events$);
+  return { world, tree, agent, board: agent.blackboard, errors, heard, recorder: record(world, options) };
+}
+
+/** A rest, an alarm at 150 ms, and the rest of a second. */
+function night(tree = sentry()) {
+  const game = recorded({}, tree);
+  game.world.advance(150);
+  game.board.set('alarm', true);
+  game.world.advance(850);
+  return game;
+}
+
+function open(recorder, tree = sentry(), options = {}) {
+  const player = replay(JSON.stringify(recorder.take()), { trees: [tree], ...options });
+  const read = () => player.world.agents.get('ann')!.blackboard.get('data') as any;
+  return { player, read, heard: hear(player.world.events$) };
+}
+
+function replayed(...args: Parameters<typeof open>) {
+  const opened = open(...args);
+  opened.player.run();
+  return opened;
+}
+
+function divergenceUnder(tree) {
+  try {
+    replayed(night().recorder, tree);
+  } catch (error) {
+    expect(error).toBeInstanceOf(Divergence);
+    return error;
+  }
+}
+
+class Entity {
+  constructor(readonly id: number) {}
+}
+
+describe('a replay', () => {
+  test('gives the same events without running a hook', () => {
+    const run = jest.fn();
+    const game = night();
+    expect(replayed(game.recorder, sentry({ run })).heard).toEqual(game.heard);
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  test('goes one instant at a time, or up to a time', () => {
+    const { player } = open(night().recorder);
+    expect([player.step(), player.world.now]).toEqual([true, 100]);
+    player.run(200);
+    expect(player.world.agents.get('ann')!.node('hide').state).toBe('running');
+    expect([player.world.now, player.isDone]).toEqual([150, false]);
+    player.run();
+    expect([player.isDone, player.step(), player.world.now]).toEqual([true, false, player.endTime]);
+  });
+
+  test('of version 1 still plays', () => {
+    const text = readFileSync(`${__dirname}/fixtures/recording-v1.json`, 'utf8');
+    expect(replayed({ take: () => JSON.parse(text) }).heard).toEqual(night().heard);
+  });
+
+  test.each([
+    ['cut short', (data) => JSON.stringify(data).slice(0, -40), /damaged or incomplete/],
+    ['short of entries', (data) => ({ ...data, log: data.log.slice(0, 3) }), /has 3 of \d+ entries/],
+    ['newer', (data) => ({ ...data, version: 2 }), /version 2, which is newer/],
+    ['foreign', () => ({ name: 'x' }), /no rx-behavior-tree recording/],
+    ['a snapshot', () => snapshot(night().world), /Open it with restore/],
+  ])('refuses data that is %s', (_, spoil, message) => {
+    expect(() => replay(spoil(night().recorder.take()), { trees: [sentry()] })).toThrow(message);
+  });
+});
+
+describe('a divergence says where', () => {
+  test('under a changed guard', () => {
+    expect(divergenceUnder(sentry({ guard: (bb) => bb.alarm && bb.data }))).toMatchObject({
+      time: 150,
+      agentId: 'ann',
+      path: expect.stringMatching(/rest$/),
+    });
+  });
+
+  test.each([
+    ['a shorter wait', { ms: 30 }, 130, /rest$/],
+    ['a longer wait', { hide: 600 }, 650, /hide$/],
+  ])('under %s', (_, change, time, path) => {
+    expect(divergenceUnder(sentry(change))).toMatchObject({ time, path: expect.stringMatching(path) });
+  });
+
+  test('under another node', () => {
+    expect(divergenceUnder(sentry({ name: 'whistle' }))).toMatchObject({
+      time: 150,
+      recorded: expect.stringContaining('shout'),
+      replayed: expect.stringContaining('whistle'),
+    });
+  });
+});
+
+describe('recorded values', () => {
+  test('keep their identity', () => {
+    const { board, recorder } = recorded();
+    const target = { hp: 1 };
+    board.set('data', target);
+    board.set('data', [target]);
+    const { player, read } = open(recorder);
+    player.step();
+    const first = read();
+    player.run();
+    expect(read()[0]).toBe(first);
+  });
+
+  test.each([
+    ['an object', { a: 1, b: 2 }, (it) => delete it.a],
+    ['an array', [1, 2], (it) => it.pop()],
+    ['a typed array', new Float32Array([1, 2]), (it) => it.fill(0.5)],
+    ['a nested object', { at: { x: 1 } }, (it) => it.at.x++],
+    ['a Map', new Map([[1, 2]]), (it) => it.set(3, 4)],
+  ])('change in place when %s is touched', (_, data, change) => {
+    const { board, recorder } = recorded();
+    board.set('data', data);
+    change(data);
+    board.touch('data');
+    const { player, read } = open(recorder);
+    player.step();
+    const first = read();
+    player.run();
+    expect(read()).toBe(first);
+    expect(first).toEqual(data);
+  });
+
+  test('show what has changed in an object that is written again', () => {
+    const { board, recorder } = recorded();
+    const target = { hp: 1 };
+    board.set('data', target);
+    board.set('data', null);
+    target.hp = 2;
+    board.set('data', target);
+    expect(replayed(recorder).read()).toEqual({ hp: 2 });
+  });
+
+  test('keep their identity inside an object that is touched', () => {
+    const { board, recorder } = recorded();
+    const target = { hp: 1 };
+    const seen: object[] = [];
+    board.set('data', target);
+    board.set('data', seen);
+    seen.push(target);
+    board.touch('data');
+    const { player, read } = open(recorder);
+    player.step();
+    const first = read();
+    player.run();
+    expect(read()[0]).toBe(first);
+  });
+
+  test('go through the codec', () => {
+    const codec = { encode: (it) => it.id, decode: (id) => new Entity(id) };
+    const { board, recorder } = recorded({ codec });
+    board.set('data', new Entity(7));
+    expect(replayed(recorder, sentry(), { codec }).read()).toStrictEqual(new Entity(7));
+  });
+
+  test('stop the recording with a report if they cannot be stored, and the game goes on', () => {
+    const { world, agent, board, recorder, errors, heard } = recorded();
+    world.advance(100);
+    const before = [...heard];
+    board.patch({ alarm: true, data: new Entity(7) });
+    expect(errors).toEqual([expect.stringMatching(/recording, which has stopped.*"data".*ann.*Entity/)]);
+    expect(agent.node('hide').state).toBe('running');
+    expect(replayed(recorder).heard).toEqual(before);
+  });
+});
+
+describe('a recorder', () => {
+  test('keeps the last part of a long run, within its bound', () => {
+    const { world, board, recorder, heard } = recorded({ maxBytes: 50_000 });
+    for (let round = 0; round < 400; round++) {
+      board.patch({ alarm: round % 9 === 0, data: { round } });
+      world.advance(100);
+      expect(JSON.stringify(recorder.take()).length).toBeLessThan(50_000);
+    }
+    const last = replayed(recorder).heard;
+    expect(last.length).toBeGreaterThan(20);
+    expect(last).toEqual(heard.slice(-last.length));
+  });
+
+  test('begins anew at a reload', () => {
+    const { world, tree, recorder } = night();
+    reload(world, tree, sentry({ name: 'whistle' }));
+    const heard = hear(world.events$);
+    world.advance(1000);
+    expect(heard.join()).toContain('whistle');
+    expect(replayed(recorder, sentry({ name: 'whistle' })).heard).toEqual(heard);
+  });
+
+  test('leaves another alone', () => {
+    const { world, agent, board, recorder, heard } = night();
+    const second = record(agent);
+    const later = hear(agent.events$);
+    board.set('alarm', false);
+    recorder.stop();
+    const untilStop = [...heard];
+    world.advance(1000);
+    expect(replayed(recorder).heard).toEqual(untilStop);
+    expect(replayed(second).heard).toEqual(later);
+  });
+});

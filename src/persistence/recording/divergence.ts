@@ -1,0 +1,17 @@
+/** A replay has done something other than what was recorded. */
+export class Divergence extends Error {
+  override readonly name = 'Divergence';
+
+  constructor(
+    readonly time: number,
+    readonly agentId: string,
+    /** The node concerned, if there is one. */
+    readonly path: string | undefined,
+    readonly recorded: string,
+    readonly replayed: string,
+  ) {
+    super(
+      `The replay diverges at ${time} ms, in agent "${agentId}". Recorded: ${recorded}. Replayed: ${replayed}.`,
+    );
+  }
+}
