@@ -43,7 +43,11 @@ export function unseal<Schema extends v.GenericSchema>(
   schema: Schema,
 ): v.InferOutput<Schema> {
   const data = typeof given === 'string' ? parse(given) : given;
-  const { format, version } = (data ?? {}) as { format?: unknown; version?: unknown };
+  if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data)) {
+    const what = ArrayBuffer.isView(data) ? 'bytes. Decode them as UTF-8 first' : describe(data);
+    throw new Error(`This is no rx-behavior-tree ${kind}, nor its JSON text: it is ${what}.`);
+  }
+  const { format, version } = data as { format?: unknown; version?: unknown };
   if (format !== `rx-behavior-tree/${kind}`) {
     const mend =
       typeof format === 'string' && Object.hasOwn(READERS, format)

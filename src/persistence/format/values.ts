@@ -1,64 +1,34 @@
-import { createPlugin, fromCrossJSON, toCrossJSON } from 'seroval';
+import { fromCrossJSON, SerovalDepthLimitError, SerovalError, toCrossJSON } from 'seroval';
 import type { SerovalNode } from 'seroval';
-import { checkFunction, describe, messageOf, refuse } from '../../internal.js';
+import { messageOf } from '../../internal.js';
 import { DamagedData, entry } from './envelope.js';
+import { CodecFault, pluginsFor, Refs } from './plugins.js';
+import type { Codec } from './plugins.js';
 import type { SavedError, Stored } from './schema.js';
 
-/** Stores what is not plain data: class instances such as game entities, and functions. */
-export interface Codec {
-  /** Returns data that stands for the value, such as its id, or `undefined` for a value that it does not know. */
-  encode(value: object): unknown;
-  /** Returns the value for that data. It is called once for each value, however many keys held it. */
-  decode(data: unknown): unknown;
-}
+export type { Codec };
 
-const BUILT_INS = new Set<unknown>(
-  [Object, Array, Map, Set, Date, RegExp, ArrayBuffer].map((type) => type.prototype),
-);
-
-function needsCodec(value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return typeof value === 'function';
-  const prototype = Object.getPrototypeOf(value);
-  return (
-    prototype !== null && !BUILT_INS.has(prototype) && !ArrayBuffer.isView(value) && !(value instanceof Error)
-  );
-}
-
-function pluginFor(codec: Codec | undefined) {
-  if (codec !== undefined) {
-    checkFunction('codec.encode', codec.encode ?? null);
-    checkFunction('codec.decode', codec.decode ?? null);
-  }
-  return createPlugin<object, { data: SerovalNode }>({
-    tag: 'codec',
-    test: needsCodec,
-    skipPlainObjects: true,
-    parse: {
-      sync(value, context) {
-        const data = codec?.encode(value);
-        if (data !== undefined && data !== value) return { data: context.parse(data) };
-        const what = typeof value === 'function' ? 'a function' : `an instance of ${value.constructor?.name}`;
-        throw new TypeError(
-          `it holds ${what}. ${codec ? 'Make the codec encode it' : 'Pass a codec that encodes it'}.`,
-        );
-      },
-    },
-    serialize: () => refuse('A value', 'stored as data', 'code'),
-    deserialize(node, context) {
-      if (codec === undefined) throw new MissingCodec();
-      return codec.decode(context.deserialize(node.data)) as object;
-    },
-  });
-}
-
-class MissingCodec extends Error {
-  override message = 'The data holds values that a codec encoded. Pass the same codec.';
-}
+/** How deep objects may nest. Each level is three in the stored form, and `JSON.stringify` must get through that. */
+const MAX_DEPTH = 500;
+/** seroval counts what the innermost object holds as a level too. */
+const depthLimit = MAX_DEPTH + 1;
 
 /** What was first thrown, under the library's wrappers. */
 function rootOf(error: unknown): unknown {
-  const inner = (error as { cause?: unknown } | undefined)?.cause;
-  return inner === undefined ? error : rootOf(inner);
+  return error instanceof SerovalError && error.cause !== undefined ? rootOf(error.cause) : error;
+}
+
+function cannotSave(where: string, cause: unknown): TypeError {
+  const root = rootOf(cause);
+  if (root instanceof SerovalDepthLimitError) {
+    return new TypeError(
+      `Cannot save ${where}: it nests more than ${MAX_DEPTH} objects deep. Link a long chain or a graph by ids.`,
+    );
+  }
+  const path = (cause as SerovalError).path?.join('.');
+  return new TypeError(`Cannot save ${where}${path ? `, at ${path}` : ''}: ${messageOf(root)}`, {
+    cause: root,
+  });
 }
 
 /** Whether JSON keeps a value as it is. */
@@ -91,11 +61,12 @@ export class ValueWriter {
 /** Pools values as JSON data. One that is written twice is stored once, and is one value again when read. */
 export class ValueEncoder extends ValueWriter {
   private readonly plugins;
-  private readonly refs = new Map<unknown, number>();
+  private readonly unfinished = new Set<unknown>();
+  private readonly refs = new Refs(this.unfinished);
 
   constructor(codec: Codec | undefined) {
     super();
-    this.plugins = [pluginFor(codec)];
+    this.plugins = pluginsFor(codec, this.unfinished);
   }
 
   knows(value: unknown): boolean {
@@ -105,22 +76,28 @@ export class ValueEncoder extends ValueWriter {
   /** Stores a value as it is now, even if it has been stored before. */
   writeCopy(value: unknown, where: () => string): Stored {
     if (isPlain(value) || value === undefined) return this.write(value, where);
-    return [this.pool.push([this.encode(value, where, new Map())]) - 1];
+    return [this.pool.push([this.encode(value, where, new Refs(this.unfinished))]) - 1];
   }
 
   protected override encode(value: unknown, where: () => string, refs = this.refs): unknown {
     try {
-      return toCrossJSON(value, { plugins: this.plugins, refs });
+      const node = toCrossJSON(value, { plugins: this.plugins, refs, depthLimit });
+      // Its unused fields are `undefined`, which is no JSON, and which some databases refuse.
+      return JSON.parse(JSON.stringify(node));
     } catch (cause) {
-      const reason = typeof value === 'symbol' ? `it holds ${describe(value)}.` : messageOf(rootOf(cause));
-      throw new TypeError(`Cannot save ${where()}: ${reason}`, { cause });
+      throw cannotSave(where(), cause);
     }
   }
 }
 
 /** The values of a pool that a `ValueEncoder` filled. */
 export function decodePool(pool: readonly unknown[], codec: Codec | undefined): unknown[] {
-  const options = { plugins: [pluginFor(codec)], refs: new Map(), maxBase64Length: Number.MAX_SAFE_INTEGER };
+  const options = {
+    plugins: pluginsFor(codec),
+    refs: new Map(),
+    depthLimit,
+    maxBase64Length: Number.MAX_SAFE_INTEGER,
+  };
   return pool.map((node, index) => {
     try {
       return Array.isArray(node)
@@ -128,7 +105,7 @@ export function decodePool(pool: readonly unknown[], codec: Codec | undefined): 
         : fromCrossJSON(node as SerovalNode, options);
     } catch (cause) {
       const root = rootOf(cause);
-      if (root instanceof MissingCodec) throw root;
+      if (root instanceof CodecFault) throw root;
       throw new DamagedData(`value ${index} cannot be read (${messageOf(root)}).`, { cause });
     }
   });

@@ -1,4 +1,6 @@
+import { isObservable, NEVER } from 'rxjs';
 import * as v from 'valibot';
+import { createWorld } from '../../index.js';
 import type { Agent, AnyBlackboard, Sensors, World } from '../../index.js';
 import {
   Cell,
@@ -46,6 +48,18 @@ export function checkAgent(subject: string, agent: unknown): LiveAgent {
   return agent;
 }
 
+/** Refuses sensors that would not connect, by trying their options on a board of no account. It subscribes to none. */
+function checkSensors(agent: LiveAgent, sensors: Sensors<Values>): void {
+  for (const [key, sensor] of Object.entries(sensors)) {
+    agent.blackboard.space.writable(key);
+    if (sensor === undefined || isObservable(sensor)) continue;
+    const { source, ...options } = sensor;
+    createWorld({ clock: 'manual' })
+      .blackboard<Values>({ [key]: undefined })
+      .connect(key, isObservable(source) ? NEVER : source, options);
+  }
+}
+
 /** Saves one agent, to be restored into any world. */
 export function snapshotAgent<B>(agent: Agent<B>, options: SaveOptions = {}): AgentSnapshot {
   const live = checkAgent('snapshotAgent: the agent', agent);
@@ -68,6 +82,7 @@ export function restoreAgent<B = Values>(
   const trees = treesByName('restoreAgent', options.trees);
   const { time, agent: saved, tables } = unseal('agent', data, Body);
   const { id = saved.id, self, shared = [], sensors = {} } = options;
+  if (typeof id !== 'string') refuse('restoreAgent: id', 'a string', id);
   if (engine.agents.has(id))
     throw new Error(`There is already an agent "${id}". Destroy it, or pass another id.`);
 
@@ -81,9 +96,9 @@ export function restoreAgent<B = Values>(
     const cell = agent.cellOf(key);
     if (cell) agent.link(key, new Cell(agent, key, cell.content));
   }
-  joinBoards(agent, shared);
-  for (const name of Object.keys(sensors)) agent.blackboard.space.writable(name);
   try {
+    checkSensors(agent, sensors);
+    joinBoards(agent, shared);
     loader.loadNodes();
   } catch (error) {
     agent.close();

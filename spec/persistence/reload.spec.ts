@@ -1,0 +1,63 @@
+import * as bt from 'rx-behavior-tree';
+import { reload, restore, snapshot } from 'rx-behavior-tree/persistence';
+import { NEVER, Subject } from 'rxjs';
+import { collect } from '../support/async.js';
+import { emptyStage } from '../support/stage.js';
+import { leaf, on, takes, throws } from '../support/leaves.js';
+
+function running(root, defaults = {}) {
+  const stage = emptyStage();
+  const tree = bt.defineTree<any>(defaults, root);
+  return { ...stage, ...stage.spawn(tree), tree };
+}
+
+test('a replaced subtree stops gracefully, the rest and the blackboard stay, and new keys take their defaults', () => {
+  const s = running(bt.parallel([leaf('kept'), leaf('old', { stop: takes(50) })]), { gold: 0 });
+  s.bb.set('gold', 9);
+  s.clear();
+  reload(s.world, s.tree, bt.defineTree({ gold: 0, mana: 3 }, bt.parallel([leaf('kept'), leaf('new')])));
+  expect(s.calls).toEqual(['old.stop']);
+  s.advance(50);
+  expect(s.calls).toEqual(['old.stop', 'new.init', 'new.run']);
+  expect({ ...s.bb.values }).toEqual({ gold: 9, mana: 3 });
+});
+
+test('guards are read again', () => {
+  const root = (least) => bt.selector([bt.when<any>((bb) => bb.n > least, leaf('high')), leaf('low')]);
+  const s = running(root(5), { n: 3 });
+  reload(s.world, s.tree, bt.defineTree({ n: 0 }, root(1)));
+  expect(s.state('high')).toBe('running');
+});
+
+test('a tree that fails to build changes nothing', () => {
+  const s = running(leaf('a'));
+  const before = snapshot(s.world);
+  expect(() => reload(s.world, s.tree, throws(new Error('typo')))).toThrow('typo');
+  expect(snapshot(s.world)).toEqual(before);
+});
+
+test("sensors, select and a hook's blackboard outlive a reload that moves their key", () => {
+  let held;
+  const root = bt.selector([on('n', leaf('high')), bt.action((ctx) => ((held = ctx.blackboard), NEVER))]);
+  const s = running(root, { n: 0 });
+  const sensor = new Subject();
+  s.bb.connect('n', sensor);
+  const seen = [collect(s.bb.select('n')), collect(s.bb.select((bb) => bb.n))];
+  reload(s.world, s.tree, bt.defineTree({ first: '', n: 0 }, root));
+  sensor.next(1);
+  expect(s.state('high')).toBe('running');
+  held.set('n', 2);
+  for (const { values } of seen) expect(values).toEqual([0, 1, 2]);
+});
+
+test('a snapshot of an older tree restores under the reload rules', () => {
+  const s = running(bt.sequence([bt.wait(100), leaf('old')]));
+  s.advance(40);
+  const tree = bt.defineTree(
+    { at: 0 },
+    bt.sequence([bt.wait(100), bt.action<any>((ctx) => ctx.blackboard.set('at', ctx.now))]),
+  );
+  const world = restore(snapshot(s.world), { trees: [tree], clock: 'manual' });
+  world.advance(500);
+  expect(world.agents.get(s.agent.id)!.blackboard.get('at')).toBe(100);
+});

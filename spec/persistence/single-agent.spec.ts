@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import * as bt from 'rx-behavior-tree';
+import { restoreAgent, snapshotAgent } from 'rx-behavior-tree/persistence';
+import { NEVER } from 'rxjs';
+import { town, trees } from './fixtures/town.js';
+
+const leaving = () => snapshotAgent(town().agents.get('leaving')!);
+
+test.each([
+  ['a saved agent', leaving],
+  ['the version 1 fixture', () => readFileSync(`${__dirname}/fixtures/agent-v1.json`, 'utf8')],
+])('%s finishes its stop by the clock and on the board of another world', (_, data) => {
+  const world = bt.createWorld({ clock: 'manual' });
+  const board = world.blackboard({ diary: [] });
+  world.advance(1000);
+  restoreAgent(world, data(), { trees, shared: [board], id: 'guest' });
+  world.advance(500);
+  expect(board.get('diary')).toEqual(['1270 guest pays', '1270 guest fights']);
+});
+
+test.each<any>([
+  { id: 5 },
+  { trees: [] },
+  { sensors: { alarm: { source: NEVER, staleAfter: 5 } } },
+  { sensors: { alarm: 1 } },
+])('bad options add no agent: %#', (options) => {
+  const world = bt.createWorld({ clock: 'manual' });
+  expect(() => restoreAgent(world, leaving(), { trees, ...options })).toThrow(/id|tree|sensor/);
+  expect(world.agents.size).toBe(0);
+});
