@@ -17,7 +17,9 @@ const extension = extname(__filename);
 const root = join(__dirname, '..');
 const load = createRequire(__filename);
 
-const adapterFile = (engine: string, { scenario }: Workload) =>
+type Job = Pick<Workload, 'scenario' | 'solo'>;
+
+const adapterFile = (engine: string, { scenario }: Job) =>
   join(root, 'engines', engine, scenario + extension);
 
 /** Whether an engine is one that this library competes with. */
@@ -39,7 +41,7 @@ export const engineNames = (): string[] => [
 ];
 
 /** Whether an engine runs a workload. */
-export const takesPart = (engine: string, workload: Workload): boolean =>
+export const takesPart = (engine: string, workload: Job): boolean =>
   (engine === OURS || !workload.solo) && existsSync(adapterFile(engine, workload));
 
 /** Loads a workload by name. */
@@ -47,5 +49,5 @@ export const loadWorkload = (name: string): Workload =>
   (load(join(root, 'workloads', name + extension)) as { workload: Workload }).workload;
 
 /** Loads one engine, and no other, for a workload's scenario. */
-export const loadAdapter = (engine: string, workload: Workload): unknown =>
+export const loadAdapter = (engine: string, workload: Job): unknown =>
   (load(adapterFile(engine, workload)) as { adapter: unknown }).adapter;

@@ -1,10 +1,13 @@
 import { parseArgs } from 'node:util';
 import { engineNames, loadWorkload, OURS, takesPart, workloadNames } from './catalog.js';
 
+/** The one job that is not timed in frames. */
+const SAVE = 'save';
+
 /** The text of `--help`. */
 export const usage = (): string => `Usage: npm run bench -- [options]
 
-  -w, --workload a,b  ${workloadNames().join(', ')}
+  -w, --workload a,b  ${[...workloadNames(), SAVE].join(', ')}
   -e, --engine a,b    ${engineNames().join(', ')}; "ours" is the first
       --quick         few agents and no timing: check types and that the decisions agree
       --seconds n     time each engine for this long on each workload (default 1)
@@ -30,7 +33,6 @@ function plan(workloads: string[], engines: string[]) {
       return { name, workload, engines: engines.filter((engine) => takesPart(engine, workload)) };
     })
     .filter((round) => round.engines.length > 0);
-  if (rounds.length === 0) throw new Error(`None of ${engines.join(', ')} runs ${workloads.join(', ')}.`);
   return rounds;
 }
 
@@ -54,10 +56,17 @@ export function readOptions() {
   }
   if (quick && profile)
     throw new Error('--quick times nothing, so there is nothing for --profile to record.');
+  const workloads = choose('workload', [...workloadNames(), SAVE], values.workload);
+  const engines = choose('engine', engineNames(), values.engine);
   const rounds = plan(
-    choose('workload', workloadNames(), values.workload),
-    choose('engine', engineNames(), values.engine),
+    workloads.filter((name) => name !== SAVE),
+    engines,
   );
-  const runsOurs = rounds.some(({ engines }) => engines.includes(OURS));
-  return { rounds, runsOurs, build: runsOurs && !values['no-build'], quick, seconds, profile, help };
+  const savers = workloads.includes(SAVE)
+    ? engines.filter((engine) => takesPart(engine, { scenario: SAVE }))
+    : [];
+  if (rounds.length + savers.length === 0)
+    throw new Error(`None of ${engines.join(', ')} runs ${workloads.join(', ')}.`);
+  const runsOurs = savers.includes(OURS) || rounds.some(({ engines }) => engines.includes(OURS));
+  return { rounds, savers, runsOurs, build: runsOurs && !values['no-build'], quick, seconds, profile, help };
 }

@@ -1,5 +1,6 @@
 import { isPeer, keepsLifecycle, OURS } from './catalog.js';
 import type { Result } from './cell.js';
+import type { SaveResult } from './save-cell.js';
 
 /** One workload's results, by engine. */
 export type Results = ReadonlyMap<string, Result>;
@@ -10,7 +11,7 @@ function printRow(name: string, cells: string[]): void {
   console.log(`  ${name.padEnd(20)}${cells.map((cell) => cell.padStart(16)).join('')}`);
 }
 
-const verdict = ({ disagreement }: Result) => (disagreement ? 'DISAGREE' : 'agree');
+const verdict = ({ disagreement }: Pick<Result, 'disagreement'>) => (disagreement ? 'DISAGREE' : 'agree');
 
 /** Only engines that decided correctly have a time worth comparing. */
 const timeOf = (result?: Result) => (result?.disagreement ? undefined : result?.timing?.median);
@@ -53,6 +54,18 @@ export function printTimings(results: Results): void {
     console.log(
       `  ${OURS}: ${figure(alike.median / ours)}x the speed of ${alike.engine}, the fastest that keeps init and stop itself`,
     );
+  }
+}
+
+/** The table of the `save` job. */
+export function printSaves(results: readonly SaveResult[], quick: boolean): void {
+  printRow('', ['agents', 'ms to save', 'ms to restore', 'µs an agent', 'text an agent', 'decisions']);
+  for (const result of results) {
+    const { engine, agents, save, restore, length } = result;
+    const times = [save, restore, ((save + restore) * 1000) / agents].map((time) =>
+      quick || result.disagreement ? '-' : figure(time),
+    );
+    printRow(engine, [figure(agents), ...times, figure(length / agents), verdict(result)]);
   }
 }
 

@@ -1,10 +1,10 @@
 import * as bt from 'rx-behavior-tree';
 import { FRAME } from '../../harness/workload.js';
 import type { Senses } from '../../scenarios/guard-script.js';
-import { BRANCHES, type GuardAdapter } from '../../scenarios/guard.js';
+import { BRANCHES, type GuardAdapter, type GuardSetup } from '../../scenarios/guard.js';
 
-/** A selector of guarded actions, written to through the blackboard. */
-export const adapter: GuardAdapter = ({ agents, busy, ledger, sensesOf }) => {
+/** A selector of guarded actions. */
+export function guardTree({ busy, ledger }: GuardSetup): bt.Tree<Senses, number> {
   const keepRunning = (): typeof bt.RUNNING => {
     ledger.tick();
     return bt.RUNNING;
@@ -18,10 +18,16 @@ export const adapter: GuardAdapter = ({ agents, busy, ledger, sensesOf }) => {
     });
     return holds ? bt.when(holds, action) : action;
   });
-  const tree = bt.defineTree<Senses, number>(
+  return bt.defineTree<Senses, number>(
     { health: 100, enemy: 0, distance: 0, noise: 0 },
     bt.selector(branches),
   );
+}
+
+/** The guards are written to through their blackboards. */
+export const adapter: GuardAdapter = (setup) => {
+  const { agents, sensesOf } = setup;
+  const tree = guardTree(setup);
   const world = bt.createWorld({ clock: 'manual' });
   const guards = Array.from({ length: agents }, (_, id) =>
     world.spawn(tree, { self: id, blackboard: sensesOf(id) }),

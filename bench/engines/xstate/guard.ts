@@ -1,16 +1,16 @@
 import { createActor, createMachine } from 'xstate';
 import { poll, type Guard } from '../../scenarios/guard-polling.js';
-import { BRANCHES, type GuardAdapter } from '../../scenarios/guard.js';
+import { BRANCHES, type GuardAdapter, type GuardSetup } from '../../scenarios/guard.js';
 
 interface Args {
   context: Guard;
 }
 
-const STEP = { type: 'step' };
+/** Has a guard choose its branch. */
+export const STEP = { type: 'step' };
 
-/** One shared machine with a state for each branch. Values are changed in place, which is faster than `assign`. */
-export const adapter: GuardAdapter = (setup) => {
-  const { busy, ledger } = setup;
+/** One shared machine with a state for each branch. */
+export function guardMachine({ busy, ledger }: GuardSetup) {
   const actions = busy ? [() => ledger.tick()] : [];
   const transitionsFrom = (current?: string) =>
     BRANCHES.map(({ name, holds }) => ({
@@ -23,12 +23,17 @@ export const adapter: GuardAdapter = (setup) => {
     const exit = ({ context }: Args) => ledger.stop(context.id, branch);
     return [name, { entry, exit, on: { step: transitionsFrom(name) } }] as const;
   });
-  const machine = createMachine({
+  return createMachine({
     types: {} as { context: Guard; input: Guard },
     context: ({ input }) => input,
     initial: 'spawned',
     states: { spawned: { on: { step: transitionsFrom() } }, ...Object.fromEntries(states) },
   });
+}
+
+/** Values are changed in place, which is faster than `assign`. */
+export const adapter: GuardAdapter = (setup) => {
+  const machine = guardMachine(setup);
   return poll(
     setup,
     (input) => createActor(machine, { input }).start(),
