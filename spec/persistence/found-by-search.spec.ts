@@ -227,6 +227,32 @@ describe('after a reload', () => {
     expect(host.actions).toEqual([]);
   });
 
+  test('a selector whose branch is stopping still watches its guards', () => {
+    const guard = (bb: Board) => {
+      if (bb.a === 2) throw new Error('lost');
+      return bb.a;
+    };
+    const root = () => bt.selector([bt.when(guard, idle('work')), bt.action<Board>({ stop: slowly })]);
+    const game = new Game(root());
+    game.agent.blackboard.set('a', 1);
+    game.reload(root());
+    game.agent.blackboard.set('a', 2);
+    expect(game.errors).toHaveLength(1);
+  });
+
+  // Only a selector that may suspend declares that it loops, but this one still holds a suspended branch.
+  test.failing(
+    'a selector that no longer suspends hands back to its suspended branch without an error',
+    () => {
+      const branches = [bt.when(isA, bt.wait<Board>(10)), idle('rest')];
+      const game = new Game(bt.selector(branches, { preempt: 'suspend' }));
+      game.agent.blackboard.set('a', 1);
+      game.reload(bt.selector(branches));
+      game.world.advance(10);
+      expect(game.errors).toEqual([]);
+    },
+  );
+
   // `fromStream` keeps its subscriptions in a map of each definition, so the new one cannot find them.
   test.failing('a stream leaf is still sent its commands', () => {
     const heard: string[] = [];

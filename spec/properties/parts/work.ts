@@ -103,6 +103,7 @@ export function buildHook(
     // A restore calls work in flight again.
     const goesOn = probe.isRestoring && ctx.resumed && ctx.memory.begun === phase;
     if (!goesOn) begin(ctx);
+    else if (spec.as === 'frames') ctx.memory.phase = phase;
     switch (spec.as) {
       case 'frames':
         return frame(ctx);

@@ -14,10 +14,13 @@ function comparable({ input, entries, after }: Turn): Turn {
 
 const isCompared = ({ type }: Entry) => ['heard', 'began', 'continued', 'reported'].includes(type);
 
-/** The promises of cancelled work settle only in the world that made them, and to no effect. */
+/** The promises of work that nobody waits for settle only in the world that made them, and move no node. */
 const comparableTurns = (turns: Turn[]) =>
   turns
-    .filter(({ input, entries }) => input.do !== 'settle a promise' || entries.some(isCompared))
+    .filter(
+      ({ input, entries }) =>
+        input.do !== 'settle a promise' || entries.some(({ type }) => type === 'heard' || type === 'began'),
+    )
     .map(comparable);
 
 /** Throws at the first turn in which saves or reloads have changed an event, a hook call, an error or a value. */

@@ -64,12 +64,18 @@ export function mend(agent: AgentState, saved: SavedAgent, reader: Reader): void
       if (agent.word(child) & Bit.PassedOver) agent.gate.scope.probePassedOver(agent, child);
     }
     if (mayChangeItsMind(agent, place)) notifyChange(agent, place);
+    else agent.update(place, 0, Bit.Disturbed);
   }
 }
+
+const isLeaving = (word: number): boolean =>
+  stageOf(word) === Stage.Stopping || stageOf(word) === Stage.Suspending;
 
 function mayChangeItsMind(agent: AgentState, place: Place): boolean {
   // One that has yielded chooses afresh in the next frame anyway.
   if (!hasActiveChild(agent, place)) return !(reconsiders(place) && hasWake(agent, place));
+  // So does one whose child is on its way out, once that has gone.
+  if (reconsiders(place) && place.children.some((child) => isLeaving(agent.word(child)))) return false;
   // One that only hands its child an item would take the call for a resume, and write that item again.
   return (
     place.kind.chooses === true || (place.sites.length > 0 && place.description.definition.entries !== 0)
@@ -78,8 +84,8 @@ function mayChangeItsMind(agent: AgentState, place: Place): boolean {
 
 function replaceRoot(agent: AgentState, root: Place, word: number): void {
   const stage = stageOf(word);
-  const isLeaving = stage === Stage.Stopping || word & Bit.StopAsked;
-  if (isLeaving && !(word & Bit.GoAsked)) return;
+  const isEnding = stage === Stage.Stopping || word & Bit.StopAsked;
+  if (isEnding && !(word & Bit.GoAsked)) return;
   const isSuspended =
     word & Bit.Held || stage === Stage.Suspended || (stage === Stage.Suspending && !(word & Bit.GoAsked));
   if (isSuspended) agent.update(root, 0, Bit.Open | Bit.Postponed);
