@@ -2,9 +2,9 @@ import type { Engine } from '../../internal.js';
 import type { Entry } from './log.js';
 
 /** What an entry takes in memory, roughly, besides its values. */
-const ENTRY_BYTES = 120;
+const ENTRY_BYTES = 140;
 /** What a pooled value takes for each character of its JSON: encoded, the original, and its last sighting. */
-const BYTES_PER_CHARACTER = 8;
+const BYTES_PER_CHARACTER = 10;
 
 /** A log as it grows: it marks the passing of time between entries, and keeps count of its size. */
 export class Journal {
