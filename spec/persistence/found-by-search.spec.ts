@@ -102,6 +102,22 @@ describe('after a restore', () => {
     expect(game.agent.outcome).toBe('success');
   });
 
+  test("a periodic agent's turn names a written key, although the guard has been read since", () => {
+    const causes = [false, true].map((isSaved) => {
+      const work = bt.action<Board>({ init: ({ blackboard }) => blackboard.set('a', 0) });
+      const game = new Game(
+        bt.forever(bt.selector([bt.when(isA, work, { releaseAfter: 5 }), bt.wait<Board>(5)])),
+        30,
+      );
+      game.agent.blackboard.set('a', 1);
+      game.world.advance(5);
+      if (isSaved) game.restore();
+      game.world.advance(30);
+      return game.events.find(({ node, state }) => node.kind === 'when' && state === 'stopping')?.cause;
+    });
+    expect(causes).toMatchObject([{ keys: ['a'] }, { keys: ['a'] }]);
+  });
+
   test('a start has the cause that it has in the saved world', () => {
     const causes = [false, true].map((isSaved) => {
       const game = new Game(

@@ -81,9 +81,7 @@ export class AgentLoader {
     );
     if (saved.turn) reader.await(agent, (agent.more.turn = new Turn(agent)), saved.turn[0]);
     for (const guard of saved.guards ?? []) this.loadGuard(guard);
-    // No guard may be left that waits for the turn, and a list of due guards is never empty.
-    const due = agent.extras?.turn?.due;
-    if (due) due.keys = new Set(saved.turn![1].flatMap((index) => match.keys[index] ?? []));
+    if (saved.turn) this.loadWritten(saved.turn[1]);
     for (const work of saved.work ?? []) this.loadWork(work, tasks?.get(work.node));
     for (const [kind, node, guard, when] of saved.alarms ?? []) {
       const place = kind === 'poll' ? match.layout.root : match.place(node);
@@ -130,6 +128,15 @@ export class AgentLoader {
     if (isUndecided(word) && place.stamp !== NO_SLOT) agent.slots[place.stamp] = agent.gate.newStamp();
     const isUnreported = word & Bit.Decided && word & Bit.Open;
     if (stageOf(word) === Stage.Stopping || isUnreported) agent.flags |= Flag.Lingered;
+  }
+
+  /** The keys written since the last turn. They name the cause of whatever that turn finds changed. */
+  private loadWritten(written: readonly number[]): void {
+    const { keys, layout } = this.match;
+    const turn = this.agent.more.turn!;
+    // A list of due guards is never empty. Any guard will do, since one that is up to date is skipped.
+    if (!turn.due && written.length > 0 && layout.sites[0]) (turn.due = new Due()).add(layout.sites[0]);
+    if (turn.due) turn.due.keys = new Set(written.flatMap((index) => keys[index] ?? []));
   }
 
   private loadGuard(saved: SavedGuard): void {
