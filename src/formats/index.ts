@@ -1,0 +1,5 @@
+export { loadTree, readTreeFile, type TreeFile } from './load.js';
+export type { Need, Stub } from './loading/build.js';
+export type { Format, LoadOptions, Resolver, Supply } from './loading/options.js';
+export { Port, type PortContext, type Ports } from './loading/port.js';
+export { formatProblem, TreeFileError, type Problem } from './loading/problems.js';

@@ -1,0 +1,8 @@
+/** The characters in a file, and in all its includes together. */
+export const MAX_SIZE = 10 * 2 ** 20;
+/** How deep nodes, subtrees, includes and expressions may nest. */
+export const MAX_DEPTH = 256;
+/** The nodes of a tree, once its subtrees are expanded. */
+export const MAX_NODES = 1_000_000;
+/** After this many errors, more would not help. */
+export const MAX_PROBLEMS = 100;
