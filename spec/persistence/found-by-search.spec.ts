@@ -256,21 +256,16 @@ describe('after a reload', () => {
     expect(game.errors).toHaveLength(1);
   });
 
-  // Only a selector that may suspend declares that it loops, but this one still holds a suspended branch.
-  test.failing(
-    'a selector that no longer suspends hands back to its suspended branch without an error',
-    () => {
-      const branches = [bt.when(isA, bt.wait<Board>(10)), idle('rest')];
-      const game = new Game(bt.selector(branches, { preempt: 'suspend' }));
-      game.agent.blackboard.set('a', 1);
-      game.reload(bt.selector(branches));
-      game.world.advance(10);
-      expect(game.errors).toEqual([]);
-    },
-  );
+  test('a selector that no longer suspends stops the branch that it still holds, without an error', () => {
+    const branches = [bt.when(isA, bt.wait<Board>(10)), idle('rest')];
+    const game = new Game(bt.selector(branches, { preempt: 'suspend' }));
+    game.agent.blackboard.set('a', 1);
+    game.reload(bt.selector(branches));
+    game.world.advance(10);
+    expect([game.errors, game.agent.node('rest').outcome]).toEqual([[], 'stopped']);
+  });
 
-  // `fromStream` keeps its subscriptions in a map of each definition, so the new one cannot find them.
-  test.failing('a stream leaf is still sent its commands', () => {
+  test('a stream leaf is still sent its commands', () => {
     const heard: string[] = [];
     const root = () =>
       bt.fromStream<Board>((commands$) => {

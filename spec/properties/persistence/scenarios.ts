@@ -59,16 +59,7 @@ export const moveScenarios = saves.map((it) =>
 /** One agent, whose tree is changed now and then. */
 export function changeScenarios(ways: ChangeStep['do'][]) {
   const edits = fc.array(edit, { minLength: 1, maxLength: 2 });
-  return sprinkled<ChangeStep>(fc.record({ do: fc.constantFrom(...ways), edits }), 6).map(
-    withoutStreamLeaves,
-  );
-}
-
-/** A stream leaf loses its subscription in a reload: see the failing test in `found-by-search.spec.ts`. */
-function withoutStreamLeaves<T>(scenario: T): T {
-  return JSON.parse(JSON.stringify(scenario), (_, it) =>
-    it?.kind === 'fromStream' ? { ...it, kind: 'wait', options: {} } : it,
-  );
+  return sprinkled<ChangeStep>(fc.record({ do: fc.constantFrom(...ways), edits }), 6);
 }
 
 /** A reload reads every guard again. That shows if one was waiting for a poll or a turn, or if its stream has failed. */
@@ -82,5 +73,4 @@ function withFreshGuards<T>(scenario: T): T {
 /** One agent, whose tree is built again and reloaded now and then. */
 export const rebuildScenarios = sprinkled(fc.constant<ChangeStep>({ do: 'reload', edits: [] }), 6)
   .map(withFreshGuards)
-  .map((scenario) => withListeners(1, scenario, false))
-  .map(withoutStreamLeaves);
+  .map((scenario) => withListeners(1, scenario, false));

@@ -71,7 +71,7 @@ function reactiveCalls<B>(count: number, preempt: PreemptRule<B>): Calls<B> {
     index: number,
     end: Outcome | 'suspended',
     from = 0,
-  ) => firstInLine(n, from, end === SUCCESS && !n.holding ? index : count);
+  ) => firstInLine(n, from, end === SUCCESS && !(maySuspend(preempt) && n.holding) ? index : count);
 
   const choose = (n: Scope<B, unknown, unknown>, index: number, end: Outcome | 'suspended') => {
     // The branches above one that failed need no second look, unless their guards have changed.

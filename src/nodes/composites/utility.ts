@@ -61,7 +61,12 @@ export function utility<
   };
 
   const isOver = (n: Look, end: Outcome | 'suspended') =>
-    end === SUCCESS && !(n.holding && children.some((_, index) => n.isHeld(index) && scoreOf(n, index) > 0));
+    end === SUCCESS &&
+    !(
+      maySuspend(preempt) &&
+      n.holding &&
+      children.some((_, index) => n.isHeld(index) && scoreOf(n, index) > 0)
+    );
 
   /** A need that has passed and comes back is a new one, even if its branch failed last time. */
   const forgive = (n: Look) => {

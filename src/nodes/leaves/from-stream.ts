@@ -92,6 +92,10 @@ class Link {
   }
 }
 
+interface Memory {
+  link?: Link;
+}
+
 /**
  * A leaf written as a stream: it is sent commands and answers with its own lifecycle. Its init lasts until
  * it says `running`, its suspension until `suspended`, and its stop until it says `done` or completes.
@@ -99,24 +103,26 @@ class Link {
 export function fromStream<B, S = unknown>(factory: StreamFactory<B, S>, options: Named = {}): Node<B, S> {
   const label = checkNamed('fromStream', options);
   if (typeof factory !== 'function') refuse(`${label}: the factory`, 'a function', factory);
-  // Beside the memory, not in it: a subscription is no data. A restored node finds none, and makes a new one.
-  const links = new WeakMap<object, Link>();
-  const linkOf = (ctx: Context<B, S, object>): Link => {
-    if (!links.has(ctx.memory)) links.set(ctx.memory, new Link(factory as StreamFactory<never, never>, ctx));
-    return links.get(ctx.memory)!;
+  const linkOf = (ctx: Context<B, S, Memory>): Link => {
+    // Not enumerable, since a subscription is no data. A restored node finds none, and makes a new one.
+    if (ctx.memory.link === undefined) {
+      const link = new Link(factory as StreamFactory<never, never>, ctx);
+      Object.defineProperty(ctx.memory, 'link', { value: link, configurable: true });
+    }
+    return ctx.memory.link!;
   };
-  return defineNode<B, S, object>({
+  return defineNode<B, S, Memory>({
     kind: 'fromStream',
     name: options.name,
     memory: () => ({}),
     phases: {
       init: (ctx) => linkOf(ctx).until('running'),
       run: (ctx) => linkOf(ctx).until('none'),
-      suspend: ({ memory }) => links.get(memory)?.until('suspended', 'suspend'),
-      resume: (ctx) => links.get(ctx.memory)?.until('running', 'resume') ?? linkOf(ctx).until('running'),
+      suspend: ({ memory }) => memory.link?.until('suspended', 'suspend'),
+      resume: (ctx) => ctx.memory.link?.until('running', 'resume') ?? linkOf(ctx).until('running'),
       stop: ({ memory }) => {
-        const link = links.get(memory);
-        links.delete(memory);
+        const { link } = memory;
+        delete memory.link;
         if (link === undefined) return EMPTY;
         return new Observable((subscriber) => {
           subscriber.add(() => link.close());
