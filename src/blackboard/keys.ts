@@ -28,6 +28,8 @@ export class Key {
   /** The default, copied so that no two agents share it. What is frozen is shared. */
   freshDefault(): unknown {
     if (!this.hasMutableDefault) return this.initial;
+    // Most are empty queues, and there is one for each spawn.
+    if (Array.isArray(this.initial) && this.initial.length === 0) return [];
     return cloneDeepWith(this.initial, (part) => (Object.isFrozen(part) ? part : this.copyOfInstance(part)));
   }
 

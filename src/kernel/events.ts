@@ -79,13 +79,24 @@ function deliver(agent: AgentState, place: Place, stage: Stage): void {
   engine.flush();
   engine.tap?.event(agent, place, stage);
   const { audience } = engine;
-  let event: LifecycleEvent | undefined;
-  for (const listeners of [agent.extras?.listeners ?? [], audience]) {
-    for (const listener of listeners) {
-      if (listener.wants(place) & bit) listener.subscriber.next((event ??= eventOf(agent, place, stage)));
-    }
-  }
+  const own = agent.extras?.listeners;
+  tell(audience, agent, place, stage, own && tell(own, agent, place, stage, undefined));
   engine.flush();
+}
+
+/** Makes the event only if a listener wants it, and returns it for the next. */
+function tell(
+  listeners: readonly Listener[],
+  agent: AgentState,
+  place: Place,
+  stage: Stage,
+  event: LifecycleEvent | undefined,
+) {
+  for (let index = 0; index < listeners.length; index++) {
+    const { subscriber, wants } = listeners[index]!;
+    if (wants(place) & (1 << stage)) subscriber.next((event ??= eventOf(agent, place, stage)));
+  }
+  return event;
 }
 
 function interestOf(binding: Binding): Uint8Array {

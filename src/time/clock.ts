@@ -73,6 +73,12 @@ export class Clock {
     }
   }
 
+  /** Drops all that waits. */
+  clear(): void {
+    while (this.timers.size > 0) this.timers.takeNext();
+    this.frames.clear();
+  }
+
   private tick(time: number): void {
     if (time > this.time) {
       this.time = time;

@@ -31,6 +31,10 @@ export class FrameList {
     this.size--;
   }
 
+  clear(): void {
+    for (const waiter of this.waiters) if (waiter) this.remove(waiter);
+  }
+
   lastServed(waiter: FrameWaiter): number {
     return this.servedAt[waiter.seat]!;
   }

@@ -20,8 +20,6 @@ type ActionWork<T> = (this: SchedulerAction<T>, state?: T) => void;
 
 /** Runs RxJS operators on world time. */
 export class WorldScheduler implements SchedulerLike {
-  /** The actions that are waiting, so that a destroyed world can drop them. */
-  readonly waiting = new Set<Subscription>();
   /** How many actions with no delay led up to the one that is running. */
   chain = 0;
   closed = false;
@@ -38,7 +36,7 @@ export class WorldScheduler implements SchedulerLike {
 
   close(): void {
     this.closed = true;
-    for (const action of this.waiting) action.unsubscribe();
+    this.host.clock.clear();
   }
 }
 
@@ -64,7 +62,6 @@ class Action<T> extends Subscription implements SchedulerAction<T>, Timer, Frame
     this.chain = delay > 0 ? 0 : scheduler.chain + 1;
     scheduler.host.batch(() => {
       this.withdraw();
-      scheduler.waiting.add(this);
       if (this.chain > MAX_CHAIN) clock.frames.add(this, clock.now);
       else clock.timers.add(this, clock.now + (delay > 0 ? delay : 0));
     });
@@ -90,7 +87,6 @@ class Action<T> extends Subscription implements SchedulerAction<T>, Timer, Frame
   }
 
   private withdraw(): void {
-    this.scheduler.waiting.delete(this);
     this.scheduler.host.clock.timers.remove(this);
     this.list?.remove(this);
   }

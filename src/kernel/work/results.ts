@@ -1,6 +1,7 @@
 import { FAILURE, RUNNING, SUCCESS } from '../../api/events.js';
 import { refuse } from '../../support/checks.js';
 import { isStream, isThenable, Sink } from '../../support/streams.js';
+import type { SinkHandlers } from '../../support/streams.js';
 import { noteError } from '../outcomes.js';
 import type { Tap, WorkResult } from '../tap.js';
 import { Description } from '../tree/description.js';
@@ -89,31 +90,52 @@ function follow(task: Task, work: unknown, onResult: OnResult): WorkResult {
   const isPromise = isThenable(work);
   if (!isPromise && !isStream(work)) return SUCCEEDED;
 
-  let early: WorkResult | undefined = WAITING;
-  const end = (result: WorkResult): void => {
-    if (early === undefined) deliver(task, result, onResult);
-    else if (early === WAITING) early = result;
-  };
-  if (isPromise)
+  const follower = new Follower(task, onResult);
+  if (isPromise) {
     work.then(
-      (value) => end(resultOf(value)),
-      (error) => end(threw(error)),
+      (value) => follower.end(resultOf(value)),
+      (error) => follower.error(error),
     );
-  else {
-    let last: unknown;
-    const sink: Sink<unknown> = new Sink({
-      next(value) {
-        last = value;
-        if (value === SUCCESS || value === FAILURE) sink.complete();
-      },
-      error: (error) => end(threw(error)),
-      complete: () => end(resultOf(last)),
-      teardownError: (error) => report(task, error),
-    });
-    task.more.subscription = sink;
-    sink.listen(work);
+  } else (task.more.subscription = new Sink(follower)).listen(work);
+  return follower.takeEarly();
+}
+
+/** Takes what a Promise or an Observable gives. */
+class Follower implements SinkHandlers<unknown> {
+  /** The result so far while the hook's call is still in progress, and undefined afterwards. */
+  private early: WorkResult | undefined = WAITING;
+  private last: unknown = undefined;
+
+  constructor(
+    private readonly task: Task,
+    private readonly onResult: OnResult,
+  ) {}
+
+  takeEarly(): WorkResult {
+    const result = this.early!;
+    this.early = undefined;
+    return result;
   }
-  const result = early;
-  early = undefined;
-  return result;
+
+  end(result: WorkResult): void {
+    if (this.early === undefined) deliver(this.task, result, this.onResult);
+    else if (this.early === WAITING) this.early = result;
+  }
+
+  next(value: unknown): void {
+    this.last = value;
+    if (value === SUCCESS || value === FAILURE) this.task.more.subscription!.complete();
+  }
+
+  error(error: unknown): void {
+    this.end(threw(error));
+  }
+
+  complete(): void {
+    this.end(resultOf(this.last));
+  }
+
+  teardownError(error: unknown): void {
+    report(this.task, error);
+  }
 }

@@ -1,4 +1,4 @@
-import type { SchedulerLike, Subscription } from 'rxjs';
+import type { SchedulerLike, Subscriber } from 'rxjs';
 import type { Outcome, State } from '../../api/events.js';
 import type { Context, Hook, Phase } from '../../api/nodes.js';
 import { HookBoard } from '../../blackboard/board.js';
@@ -17,7 +17,7 @@ export type AnyHook = Hook<Values, unknown, unknown>;
 /** What only some work needs. */
 export class Pending {
   controller: AbortController | undefined = undefined;
-  subscription: Subscription | undefined = undefined;
+  subscription: Subscriber<unknown> | undefined = undefined;
   deadline: Alarm<Place> | undefined = undefined;
   wasCancelled = false;
 }
