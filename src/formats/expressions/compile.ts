@@ -1,0 +1,103 @@
+import { parse, SyntaxError as ParseError } from './expression.parser.js';
+import { JS_OPERATORS, memberOf } from './operators.js';
+import type { Evaluate, Operators } from './operators.js';
+import { COMPARISONS, SCRIPT_OPERATORS } from './script-operators.js';
+import { ExpressionError } from './terms.js';
+import type { Syntax, Term } from './terms.js';
+
+/** What a name stands for: a key, a constant, or something that is read from `ctx`. */
+export type Meaning<C> = string | { readonly constant: unknown } | { readonly read: Evaluate<C> };
+
+/** Gives a name its meaning. `offset` is within the expression. */
+export type Names<C> = (name: string, offset: number, isWrite: boolean) => Meaning<C>;
+
+/** What a script that assigns must be given as its `ctx`: the blackboard whose values are its `bb`. */
+export interface Writer {
+  set(key: string, value: unknown): void;
+}
+
+/** A compiled expression, with the keys that it may read and write. */
+export interface Expression<C> {
+  readonly evaluate: Evaluate<C>;
+  readonly reads: ReadonlySet<string>;
+  readonly writes: ReadonlySet<string>;
+}
+
+/** Turns terms into closures. */
+class Compiler {
+  readonly reads = new Set<string>();
+  readonly writes = new Set<string>();
+
+  constructor(
+    private readonly operators: Operators,
+    private readonly names: Names<unknown>,
+  ) {}
+
+  compile(term: Term): Evaluate {
+    const { type, value } = term;
+    if (type === 'literal') return () => value;
+    if (type === 'name') return this.read(term);
+    if (type === 'assign') return this.assign(term);
+    const parts = term.parts.map((part) => this.compile(part));
+    const [a, b, c] = parts as [Evaluate, Evaluate, Evaluate];
+    const { unary, binary, isTrue } = this.operators;
+    switch (type) {
+      case 'member':
+        return (bb, ctx) => memberOf(a(bb, ctx), b(bb, ctx));
+      case 'unary':
+        return unary[value as string]!(a);
+      case 'binary':
+        return binary[value as string]!(a, b);
+      case 'choice':
+        return (bb, ctx) => (isTrue(a(bb, ctx)) ? b(bb, ctx) : c(bb, ctx));
+      case 'steps':
+        return (bb, ctx) => parts.reduce<unknown>((_, step) => step(bb, ctx), undefined);
+      case 'chain':
+        return (bb, ctx) => {
+          let left = a(bb, ctx);
+          return (value as string[]).every((operator, index) =>
+            COMPARISONS[operator]!(left, (left = parts[index + 1]!(bb, ctx))),
+          );
+        };
+    }
+  }
+
+  private read({ value, offset }: Term): Evaluate {
+    const meaning = this.names(value as string, offset, false);
+    if (typeof meaning === 'object') return 'read' in meaning ? meaning.read : () => meaning.constant;
+    this.reads.add(meaning);
+    return this.operators.key(meaning, value as string);
+  }
+
+  private assign({ value: operator, parts }: Term): Evaluate {
+    const [target, source] = parts as [Term, Term];
+    const key = this.names(target.value as string, target.offset, true);
+    if (typeof key !== 'string')
+      throw new ExpressionError(`"${target.value}" is a constant, so it cannot be assigned.`, target.offset);
+    this.writes.add(key);
+    const update = this.operators.binary[(operator as string).slice(0, -1)];
+    const evaluate = update ? update(this.read(target), this.compile(source)) : this.compile(source);
+    return (bb, ctx) => {
+      const value = evaluate(bb, ctx);
+      (ctx as Writer).set(key, value);
+      return value;
+    };
+  }
+}
+
+function parseTerm(text: string, syntax: Syntax): Term {
+  try {
+    return parse(text, { syntax }) as Term;
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    const { message, location } = error as unknown as Error & { location: { start: { offset: number } } };
+    throw new ExpressionError(message, location.start.offset);
+  }
+}
+
+/** Compiles an expression or a script. Throws an `ExpressionError` if it is faulty. */
+export function compileExpression<C = void>(text: string, syntax: Syntax, names: Names<C>): Expression<C> {
+  const compiler = new Compiler(syntax === 'js' ? JS_OPERATORS : SCRIPT_OPERATORS, names as Names<unknown>);
+  const evaluate = compiler.compile(parseTerm(text, syntax));
+  return { evaluate, reads: compiler.reads, writes: compiler.writes };
+}

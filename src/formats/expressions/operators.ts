@@ -1,0 +1,64 @@
+import type { Values } from '../../internal.js';
+
+/** Works a value out. `ctx` is the caller's own: names may read it, and a script writes through its `set`. */
+export type Evaluate<C = unknown> = (bb: Readonly<Values>, ctx: C) => unknown;
+
+/** What a syntax's operators mean. Each makes a closure of its own, which the compiler can inline. */
+export interface Operators {
+  readonly key: (key: string, name: string) => Evaluate;
+  readonly isTrue: (value: unknown) => boolean;
+  readonly unary: Readonly<Record<string, (a: Evaluate) => Evaluate>>;
+  readonly binary: Readonly<Record<string, (a: Evaluate, b: Evaluate) => Evaluate>>;
+}
+
+/** The types pretend that operands are numbers; JavaScript's own rules apply to whatever they are. */
+type Operand = (bb: Readonly<Values>, ctx: unknown) => number;
+type Binary = (a: Operand, b: Operand) => Evaluate;
+
+const isSame = (a: unknown, b: unknown) => (a ?? null) === (b ?? null);
+const same: Binary = (a, b) => (bb, ctx) => isSame(a(bb, ctx), b(bb, ctx));
+const different: Binary = (a, b) => (bb, ctx) => !isSame(a(bb, ctx), b(bb, ctx));
+
+const unary: Record<string, (a: Operand) => Evaluate> = {
+  '!': (a) => (bb, ctx) => !a(bb, ctx),
+  '-': (a) => (bb, ctx) => -a(bb, ctx),
+  '+': (a) => (bb, ctx) => +a(bb, ctx),
+};
+
+const binary: Record<string, Binary> = {
+  '??': (a, b) => (bb, ctx) => a(bb, ctx) ?? b(bb, ctx),
+  '||': (a, b) => (bb, ctx) => a(bb, ctx) || b(bb, ctx),
+  '&&': (a, b) => (bb, ctx) => a(bb, ctx) && b(bb, ctx),
+  '==': same,
+  '===': same,
+  '!=': different,
+  '!==': different,
+  '<': (a, b) => (bb, ctx) => a(bb, ctx) < b(bb, ctx),
+  '<=': (a, b) => (bb, ctx) => a(bb, ctx) <= b(bb, ctx),
+  '>': (a, b) => (bb, ctx) => a(bb, ctx) > b(bb, ctx),
+  '>=': (a, b) => (bb, ctx) => a(bb, ctx) >= b(bb, ctx),
+  '+': (a, b) => (bb, ctx) => a(bb, ctx) + b(bb, ctx),
+  '-': (a, b) => (bb, ctx) => a(bb, ctx) - b(bb, ctx),
+  '*': (a, b) => (bb, ctx) => a(bb, ctx) * b(bb, ctx),
+  '/': (a, b) => (bb, ctx) => a(bb, ctx) / b(bb, ctx),
+  '%': (a, b) => (bb, ctx) => a(bb, ctx) % b(bb, ctx),
+};
+
+/** JavaScript's operators, except that `==` converts nothing and `null` equals `undefined`. */
+export const JS_OPERATORS = {
+  key: (key: string) => (bb: Values) => bb[key],
+  isTrue: Boolean,
+  unary,
+  binary,
+} as Operators;
+
+/** An own property. Functions have none here, since their `prototype` is one. */
+export function memberOf(object: unknown, name: unknown): unknown {
+  if (typeof object !== 'string' && (typeof object !== 'object' || object === null)) return undefined;
+  const key = typeof name === 'number' ? name : String(name);
+  if (Object.hasOwn(object as object, key)) return (object as Values)[key];
+  // A class's getter would otherwise read as missing, in silence.
+  if (key in Object(object) && !(key in Object.prototype))
+    throw new TypeError(`"${key}" is inherited, and an expression reads only own properties.`);
+  return undefined;
+}

@@ -1,0 +1,54 @@
+import type { Build } from './build.js';
+import { MAX_DEPTH, MAX_NODES } from './limits.js';
+import type { Spot } from './source.js';
+
+/** The extent of one named tree, without that of the subtrees that it calls. */
+export interface Outline {
+  readonly at: Spot;
+  readonly size: number;
+  readonly depth: number;
+  /** `depth` is the number of levels above the subtree's root. */
+  readonly calls: readonly { readonly name: string; readonly at: Spot; readonly depth: number }[];
+}
+
+/** The message for a tree that is nested too deep. */
+export const TOO_DEEP = `The tree is nested more than ${MAX_DEPTH} deep.`;
+
+/** Counts what a tree would expand to, without expanding it, and refuses too much. Returns false if it is recursive. */
+export function checkExpansion(
+  main: string,
+  outlineOf: (name: string) => Outline | undefined,
+  build: Build,
+): boolean {
+  const extents = new Map<string, { size: number; depth: number }>();
+  const path: string[] = [];
+  let isFinite = true;
+
+  const measure = (name: string) => {
+    const outline = outlineOf(name);
+    let { size, depth } = outline ?? { size: 1, depth: 1 };
+    path.push(name);
+    for (const call of outline?.calls ?? []) {
+      if (!extents.has(call.name) && path.includes(call.name)) {
+        const cycle = [...path.slice(path.indexOf(call.name)), call.name];
+        build.error(call.at, `Subtree "${call.name}" is recursive: ${cycle.join(' -> ')}.`);
+        isFinite = false;
+        continue;
+      }
+      if (path.length > MAX_DEPTH) build.fatal(call.at, TOO_DEEP);
+      const inner = extents.get(call.name) ?? measure(call.name);
+      size += inner.size;
+      depth = Math.max(depth, call.depth + inner.depth);
+      if (depth > MAX_DEPTH) build.fatal(call.at, TOO_DEEP);
+    }
+    path.pop();
+    if (depth > MAX_DEPTH) build.fatal(outline!.at, TOO_DEEP);
+    if (size > MAX_NODES)
+      build.fatal(outline!.at, `"${name}" expands to more than ${MAX_NODES.toLocaleString('en')} nodes.`);
+    extents.set(name, { size, depth });
+    return { size, depth };
+  };
+
+  measure(main);
+  return isFinite;
+}
