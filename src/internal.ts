@@ -21,15 +21,17 @@ export { Due, expire } from './kernel/guards/invalidate.js';
 export { onPoll, onRecheck, recheck, setPolled } from './kernel/guards/polling.js';
 export { hasRead, Reads } from './kernel/guards/tracker.js';
 export { isWatched, markStamp, watcherOf } from './kernel/guards/watchers.js';
-export { finish, proceed, queue, restart, stop } from './kernel/lifecycle.js';
+export { finish, proceed, stop } from './kernel/lifecycle.js';
+export { queue, restart } from './kernel/starting.js';
 export { notifyChange, onRetry, onWake } from './kernel/nodes/calls.js';
 export { decide, decideBeforeCut } from './kernel/outcomes.js';
 export { generatorOf, random, setGenerator } from './kernel/random.js';
 export { joinBoards, moveToCells } from './kernel/sharing.js';
 export { bindingOf, freshSlots } from './kernel/spawn.js';
 export type { Command, Input, Tap, WorkResult } from './kernel/tap.js';
+export { checkNode, Description } from './kernel/tree/description.js';
 export { Source } from './kernel/tree/guard-spec.js';
-export { checkTree, type Layout } from './kernel/tree/layout.js';
+export { checkTree, Layout } from './kernel/tree/layout.js';
 export { NO_SLOT, type Place, type Site } from './kernel/tree/place.js';
 export { awaitFrame, Turn, turnOf } from './kernel/turns.js';
 export {
@@ -59,5 +61,6 @@ export {
   refuse,
   suggestion,
 } from './support/checks.js';
+export { printable } from './support/printable.js';
 export type { FrameWaiter } from './time/frames.js';
 export type { Timer } from './time/timers.js';

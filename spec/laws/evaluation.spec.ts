@@ -100,3 +100,15 @@ test('R5: a write to a finished agent earns it no turn', () => {
   expect(jest.getTimerCount()).toBe(0);
   jest.useRealTimers();
 });
+
+test('R3: a periodic agent reacts at once to its own write of a shared key that others have written too', () => {
+  const { world, spawn, advance } = emptyStage();
+  const board = world.blackboard({ x: 1 });
+  const clear = bt.action<any>(({ blackboard }) => blackboard.set('x', 0));
+  const root = bt.when((bb: any) => bb.x, bt.sequence([bt.wait(1), clear, leaf('next')]));
+  const s = spawn(bt.defineTree({ x: 1 }, root), { shared: [board], evaluation: 1000 });
+  board.set('x', 2);
+  board.set('x', 3);
+  advance(1);
+  expect(s.starts('next')).toBe(0);
+});

@@ -70,3 +70,17 @@ describe('L7. An outcome, once decided, stands', () => {
     expect([s.agent.outcome, s.starts('a')]).toEqual(['failure', 1]);
   });
 });
+
+test("L7: the result of a branch's earlier run does not stand for one that has not begun", () => {
+  let isTimeToSuspend = false;
+  const pay = leaf('pay', { run: () => true, stop: takes(10) });
+  const idle = leaf('idle', { stop: () => void (isTimeToSuspend && s.agent.suspend()) });
+  const s = stage(bt.selector([on('bill', pay), idle]), { bill: true });
+  s.advance(10);
+  s.bb.set('bill', false);
+  s.agent.start();
+  isTimeToSuspend = true;
+  s.bb.set('bill', true);
+  s.agent.stop();
+  expect([s.starts('pay'), s.agent.outcome]).toEqual([1, 'stopped']);
+});

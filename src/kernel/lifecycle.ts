@@ -1,12 +1,13 @@
 import type { Preempt } from '../api/nodes.js';
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
-import { close, nextActive, nextOpen, someOpen, widen } from './children.js';
+import { close, nextActive, nextOpen, someOpen } from './children.js';
 import { blame, emit, keepCause, recallCause } from './events.js';
 import { acquire, finishRelease, pause, release, sleep, unpause } from './holdings.js';
 import { decide, decideBeforeCut } from './outcomes.js';
+import { markRunning, queue, restart } from './starting.js';
 import type { Place } from './tree/place.js';
-import { Bit, Ending, isAtRest, isHeld, isLive, isStarting, isUndecided, Stage, stageOf } from './word.js';
+import { Bit, Ending, isAtRest, isHeld, isLive, isUndecided, Stage, stageOf } from './word.js';
 
 // The lifecycle of every node (L1, L2, L6). Requests travel down the tree and endings travel up it at
 // once, on the call stack. Starts and resumes wait in the engine's list, so that reactions come first.
@@ -17,22 +18,6 @@ import { Bit, Ending, isAtRest, isHeld, isLive, isStarting, isUndecided, Stage, 
 //   suspending      | once suspended   |                  | once suspended
 //   suspended       | stopping         |                  | resuming
 //   stopping        |                  |                  | (the root) once done
-
-/** Asks a node to start, resume or go on when its turn comes. */
-export function queue(agent: AgentState, place: Place): void {
-  const { engine, startCauses } = agent.binding;
-  widen(agent, place);
-  agent.update(place, Bit.Held | Bit.Postponed, Bit.Open | Bit.Queued);
-  if (engine.cause !== undefined) startCauses[place.index] = engine.cause;
-  engine.starts.add(place);
-}
-
-/** Asks the root to start: now if it is at rest, or as soon as it is if it has been asked to stop. */
-export function restart(agent: AgentState, root: Place): void {
-  const word = agent.word(root);
-  if (isAtRest(word)) queue(agent, root);
-  else if (stageOf(word) === Stage.Stopping || word & Bit.StopAsked) agent.update(root, 0, Bit.GoAsked);
-}
 
 /** Serves a node from the list of starts, unless it has been withdrawn. */
 export function takeTurn(agent: AgentState, place: Place): void {
@@ -62,15 +47,6 @@ export function beginResume(agent: AgentState, place: Place): boolean {
   if (!place.hasPhases) markRunning(agent, place);
   end(agent, place, Ending.Stopped);
   return false;
-}
-
-/** Takes a starting node to `running`, and with it each ancestor that was waiting for that. */
-export function markRunning(agent: AgentState, place: Place): void {
-  for (let next: Place | undefined = place; next && isStarting(agent.word(next)); next = next.parent) {
-    if (next.hasPhases && next !== place) return;
-    agent.update(next, Bit.Stage, Stage.Running);
-    emit(agent, next, Stage.Running);
-  }
 }
 
 /** Ends a live node by its own decision. */

@@ -34,7 +34,8 @@ export function decideBeforeCut(agent: AgentState, place: Place): void {
     if (!(agent.word(child) & Bit.Decided)) decideBeforeCut(agent, child);
     if (agent.word(place) & Bit.Decided) return;
     const word = agent.word(child);
-    if (!(word & Bit.Decided) || word & Bit.Queued || place.kind.onCutShort === undefined) continue;
+    // One that is about to start still bears the result of its last run.
+    if (!(word & Bit.Decided) || word & (Bit.Queued | Bit.Postponed) || !place.kind.onCutShort) continue;
     const ending = place.driver.conclude(agent, place, child, word & Bit.Ending, true);
     if (ending !== Ending.None) decide(agent, place, ending);
   }

@@ -29,7 +29,7 @@ function dueOf(agent: AgentState, mayWait: boolean): Due {
   return (agent.due ??= engine.spareDues.pop() ?? new Due());
 }
 
-/** Marks the guards that read a key as out of date. Returns whether there were any. */
+/** Marks the guards that read a key as out of date. Returns whether the agent cares about the key. */
 export function invalidateKey(agent: AgentState, key: Key): boolean {
   cycleOf(agent)?.noteWrite(key, agent.content(key));
   const sites = agent.binding.layout.tracker.readers[key.index];
@@ -51,7 +51,8 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
     const due = agent.due ?? agent.extras?.turn?.due;
     if (due !== undefined) (due.keys ??= new Set()).add(key);
   }
-  return found;
+  // One that waits for its turn must still hear of a write of its own.
+  return found || ((agent.flags & Flag.Periodic) !== 0 && hasDueGuards(agent));
 }
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write. */

@@ -12,7 +12,7 @@ import { nextActive, someOpen } from '../children.js';
 import type { Engine } from '../engine.js';
 import { unmark } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
-import { queue } from '../lifecycle.js';
+import { queue } from '../starting.js';
 import { countRerun } from '../livelock.js';
 import { random, randomForUser } from '../random.js';
 import { NO_SLOT } from '../tree/place.js';

@@ -1,7 +1,8 @@
 import type { Phase } from '../../api/nodes.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
-import { beginResume, end, markRunning, proceed, queue } from '../lifecycle.js';
+import { beginResume, end, proceed } from '../lifecycle.js';
+import { markRunning, queue } from '../starting.js';
 import type { Driver, Place } from '../tree/place.js';
 import { Bit, Ending, Stage, stageOf } from '../word.js';
 import { awaitChildren, setDeadline } from './deadline.js';
