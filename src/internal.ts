@@ -62,5 +62,6 @@ export {
   suggestion,
 } from './support/checks.js';
 export { printable } from './support/printable.js';
+export { isThenable } from './support/streams.js';
 export type { FrameWaiter } from './time/frames.js';
 export type { Timer } from './time/timers.js';
