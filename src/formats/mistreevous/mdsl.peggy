@@ -1,0 +1,54 @@
+// The syntax of MDSL. Any word passes for a node here, so that check.ts can report many faults at once.
+// `npm run generate` makes mdsl.parser.ts of this file.
+{{
+  import { TOO_DEEP } from '../loading/expansion.js';
+  import { MAX_DEPTH } from '../loading/limits.js';
+  import { argumentOf, isAttribute } from './syntax.js';
+}}
+
+{
+  let depth = 0;
+}
+
+File = _ @Node*
+
+Node
+  = type:Keyword args:Arguments? attributes:Attribute* children:Children?
+    { return { type, offset: offset(), args: args ?? [], attributes, children: children ?? [] }; }
+
+Children = Open _ children:Node* "}" _ { depth--; return children; }
+
+Open = "{" { if (++depth > MAX_DEPTH) error(TOO_DEEP); }
+
+Attribute
+  = type:Keyword isCall:(&"(" { return true; })? &{ return isAttribute(type, isCall); } args:Arguments? ending:Ending?
+    { return { type, offset: offset(), args: args ?? [], ending: ending ?? undefined }; }
+
+Ending = "then"i !Letter _ @Keyword
+
+Arguments = "[" _ @List "]" _ / "(" _ @List ")" _
+
+List = items:(@Argument _)|.., "," _| ("," _)? { return items; }
+
+Argument
+  = value:Text { return { kind: 'constant', value, offset: offset() }; }
+  / word:Word { return argumentOf(word, offset()); }
+
+Text "text in quotes"
+  = '"' body:$([^"\\]+ / "\\" .)* close:'"'?
+    {
+      if (!close) error('This text has no closing quote.');
+      return body.replaceAll('\\"', '"').replaceAll('\r\n', '\n');
+    }
+
+Keyword "a keyword"
+  = "//" { error('MDSL has no line comments. Write /* ... */.'); }
+  / word:Word _ { return word.toLowerCase(); }
+
+Word "a name or a value" = $Letter+
+
+Letter = [^ \t-\r\xA0\u2000-\u200A\u2028\u2029\u3000\uFEFF()[\]{},"/]+ / "/" !"*"
+
+_ "a space" = ([ \t-\r\xA0\u2000-\u200A\u2028\u2029\u3000\uFEFF]+ / Comment)*
+
+Comment = "/*" ([^*]+ / "*" !"/")* close:"*/"? { if (!close) error('This comment has no end.'); }

@@ -1,0 +1,85 @@
+import {
+  action,
+  defineNode,
+  FAILURE,
+  forceSuccess,
+  forever,
+  race,
+  RUNNING,
+  SUCCESS,
+} from '../../../index.js';
+import type { Context, Hook, Probe, Scope } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import type { FileNode } from '../../loading/build.js';
+import { Method } from '../method.js';
+import { nameOf } from '../syntax.js';
+import type { Attribute } from '../syntax.js';
+import { recheck } from './recheck.js';
+
+// Guards are read in the order of the tree, so with the check first an outer one decides before an inner one.
+const CHECK = 0;
+const CHILD = 1;
+
+/** A `while` or an `until`. The check is only looked at, so one that reads keys is event-driven. */
+export function guard(attribute: Attribute, check: FileNode, child: FileNode): FileNode {
+  const { type, ending } = attribute;
+  const holds = (n: Probe) => Boolean(n.ready(CHECK)) === (type === 'while') && !n.errored;
+  const abort = (n: Scope<Values, unknown, undefined>) =>
+    n.finish(ending === 'succeed' && !n.errored ? SUCCESS : FAILURE);
+  const enter = (n: Scope<Values, unknown, undefined>) => (holds(n) ? n.run(CHILD) : abort(n));
+  return defineNode<Values>({
+    kind: type,
+    name: `${type}(${nameOf(attribute)})`,
+    children: [check, child],
+    chooses: true,
+    start: enter,
+    onOutcome: (_, index, result) => (index === CHILD ? result : undefined),
+    // Only a reload that has replaced the child runs the check, as a way to have this node choose again.
+    onChild: enter,
+    onChange(n) {
+      if (n.active !== CHECK && !holds(n)) abort(n);
+    },
+  });
+}
+
+/** A method of the agent, or a node that the host has supplied in its place. */
+export type Callback = Method | FileNode;
+
+/** A leaf's own work follows its callbacks directly. A parent's children have the guards read first. */
+function announce(method: Method, ctx: Context<Values>, isParent: boolean): void {
+  method.call(ctx.self);
+  if (isParent) recheck(ctx);
+}
+
+/** Calls `step` each frame, ahead of the child's own work. */
+export function withStep(step: Callback, child: FileNode, isParent: boolean): FileNode {
+  if (!(step instanceof Method)) return race([forever(step), child]);
+  const eachFrame: Hook<Values, unknown> = (ctx) => {
+    announce(step, ctx, isParent);
+    return RUNNING;
+  };
+  return race([action(eachFrame, { name: step.name }), child]);
+}
+
+/** `entry` and `exit` as the init and stop of a lifecycle, so that they come in pairs (L5). */
+export function withEntryAndExit(
+  entry: Callback | undefined,
+  exit: Callback | undefined,
+  child: FileNode,
+  isParent: boolean,
+): FileNode {
+  const children = [child];
+  const subtree = (node: FileNode | undefined) => node && children.push(forceSuccess(node)) - 1;
+  const phases = {
+    run: 0,
+    init: entry instanceof Method ? (ctx: Context<Values>) => announce(entry, ctx, isParent) : subtree(entry),
+    stop: exit instanceof Method ? (ctx: Context<Values>) => leave(exit, ctx) : subtree(exit),
+  };
+  return defineNode<Values>({ kind: 'lifecycle', children, phases });
+}
+
+function leave(exit: Method, ctx: Context<Values>): void {
+  const { reason } = ctx;
+  exit.call(ctx.self, { succeeded: reason === SUCCESS, aborted: reason !== SUCCESS && reason !== FAILURE });
+  recheck(ctx);
+}

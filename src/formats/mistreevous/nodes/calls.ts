@@ -1,0 +1,35 @@
+import { action, condition, FAILURE, RUNNING, SUCCESS } from '../../../index.js';
+import type { Context, Result, Work } from '../../../index.js';
+import { isThenable } from '../../../internal.js';
+import type { Values } from '../../../internal.js';
+import type { FileNode } from '../../loading/build.js';
+import type { Method } from '../method.js';
+import { heedRechecks, recheck } from './recheck.js';
+
+/** An action that calls a method of the agent, each frame until it gives a result or a Promise of one. */
+export function methodAction(method: Method): FileNode {
+  return action<Values>((ctx) => workOf(method, ctx), { name: method.name });
+}
+
+function workOf(method: Method, ctx: Context<Values>): Work {
+  const state = method.call(ctx.self);
+  if (state === undefined || state === 'mistreevous.running') return RUNNING;
+  if (!isThenable(state)) return conclude(method, state, ctx);
+  return state.then((settled) => (ctx.signal.aborted ? undefined : conclude(method, settled, ctx)));
+}
+
+function conclude(method: Method, state: unknown, ctx: Context<Values>): Result {
+  recheck(ctx);
+  if (state === 'mistreevous.succeeded') return SUCCESS;
+  return state === 'mistreevous.failed' ? FAILURE : method.refuse('State.SUCCEEDED or State.FAILED', state);
+}
+
+/** A condition that asks a method of the agent. */
+export function methodCondition(method: Method): FileNode {
+  const poll = (bb: Readonly<Values>, self: unknown) => {
+    heedRechecks(bb);
+    const answer = method.call(self);
+    return typeof answer === 'boolean' ? answer : method.refuse('true or false', answer);
+  };
+  return condition<Values>({ poll }, { name: method.name });
+}

@@ -1,0 +1,25 @@
+import { defineNode } from '../../../index.js';
+import type { Blackboard } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import type { FileNode } from '../../loading/build.js';
+
+// mistreevous reads the guards above a node before that node starts, so polling each frame is too late: a
+// shot that empties the gun must not be followed by another. Methods that serve as guards therefore also
+// read one private key, which is touched wherever the agent may have changed (R3).
+
+const PULSE = '@pulse';
+
+/** The top of a tree. It holds the key. */
+export function root(child: FileNode): FileNode {
+  return defineNode<Values>({ kind: 'root', children: [child], keys: { own: { [PULSE]: 0 }, keep: true } });
+}
+
+/** In a guard: subscribes it to `recheck`. */
+export function heedRechecks(bb: Readonly<Values>): void {
+  void bb[PULSE];
+}
+
+/** Has the active guards read again before any further node starts. */
+export function recheck({ blackboard }: { readonly blackboard: Blackboard<Values> }): void {
+  blackboard.touch(PULSE);
+}

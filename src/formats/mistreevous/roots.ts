@@ -1,0 +1,81 @@
+import { suggestion } from '../../internal.js';
+import type { Build } from '../loading/build.js';
+import { checkExpansion } from '../loading/expansion.js';
+import type { Outline } from '../loading/expansion.js';
+import type { SourceFile } from '../loading/source.js';
+import { checkDefinition } from './check.js';
+import { nameOf } from './syntax.js';
+import type { Definition } from './syntax.js';
+
+/** What the root without a name goes by. */
+const MAIN = '(main)';
+
+/** The roots of a file, with every node in them checked. */
+export class Roots {
+  readonly named = new Map<string, Definition>();
+  /** The nodes that cannot be built. */
+  readonly faulty = new Set<Definition>();
+  private readonly outlines = new Map<string, Outline>();
+
+  constructor(
+    definitions: readonly Definition[],
+    private readonly source: SourceFile,
+    private readonly build: Build,
+  ) {
+    for (const root of definitions) {
+      const outline = this.survey(root);
+      if (root.type !== 'root') continue;
+      const name = nameOf(root) ?? MAIN;
+      if (this.named.has(name)) {
+        this.fault(
+          root,
+          name === MAIN ? 'Only one root can go without a name.' : `Two roots are named "${name}".`,
+        );
+        continue;
+      }
+      this.named.set(name, root);
+      this.outlines.set(name, outline);
+    }
+  }
+
+  /** The names that a branch may give. */
+  get names(): string[] {
+    return [...this.named.keys()].filter((name) => name !== MAIN);
+  }
+
+  /** The root to load, unless its branches never end. One that would expand too far is refused. */
+  main(): Definition | undefined {
+    const { build, source } = this;
+    const { main = MAIN } = build.options;
+    const root = this.named.get(main);
+    if (root) return checkExpansion(main, (name) => this.outlines.get(name), build) ? root : undefined;
+    return build.fatal(
+      { source, offset: 0 },
+      main === MAIN
+        ? 'The file needs a root without a name, as its main one.'
+        : `The file has no root named "${main}".${suggestion(main, this.names)}`,
+    );
+  }
+
+  private survey(root: Definition): Outline {
+    const { source } = this;
+    const calls: Outline['calls'][number][] = [];
+    const outline = { at: { source, offset: root.offset }, size: 0, depth: 0, calls };
+    const visit = (node: Definition, depth: number) => {
+      checkDefinition(node, node === root, (offset, message) => this.fault(node, message, offset));
+      // Guards and callbacks become nodes too.
+      outline.size += 1 + node.attributes.length;
+      outline.depth = Math.max(outline.depth, depth + 1);
+      if (node.type === 'branch' && !this.faulty.has(node))
+        calls.push({ name: nameOf(node)!, at: { source, offset: node.offset }, depth });
+      for (const child of node.children) visit(child, depth + 1);
+    };
+    visit(root, 0);
+    return outline;
+  }
+
+  private fault(node: Definition, message: string, offset = node.offset): void {
+    this.faulty.add(node);
+    this.build.error({ source: this.source, offset }, message);
+  }
+}
