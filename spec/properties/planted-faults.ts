@@ -58,7 +58,7 @@ const FAULTS: Fault[] = [
   {
     title: 'a stream guard stays subscribed',
     file: 'kernel/guards/hosted.ts',
-    find: 'agent.more.streams!.get(site)!.unsubscribe();',
+    find: 'agent.more.streams?.get(site)?.unsubscribe();',
     replace: '',
   },
   {
@@ -91,7 +91,12 @@ const root = join(__dirname, '../..');
 const copy = mkdtempSync(join(tmpdir(), 'planted-faults-'));
 
 function runSuite() {
-  const jest = [require.resolve('jest/bin/jest'), '--runInBand', '--bail', 'spec/properties'];
+  const jest = [
+    require.resolve('jest/bin/jest'),
+    '--runInBand',
+    '--bail',
+    'spec/properties/(lifecycle|queue)',
+  ];
   const { status, stderr } = spawnSync(process.execPath, jest, {
     cwd: copy,
     encoding: 'utf8',
