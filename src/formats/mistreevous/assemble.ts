@@ -1,4 +1,4 @@
-import { forceFailure, forceSuccess, invert, parallel, selector, sequence } from '../../index.js';
+import { forceFailure, forceSuccess, invert, parallel } from '../../index.js';
 import { checkNode } from '../../internal.js';
 import type { Build, FileNode } from '../loading/build.js';
 import type { SourceFile, Spot } from '../loading/source.js';
@@ -6,7 +6,7 @@ import { Method, portsOf } from './method.js';
 import { guard, withEntryAndExit, withStep } from './nodes/attributes.js';
 import type { Callback } from './nodes/attributes.js';
 import { methodAction, methodCondition } from './nodes/calls.js';
-import { all, loop, lotto, wait } from './nodes/flow.js';
+import { all, inTurn, loop, lotto, wait } from './nodes/flow.js';
 import type { Roots } from './roots.js';
 import { GUARDS, nameOf } from './syntax.js';
 import type { Clause, Definition } from './syntax.js';
@@ -14,8 +14,8 @@ import type { Clause, Definition } from './syntax.js';
 /** The nodes that need nothing but their children and their numbers. */
 const MAKERS: Readonly<Record<string, (children: FileNode[], numbers: number[]) => FileNode>> = {
   root: ([child]) => child!,
-  sequence: (children) => sequence(children),
-  selector: (children) => selector(children, { reactive: false }),
+  sequence: (children) => inTurn('sequence', children),
+  selector: (children) => inTurn('selector', children),
   parallel: (children) => parallel(children),
   race: (children) => parallel(children, { success: 1 }),
   all,

@@ -81,5 +81,4 @@ export function withEntryAndExit(
 function leave(exit: Method, ctx: Context<Values>): void {
   const { reason } = ctx;
   exit.call(ctx.self, { succeeded: reason === SUCCESS, aborted: reason !== SUCCESS && reason !== FAILURE });
-  recheck(ctx);
 }

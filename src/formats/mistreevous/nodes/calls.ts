@@ -1,25 +1,23 @@
 import { action, condition, FAILURE, RUNNING, SUCCESS } from '../../../index.js';
-import type { Context, Result, Work } from '../../../index.js';
+import type { Result, Work } from '../../../index.js';
 import { isThenable } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 import type { Method } from '../method.js';
-import { heedRechecks, recheck } from './recheck.js';
+import { heedRechecks } from './recheck.js';
 
 /** An action that calls a method of the agent, each frame until it gives a result or a Promise of one. */
 export function methodAction(method: Method): FileNode {
-  return action<Values>((ctx) => workOf(method, ctx), { name: method.name });
+  return action<Values>(({ self }) => workOf(method, self), { name: method.name });
 }
 
-function workOf(method: Method, ctx: Context<Values>): Work {
-  const state = method.call(ctx.self);
+function workOf(method: Method, self: unknown): Work {
+  const state = method.call(self);
   if (state === undefined || state === 'mistreevous.running') return RUNNING;
-  if (!isThenable(state)) return conclude(method, state, ctx);
-  return state.then((settled) => (ctx.signal.aborted ? undefined : conclude(method, settled, ctx)));
+  return isThenable(state) ? state.then((settled) => resultOf(method, settled)) : resultOf(method, state);
 }
 
-function conclude(method: Method, state: unknown, ctx: Context<Values>): Result {
-  recheck(ctx);
+function resultOf(method: Method, state: unknown): Result {
   if (state === 'mistreevous.succeeded') return SUCCESS;
   return state === 'mistreevous.failed' ? FAILURE : method.refuse('State.SUCCEEDED or State.FAILED', state);
 }

@@ -11,6 +11,24 @@ function draw([min = Infinity, max = min]: Bounds, n: { random(): number }): num
   return min === max ? min : min + Math.floor(n.random() * (max - min + 1));
 }
 
+/** Unlike the engine's own, these have the guards above read before each child, and look at no child ahead. */
+export function inTurn(kind: 'sequence' | 'selector', children: readonly FileNode[]): FileNode {
+  const decisive: Result = kind === 'sequence' ? FAILURE : SUCCESS;
+  return defineNode<Values>({
+    kind,
+    children,
+    order: 'inTurn',
+    chooses: kind === 'selector',
+    finite: true,
+    onOutcome: (_, index, result) =>
+      result === decisive || index === children.length - 1 ? result : undefined,
+    onChild(n, index) {
+      recheck(n);
+      n.run(index + 1);
+    },
+  });
+}
+
 /** `repeat` or `retry`. Unlike the engine's own, it waits for a frame after every round, the last too. */
 export function loop(kind: 'repeat' | 'retry', rounds: Bounds, child: FileNode): FileNode {
   const usual: Result = kind === 'repeat' ? SUCCESS : FAILURE;

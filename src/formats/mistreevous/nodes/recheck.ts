@@ -5,7 +5,7 @@ import type { FileNode } from '../../loading/build.js';
 
 // mistreevous reads the guards above a node before that node starts, so polling each frame is too late: a
 // shot that empties the gun must not be followed by another. Methods that serve as guards therefore also
-// read one private key, which is touched wherever the agent may have changed (R3).
+// read one private key, which is touched before the next child starts (R3).
 
 const PULSE = '@pulse';
 
