@@ -4,15 +4,16 @@
 //   dist/esm    one module a source file, which bundlers tree-shake
 //   dist/cjs    core.js, one bundle that every entry requires. Inside a bundle a call or a constant from
 //               another file is a plain reference, where file-by-file CommonJS makes it a property load.
+//               rxbt.js, the command line, is built only here.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const subpaths = Object.keys(exports)
-  .filter((key) => key !== '.' && key !== './package.json')
+  .filter((key) => key !== '.' && !key.endsWith('.json'))
   .map((key) => key.slice('./'.length));
 const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
 
@@ -42,6 +43,7 @@ async function publicNames() {
 rmSync('dist', { recursive: true, force: true });
 
 await build({ ...common, entryPoints: ['src/**/*.ts'], outbase: 'src', outdir: 'dist/esm', format: 'esm' });
+rmSync('dist/esm/cli', { recursive: true });
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 
 const core = barrels.map((name) => `export * from './${name}.js';`).join('\n');
@@ -61,6 +63,15 @@ for (const name of subpaths) {
   const entryPoints = [`src/${name}/index.ts`];
   await build({ ...commonJs, entryPoints, outfile: `dist/cjs/${name}.js`, plugins: [shareCode(name)] });
 }
+
+await build({
+  ...commonJs,
+  entryPoints: ['src/cli/bin.ts'],
+  outfile: 'dist/cjs/rxbt.js',
+  plugins: [shareCode('cli')],
+});
+
+copyFileSync('src/formats/json/tree.schema.json', 'dist/tree.schema.json');
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '-p', '.ci/tsconfig.build.json'], { stdio: 'inherit' });

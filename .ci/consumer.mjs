@@ -28,7 +28,10 @@ for (const bt of [imported, required]) {
 
 // Every entry loads both ways, and both ways give the same copy.
 for (const entry of Object.keys(require('rx-behavior-tree/package.json').exports)) {
-  if (entry === './package.json') continue;
+  if (entry.endsWith('.json')) {
+    assert.ok(require(`rx-behavior-tree${entry.slice(1)}`));
+    continue;
+  }
   const specifier = `rx-behavior-tree${entry.slice(1)}`;
   const namespace = await import(specifier);
   for (const [name, value] of Object.entries(require(specifier))) assert.equal(namespace[name], value, name);

@@ -1,7 +1,8 @@
-// Writes the generated files that are committed: NAME.parser.ts beside each NAME.peggy under src/.
-// With --check it writes nothing, and fails if one is out of date.
+// Writes the generated files that are committed: NAME.parser.ts beside each NAME.peggy under src/, and
+// the JSON Schema of tree files. With --check it writes nothing, and fails if one is out of date.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { buildSync } from 'esbuild';
 import peggy from 'peggy';
 import prettier from 'prettier';
 
@@ -22,3 +23,8 @@ for (const name of readdirSync('src', { recursive: true }).filter((name) => name
     header + peggy.generate(readFileSync(grammar, 'utf8'), options),
   );
 }
+
+const bundle = { entryPoints: ['src/formats/json/schema.ts'], bundle: true, format: 'esm', write: false };
+const [{ text }] = buildSync(bundle).outputFiles;
+const { treeSchema } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+await emit('src/formats/json/tree.schema.json', JSON.stringify(treeSchema()));

@@ -1,5 +1,6 @@
+import { createScanner } from 'jsonc-parser';
 import { defineTree } from '../index.js';
-import type { Tree } from '../index.js';
+import type { AnyNode, Tree } from '../index.js';
 import { checkOptions, refuse } from '../internal.js';
 import type { Values } from '../internal.js';
 import { translateXml } from './btcpp/translate.js';
@@ -7,7 +8,7 @@ import { translateJson } from './json/translate.js';
 import { Build } from './loading/build.js';
 import type { Need, Stub, Translation, Translator } from './loading/build.js';
 import type { Format, LoadOptions } from './loading/options.js';
-import { TreeFileError } from './loading/problems.js';
+import { inOrder, TreeFileError } from './loading/problems.js';
 import type { Problem } from './loading/problems.js';
 import { translateMdsl, translateMistreevousJson } from './mistreevous/translate.js';
 
@@ -19,7 +20,10 @@ const TRANSLATORS: Readonly<Record<Format, Translator>> = {
 };
 
 function formatOf(text: string): Format {
-  const first = text.trimStart()[0];
+  // JSON and MDSL may both begin with comments.
+  const scanner = createScanner(text.trimStart(), true);
+  scanner.scan();
+  const first = text.trimStart()[scanner.getTokenOffset()];
   if (first === '<') return 'xml';
   if (first !== '{' && first !== '[') return 'mdsl';
   return first === '[' || (/"type"\s*:\s*"root"/.test(text) && !/"format"\s*:\s*"rx-behavior-tree/.test(text))
@@ -36,6 +40,8 @@ export interface TreeFile {
   readonly needs: readonly Need[];
   readonly errors: readonly Problem[];
   readonly warnings: readonly Problem[];
+  /** Where a node of the tree is written. Known only of a file that was read with a `stub`. */
+  locate(node: AnyNode): Omit<Problem, 'message'> | undefined;
 }
 
 /** Reads a file without throwing for what is in it. With a `stub`, what the host has not supplied is no error. */
@@ -70,8 +76,16 @@ export function readTreeFile(text: string, options: LoadOptions = {}, stub?: Stu
   } catch (error) {
     if (!(error instanceof TreeFileError)) throw error;
   }
-  const { needs, errors, warnings } = build;
-  return { format, kind: translation?.kind ?? 'tree', tree, needs: [...needs.values()], errors, warnings };
+  const [errors, warnings] = [inOrder(build.errors), inOrder(build.warnings)];
+  return {
+    format,
+    kind: translation?.kind ?? 'tree',
+    tree,
+    needs: build.allNeeds(),
+    errors,
+    warnings,
+    locate: (node) => build.locate(node),
+  };
 }
 
 /** Makes an ordinary tree of a file in any of the formats. Throws a `TreeFileError` with all that is wrong in it. */

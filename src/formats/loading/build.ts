@@ -1,6 +1,6 @@
 import { action } from '../../index.js';
-import type { Node } from '../../index.js';
-import { checkNode, messageOf, suggestion } from '../../internal.js';
+import type { AnyNode, Node } from '../../index.js';
+import { checkNode, messageOf } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import { MAX_PROBLEMS, MAX_SIZE } from './limits.js';
 import type { LoadOptions, Supply } from './options.js';
@@ -9,6 +9,7 @@ import { TreeFileError } from './problems.js';
 import type { Problem } from './problems.js';
 import { SourceFile } from './source.js';
 import type { Spot } from './source.js';
+import { nearest, watchPorts } from './spelling.js';
 
 /** A node of a tree whose keys come from a file. */
 export type FileNode = Node<Values>;
@@ -20,16 +21,18 @@ export interface Need {
   readonly kind: 'leaf' | 'parent' | 'subtree' | 'method';
   /** The file uses it as a condition. */
   readonly isCondition?: boolean;
+  /** The file uses it as a callback, which takes no time. */
+  readonly isCallback?: boolean;
   readonly ports: readonly string[];
 }
 
 /** Makes a stand-in for what the host has not supplied. */
 export type Stub = (need: Need, ports: Ports, children: readonly FileNode[]) => FileNode;
 
-/** What a format makes of a file. A palette or a project file has no tree. */
+/** What a format makes of a file. A palette, a project file or a library of subtrees has no tree. */
 export type Translation =
   | { readonly kind: 'tree'; readonly name: string; readonly root: FileNode }
-  | { readonly kind: 'palette' | 'project' };
+  | { readonly kind: 'palette' | 'project' | 'library' };
 
 /** Turns a file of one format into nodes. It tells `build` of what is wrong, and goes on as far as it can. */
 export type Translator = (source: SourceFile, build: Build) => Translation;
@@ -38,12 +41,14 @@ export type Translator = (source: SourceFile, build: Build) => Translation;
 export class Build {
   readonly errors: Problem[] = [];
   readonly warnings: Problem[] = [];
-  readonly needs = new Map<string, Need>();
   /** The root blackboard's defaults. */
   readonly defaults: Map<string, unknown>;
   /** Stands where a node could not be made. */
   readonly broken: FileNode = action({ name: 'broken' });
+  private readonly needs = new Map<string, { need: Need; ports: Set<string> }>();
   private readonly said = new Set<string>();
+  /** Where nodes were made. Only tools ask, so it is filled only when there is a `stub`. */
+  private readonly spots = new Map<AnyNode, Spot>();
   private size = 0;
 
   constructor(
@@ -74,7 +79,7 @@ export class Build {
   /** Makes a node, and turns what its constructor throws into an error at that spot. */
   attempt(at: Spot, make: () => FileNode): FileNode {
     try {
-      return make();
+      return this.mark(at, make());
     } catch (error) {
       if (error instanceof TreeFileError) throw error;
       return error instanceof RangeError ? this.fatal(at, error.message) : this.error(at, messageOf(error));
@@ -102,7 +107,15 @@ export class Build {
   ): FileNode {
     const supply = this.supplyOf(need.name);
     if (typeof supply === 'function') {
-      return this.attempt(at, () => checkNode(`What nodes.${need.name} returns`, supply(ports, children)));
+      const watched = watchPorts(ports);
+      return this.attempt(at, () => {
+        try {
+          return checkNode(`What nodes.${need.name} returns`, supply(watched.ports, children));
+        } finally {
+          for (const [written, meant] of watched.slips())
+            this.error(at, `"${need.name}" has no port "${written}". Did you mean "${meant}"?`);
+        }
+      });
     }
     if (supply !== undefined) {
       if (children.length > 0)
@@ -113,18 +126,21 @@ export class Build {
       return this.attempt(at, () => checkNode(`nodes.${need.name}`, supply));
     }
     this.need(need);
-    if (this.stub) return this.stub(need, ports, children);
+    if (this.stub) return this.mark(at, this.stub(need, ports, children));
     const known = [...Object.keys(this.options.nodes ?? {}), ...builtIns];
-    return this.error(
-      at,
-      `Unknown node "${need.name}". Supply it in "nodes".${suggestion(need.name, known)}`,
-    );
+    return this.error(at, `Unknown node "${need.name}". Supply it in "nodes".${nearest(need.name, known)}`);
   }
 
   /** Notes that the host must supply something. */
   need(need: Need): void {
-    const earlier = this.needs.get(need.name)?.ports ?? [];
-    this.needs.set(need.name, { ...need, ports: [...new Set([...earlier, ...need.ports])] });
+    const ports = this.needs.get(need.name)?.ports ?? new Set();
+    for (const port of need.ports) ports.add(port);
+    this.needs.set(need.name, { need, ports });
+  }
+
+  /** Each thing that the host must supply, with all the ports that it is ever given. */
+  allNeeds(): Need[] {
+    return Array.from(this.needs.values(), ({ need, ports }) => ({ ...need, ports: [...ports] }));
   }
 
   /** Takes in the text of a file, within the limit on size. */
@@ -135,6 +151,17 @@ export class Build {
       { source: new SourceFile(name, ''), offset: 0 },
       `The file is too large: with its includes it may have ${MAX_SIZE / 2 ** 20} MB.`,
     );
+  }
+
+  /** Where a node is written, if that was noted. */
+  locate(node: AnyNode): Omit<Problem, 'message'> | undefined {
+    const at = this.spots.get(node);
+    return at && { file: at.source.name, ...at.source.locate(at.offset) };
+  }
+
+  private mark(at: Spot, node: FileNode): FileNode {
+    if (this.stub && !this.spots.has(node)) this.spots.set(node, at);
+    return node;
   }
 
   private note(list: Problem[], { source, offset }: Spot, message: string): void {

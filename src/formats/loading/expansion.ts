@@ -44,7 +44,7 @@ export function checkExpansion(
     path.pop();
     if (depth > MAX_DEPTH) build.fatal(outline!.at, TOO_DEEP);
     if (size > MAX_NODES)
-      build.fatal(outline!.at, `"${name}" expands to more than ${MAX_NODES.toLocaleString('en')} nodes.`);
+      build.fatal(outline!.at, `The tree expands to more than ${MAX_NODES.toLocaleString('en')} nodes.`);
     extents.set(name, { size, depth });
     return { size, depth };
   };

@@ -19,3 +19,11 @@ export class TreeFileError extends Error {
     super(problems.map(formatProblem).join('\n'));
   }
 }
+
+/** From top to bottom within each file. */
+export function inOrder(problems: readonly Problem[]): Problem[] {
+  const files = problems.map(({ file }) => file);
+  return [...problems].sort(
+    (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line || a.column - b.column,
+  );
+}

@@ -1,0 +1,160 @@
+import { describe } from '../../internal.js';
+import type { Build, FileNode } from '../loading/build.js';
+import { nameSpot, plain } from '../loading/json-reader.js';
+import type { Json } from '../loading/json-reader.js';
+import { nearest } from '../loading/spelling.js';
+import type { Keys } from './keys.js';
+
+/** What reading a field needs of the translation that is going on. */
+export interface Reader {
+  readonly build: Build;
+  readonly keys: Keys;
+  /** Counts each fault, so that nothing is made of faulty parts. */
+  faults: number;
+  node(json: Json): FileNode;
+  subtree(name: Json): FileNode;
+  supplied: Build['supplied'];
+}
+
+/** A kind of value in a file: how it is described, and how it is checked and read. */
+export interface Field<T> {
+  readonly schema: object;
+  /** What it must be, for errors. */
+  readonly expected: string;
+  readonly accepts: (value: Json['value']) => boolean;
+  readonly read: (json: Json, reader: Reader, subject: string) => T;
+  /** The nodes that stand directly in a value which it accepts. */
+  readonly nodes?: (json: Json) => readonly Json[];
+  readonly isOptional?: boolean;
+}
+
+/** The fields of an object, by name. */
+export type Fields = Readonly<Record<string, Field<unknown>>>;
+/** What is read of those fields. */
+export type ValuesOf<F extends Fields> = { [K in keyof F]: F[K] extends Field<infer T> ? T : never };
+
+/** Notes a fault. Whoever called for the value sees that in `reader.faults`, and does not use it. */
+export function fault(reader: Reader, at: Parameters<Build['error']>[0], message: string): never {
+  reader.faults++;
+  reader.build.error(at, message);
+  return undefined as never;
+}
+
+/** Checks and reads one value. */
+export function readField<T>(field: Field<T>, json: Json, reader: Reader, subject: string): T {
+  if (field.accepts(json.value)) return field.read(json, reader, subject);
+  return fault(reader, json, `${subject} must be ${field.expected}, but is ${describe(json.value)}.`);
+}
+
+/** The nodes in a value, if it is sound. */
+export function nodesIn(field: Field<unknown>, json: Json | undefined): readonly Json[] {
+  return json && field.nodes && field.accepts(json.value) ? field.nodes(json) : [];
+}
+
+/** An object's members; none for any other value. */
+export const membersOf = ({ value }: Json): ReadonlyMap<string, Json> =>
+  value instanceof Map ? value : new Map();
+
+/** A value that stands for itself. */
+export function simple<T>(expected: string, schema: object, accepts: Field<T>['accepts']): Field<T> {
+  return { expected, schema, accepts, read: (json) => plain(json) as T };
+}
+
+/** A field that may be left out. */
+export const optional = <T>(field: Field<T>): Field<T | undefined> => ({ ...field, isOptional: true });
+
+/** A field as it stands in the file, to be read later. */
+export const unread = (field: Field<unknown>): Field<Json> => ({ ...field, read: (json) => json });
+
+/** A number within bounds. */
+export function range(expected: string, minimum: number, maximum?: number, isWhole = false): Field<number> {
+  return simple(
+    expected,
+    { type: isWhole ? 'integer' : 'number', minimum, maximum },
+    (value) =>
+      typeof value === 'number' &&
+      value >= minimum &&
+      value <= (maximum ?? Infinity) &&
+      (!isWhole || Number.isInteger(value)),
+  );
+}
+
+/** One of some words. */
+export function oneOf<const T extends string>(...words: T[]): Field<T> {
+  const expected = words.map((word) => `"${word}"`).join(' or ');
+  return simple(expected, { enum: words }, (value) => words.includes(value as T));
+}
+
+/** The first of several fields that accepts the value. */
+export function either<A, B>(a: Field<A>, b: Field<B>): Field<A | B> {
+  const pick = ({ value }: Json) => (a.accepts(value) ? a : b);
+  return {
+    schema: { anyOf: [a.schema, b.schema] },
+    expected: `${a.expected}, or ${b.expected}`,
+    accepts: (value) => a.accepts(value) || b.accepts(value),
+    read: (json, reader, subject) => pick(json).read(json, reader, subject),
+    nodes: (json) => nodesIn(pick(json), json),
+  };
+}
+
+/** An array. */
+export function listOf<T>(item: Field<T>): Field<T[]> {
+  return {
+    schema: { type: 'array', items: item.schema },
+    expected: 'an array',
+    accepts: Array.isArray,
+    read: ({ value }, reader, subject) =>
+      (value as Json[]).map((json) => readField(item, json, reader, `${subject}: each item`)),
+    nodes: item.nodes && (({ value }) => (value as Json[]).flatMap((json) => nodesIn(item, json))),
+  };
+}
+
+/** An object with any names. */
+export function recordOf<T>(item: Field<T>): Field<Record<string, T>> {
+  return {
+    schema: { type: 'object', additionalProperties: item.schema },
+    expected: 'an object',
+    accepts: (value) => value instanceof Map,
+    read: (json, reader, subject) =>
+      Object.fromEntries(
+        Array.from(membersOf(json), ([name, member]) => [
+          name,
+          readField(item, member, reader, `${subject}: "${name}"`),
+        ]),
+      ),
+    nodes: item.nodes && ((json) => [...membersOf(json).values()].flatMap((member) => nodesIn(item, member))),
+  };
+}
+
+/** An object with these fields and no others. With a `mark`, only an object that has that field. */
+export function shape<F extends Fields>(fields: F, mark?: keyof F & string): Field<ValuesOf<F>> {
+  const names = Object.keys(fields);
+  const required = names.filter((name) => !fields[name]!.isOptional);
+  const parents = names.filter((name) => fields[name]!.nodes);
+  const properties = Object.fromEntries(names.map((name) => [name, fields[name]!.schema]));
+  return {
+    schema: { type: 'object', properties, required, additionalProperties: false },
+    expected: `{ ${required.map((name) => `"${name}"`).join(', ')} }`,
+    accepts: (value) => value instanceof Map && (mark === undefined || value.has(mark)),
+    read(json, reader, subject) {
+      const members = membersOf(json);
+      const values: Record<string, unknown> = {};
+      let hints = '';
+      for (const [name, member] of members) {
+        if (Object.hasOwn(fields, name)) {
+          values[name] = readField(fields[name]!, member, reader, `${subject}: "${name}"`);
+          continue;
+        }
+        const hint = nearest(name, names);
+        hints += hint;
+        fault(reader, nameSpot(member), `${subject} has no option "${name}".${hint}`);
+      }
+      // A field that is misspelt is not also missing.
+      for (const name of required)
+        if (!members.has(name) && !hints.includes(`"${name}"`))
+          fault(reader, json, `${subject} needs "${name}": ${fields[name]!.expected}.`);
+      return values as ValuesOf<F>;
+    },
+    nodes: (json) => parents.flatMap((name) => nodesIn(fields[name]!, membersOf(json).get(name))),
+  };
+}

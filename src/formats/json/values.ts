@@ -1,0 +1,168 @@
+import type { Observable } from 'rxjs';
+import type { Duration, DurationContext, Reading } from '../../index.js';
+import type { Values } from '../../internal.js';
+import { compileExpression, ExpressionError } from '../expressions/index.js';
+import type { Evaluate } from '../expressions/index.js';
+import type { FileNode } from '../loading/build.js';
+import { plain } from '../loading/json-reader.js';
+import { Port } from '../loading/port.js';
+import type { Ports } from '../loading/port.js';
+import { either, fault, listOf, membersOf, optional, range, shape, simple } from './fields.js';
+import type { Field } from './fields.js';
+import { spotWithin } from './keys.js';
+import type { Uses } from './keys.js';
+
+/** Text that is not empty. */
+export const text = simple<string>(
+  'some text',
+  { type: 'string', minLength: 1 },
+  (value) => typeof value === 'string' && value !== '',
+);
+/** A truth value. */
+export const flag = simple<boolean>(
+  'true or false',
+  { type: 'boolean' },
+  (value) => typeof value === 'boolean',
+);
+/** Any JSON. */
+export const anything = simple<unknown>('a value', {}, () => true);
+/** A fixed time. */
+export const time = range('a number of milliseconds, 0 or more', 0);
+/** A number that is not negative. */
+export const amount = range('a number, 0 or more', 0);
+/** A whole number. */
+export const count = (least: number) => range(`a whole number, ${least} or more`, least, undefined, true);
+
+function keyField(isList: boolean): Field<string> {
+  return {
+    ...text,
+    expected: 'the name of a key',
+    read(json, { keys }) {
+      keys.use(json.value as string, json, 0, isList);
+      return json.value as string;
+    },
+  };
+}
+
+/** The name of a key. */
+export const key = keyField(false);
+/** A key whose default, if none is given, is an empty list. */
+export const queue = keyField(true);
+
+/** An object with a "type", or the name of a node of the host. */
+export const node: Field<FileNode> = {
+  schema: { $ref: '#/definitions/node' },
+  expected: 'a node',
+  accepts: (value) => value instanceof Map || text.accepts(value),
+  read: (json, reader) => reader.node(json),
+  nodes: (json) => [json],
+};
+/** Children. */
+export const nodes = { ...listOf(node), expected: 'an array of nodes' };
+/** A node, with the keys that it uses held back for its parent to sift. */
+export const scoped: Field<[FileNode, Uses]> = {
+  ...node,
+  read: (json, reader) => reader.keys.apart(() => reader.node(json)),
+};
+
+const CONSTANTS = new Map([
+  ['undefined', undefined],
+  ['Infinity', Infinity],
+]);
+
+/** An expression in which these names are read from its second argument. Without `hasKeys`, no others exist. */
+export function expressionWith<C, T = never>(
+  context: Readonly<Record<string, Evaluate<C>>>,
+  hasKeys = true,
+): Field<(bb: Readonly<Values>, ctx: C) => T> {
+  return {
+    ...text,
+    expected: 'an expression in a string',
+    read(json, reader, subject) {
+      try {
+        return compileExpression<C>(json.value as string, 'js', (name, offset) => {
+          if (Object.hasOwn(context, name)) return { read: context[name]! };
+          if (CONSTANTS.has(name)) return { constant: CONSTANTS.get(name) };
+          if (name === 'self')
+            throw new ExpressionError(
+              '"self" cannot be watched. A guard reads it in { "poll": ... }.',
+              offset,
+            );
+          if (!hasKeys) throw new ExpressionError(`Only "self" can be read here, not "${name}".`, offset);
+          reader.keys.use(name, json, offset);
+          return name;
+        }).evaluate as () => T;
+      } catch (error) {
+        if (!(error instanceof ExpressionError)) throw error;
+        return fault(reader, spotWithin(json, error.offset), `${subject}: ${error.message}`);
+      }
+    },
+  };
+}
+
+/** An expression of keys alone. Its type is left open: the engine checks what it gives. */
+export const expression = expressionWith<void>({});
+
+const SELF = { self: (_: unknown, self: unknown) => self };
+const ofSelf = expressionWith<unknown, Observable<never>>(SELF, false);
+
+/** An expression that finds an Observable on `self`. */
+export const stream: Field<(self: unknown) => Observable<never>> = {
+  ...ofSelf,
+  read(json, reader, subject) {
+    const evaluate = ofSelf.read(json, reader, subject);
+    return (self) => evaluate({}, self);
+  },
+};
+
+/** The fields whose schemas are written once, and referred to. */
+export const DEFINITIONS: Record<'guard' | 'duration', Field<unknown>> = {
+  guard: either(
+    expression,
+    either(
+      shape({ observe: stream }, 'observe'),
+      shape({ poll: expressionWith(SELF), every: optional(time) }),
+    ),
+  ),
+  duration: either(
+    either(time, {
+      ...listOf(time),
+      schema: { ...listOf(time).schema, minItems: 2, maxItems: 2 },
+      expected: '[min, max]',
+    }),
+    expressionWith<DurationContext>({
+      self: (_, ctx) => ctx.self,
+      attempt: (_, ctx) => ctx.attempt,
+      random: (_, ctx) => ctx.random(),
+    }),
+  ),
+};
+
+const defined = <T>(name: keyof typeof DEFINITIONS) =>
+  ({ ...DEFINITIONS[name], nodes: undefined, schema: { $ref: `#/definitions/${name}` } }) as Field<T>;
+
+/** An expression of keys, a poll or an Observable. */
+export const guard = defined<Reading<Values, unknown, never>>('guard');
+/** A time, a range or an expression. */
+export const duration = defined<Duration<Values>>('duration');
+/** A number, or a guard that gives one. */
+export const score = either(amount, guard);
+
+/** `"{name}"` is a key, `"{{name}}"` that text with one pair of braces, and all else a constant. */
+export const ports: Field<Ports> = {
+  schema: { type: 'object' },
+  expected: 'an object',
+  accepts: (value) => value instanceof Map,
+  read(json, { keys }) {
+    const entries = Array.from(membersOf(json), ([name, member]) => {
+      const { value } = member;
+      if (typeof value !== 'string') return [name, new Port(name, plain(member))];
+      if (/^\{\{[^{}]+\}\}$/.test(value)) return [name, new Port(name, value.slice(1, -1))];
+      const key = /^\{([^{}]+)\}$/.exec(value)?.[1]?.trim();
+      if (!key) return [name, new Port(name, value)];
+      keys.use(key, member, 1);
+      return [name, new Port(name, undefined, key)];
+    });
+    return Object.fromEntries(entries) as Ports;
+  },
+};

@@ -1,0 +1,45 @@
+import { distance } from 'fastest-levenshtein';
+import { suggestion } from '../../internal.js';
+import type { Ports } from './port.js';
+
+/** No typing slip is looked for in a longer name. */
+const LONGEST = 64;
+
+/** Whether `name` looks like `meant` with a slip of the hand. `slot1` and `slot2` differ on purpose. */
+export function isSlipFor(name: string, meant: string): boolean {
+  if (name.length > LONGEST || Math.abs(name.length - meant.length) > 2) return false;
+  const [a, b] = [name.toLowerCase(), meant.toLowerCase()];
+  if (a === b) return true;
+  const edits = distance(a, b);
+  if (edits > 2 || Math.max(a.length, b.length) < 5) return false;
+  const isSwap = [...a].sort().join('') === [...b].sort().join('');
+  // So do `targetX` and `targetY`, `min_x` and `min_y`.
+  const stem = (text: string) => text.replace(/\d+|[A-Z]$|_[a-z]$/g, '');
+  return (edits === 1 || isSwap) && stem(name) !== stem(meant);
+}
+
+/** Sees which ports a host's function asks for, so that one which the file has misspelt can be named. */
+export function watchPorts(given: Ports): { ports: Ports; slips: () => [written: string, meant: string][] } {
+  const asked = new Set<string>();
+  const ports = new Proxy(given, {
+    get(target, name) {
+      if (typeof name === 'string') asked.add(name);
+      return Reflect.get(target, name);
+    },
+  });
+  const slips = () =>
+    [...asked]
+      .filter((meant) => !(meant in given))
+      .flatMap((meant) =>
+        Object.keys(given)
+          .filter((written) => !asked.has(written) && isSlipFor(written, meant))
+          .map((written): [string, string] => [written, meant]),
+      );
+  return { ports, slips };
+}
+
+/** " Did you mean ...?", in time that does not grow with the length of the names. */
+export function nearest(name: string, known: Iterable<string>): string {
+  const short = (text: string) => text.length <= LONGEST;
+  return short(name) ? suggestion(name, [...known].filter(short)) : '';
+}
