@@ -1,0 +1,154 @@
+import { defineNode, scope } from '../../index.js';
+import { checkNode, suggestion } from '../../internal.js';
+import type { FileNode, Need } from '../loading/build.js';
+import { SubtreeBoard } from './board.js';
+import type { BuiltIn } from './built-ins/built-in.js';
+import { unskipped } from './built-ins/controls.js';
+import { BUILT_INS } from './built-ins/index.js';
+import { CONDITIONS, withConditions } from './conditions.js';
+import { idOf, isSubtreeTag } from './library.js';
+import type { Definition, Library } from './library.js';
+import { BOOLEAN, natural } from './literals.js';
+import type { Part } from './nodes/status.js';
+import { slipOf } from './spelling.js';
+import { pointerOf, Usage } from './usage.js';
+import type { Context } from './usage.js';
+import { attributeOf } from './xml.js';
+import type { Element } from './xml.js';
+
+const UNDERSCORED = [...CONDITIONS, '_autoremap', '__autoremap', '__shared_blackboard'];
+
+function describeRange([min, max]: BuiltIn['children']): string {
+  if (max === 0) return 'no children';
+  if (max === Infinity) return `${min} or more children`;
+  return min === max ? `${min} ${min === 1 ? 'child' : 'children'}` : `${min} or ${max} children`;
+}
+
+/** A host's node under the file's label. One with no name of its own takes the one that it was supplied by. */
+function labelled(node: FileNode, { name, id }: Usage): FileNode {
+  const { definition } = checkNode(id, node);
+  const wanted = name ?? definition.name ?? id;
+  return wanted === definition.name ? node : defineNode({ ...definition, name: wanted });
+}
+
+/** Turns the elements of a library's trees into nodes. */
+export class Assembler {
+  constructor(private readonly library: Library) {}
+
+  /** The nodes of one tree, on the blackboard of `context`. */
+  tree({ id, element, version }: Definition, context: Context): Part {
+    const parts = element.children.map((child) => this.part(child, { ...context, version }));
+    if (parts.length === 1) return parts[0]!;
+    return { node: context.build.error(element, `Tree "${id}" must have 1 child, but has ${parts.length}.`) };
+  }
+
+  private part(element: Element, context: Context, stage?: number): Part {
+    const { build } = context;
+    const id = idOf(element);
+    if (id === undefined) return { node: build.error(element, `<${element.tag}> needs an "ID".`) };
+    const use = new Usage(id, element, context, stage);
+    const builtIn = isSubtreeTag(element) || build.supplyOf(id) ? undefined : BUILT_INS.get(id);
+    const inner = builtIn?.watches && !context.isWatched ? { ...context, isWatched: true } : context;
+    const isPipeline = builtIn !== undefined && id === 'PipelineSequence';
+    const children = element.children.map((child, index) =>
+      this.part(child, inner, isPipeline ? index : undefined),
+    );
+
+    const called = this.library.calledBy(element);
+    const isLeaf = called || isSubtreeTag(element) || /^(Action|Condition)$/.test(element.tag);
+    const range = builtIn?.children ?? (isLeaf ? [0, 0] : [0, Infinity]);
+    if (children.length < range[0] || children.length > range[1])
+      return {
+        node: build.error(element, `${id} must have ${describeRange(range)}, but has ${children.length}.`),
+      };
+
+    let part: Part = { node: build.broken };
+    build.attempt(element, () => {
+      if (called) part = this.subtree(use, called);
+      else part = builtIn ? this.builtIn(use, builtIn, children) : this.supplied(use, children);
+      return part.node;
+    });
+    if (this.hasConditions(use)) build.attempt(element, () => (part = withConditions(use, part)).node);
+    return part;
+  }
+
+  /** Editors add attributes of their own that start with `_`, so only a near miss of a condition is an error. */
+  private hasConditions({ element, context }: Usage): boolean {
+    let found = false;
+    for (const attribute of element.attributes) {
+      const { name } = attribute;
+      if (name[0] !== '_') continue;
+      found = true;
+      const meant = UNDERSCORED.includes(name) ? undefined : slipOf(name, UNDERSCORED);
+      if (meant) context.build.error(attribute, `Unknown attribute "${name}".${suggestion(name, [meant])}`);
+    }
+    return found;
+  }
+
+  private builtIn(use: Usage, { ports, make }: BuiltIn, children: readonly Part[]): Part {
+    const { build } = use.context;
+    const strangers = use.portAttributes.filter(({ name }) => !ports.includes(name));
+    for (const stranger of strangers) {
+      const { name } = stranger;
+      build.error(
+        stranger,
+        `${use.id} has no port "${name}".${suggestion(name, [...ports, 'name', ...CONDITIONS])}`,
+      );
+    }
+    return strangers.length > 0 ? { node: build.broken } : make(use, children);
+  }
+
+  private supplied(use: Usage, children: readonly Part[]): Part {
+    const { id, element, context } = use;
+    const { build } = context;
+    const isSubtree = isSubtreeTag(element);
+    const attributes = use.portAttributes;
+    const model = this.library.models.get(id);
+    const isCondition = element.tag === 'Condition' || model?.tag === 'Condition';
+    const kind = isSubtree ? 'subtree' : children.length > 0 ? 'parent' : 'leaf';
+    const need: Need = { name: id, kind, isCondition, ports: attributes.map(({ name }) => name) };
+    const ports = Object.fromEntries(
+      attributes.map((attribute) => {
+        const value = isSubtree ? `{${this.remapOf(use, attribute) ?? ''}}` : '{}';
+        return [attribute.name, use.port(value === '{}' ? attribute : { ...attribute, value }, true)];
+      }),
+    );
+    const others = isSubtree ? this.library.trees.keys() : BUILT_INS.keys();
+    if (!build.supplyOf(id) && !build.needs.has(id) && build.stub) this.doubt(use, model !== undefined);
+    const node = build.supplied(element, need, ports, children.map(unskipped), others);
+    return { node: labelled(node, use), isInstant: isCondition };
+  }
+
+  /** A stub would hide a misspelt built-in node or subtree. */
+  private doubt({ id, element, context }: Usage, isModelled: boolean): void {
+    const known = isSubtreeTag(element) ? this.library.trees.keys() : BUILT_INS.keys();
+    const meant = isModelled ? undefined : slipOf(id, known);
+    if (meant) context.build.warn(element, `"${id}" is left to the host.${suggestion(id, [meant])}`);
+  }
+
+  /** The caller's key that a port of a subtree stands for. The plain SubTree of version 3 takes it without braces. */
+  private remapOf({ element, context }: Usage, attribute: Element['attributes'][number]): string | undefined {
+    const isBare = context.version === 3 && element.tag !== 'SubTreePlus';
+    return pointerOf(attribute) ?? ((isBare && attribute.value.trim()) || undefined);
+  }
+
+  private subtree(use: Usage, definition: Definition): Part {
+    const { element, context } = use;
+    const isOn = (name: string) => use.constant(name, BOOLEAN, false);
+    const sharesAll = isOn('__shared_blackboard');
+    const remapsAll = isOn('_autoremap') || isOn('__autoremap');
+    const board = new SubtreeBoard(
+      context.board,
+      (name) => sharesAll || (remapsAll && !name.startsWith('_')),
+    );
+
+    const defaults = this.library.defaultsOf(use.id).filter(({ name }) => !attributeOf(element, name));
+    for (const attribute of sharesAll ? [] : [...use.portAttributes, ...(remapsAll ? [] : defaults)]) {
+      const outer = defaults.includes(attribute) ? pointerOf(attribute) : this.remapOf(use, attribute);
+      if (outer !== undefined) board.alias(attribute.name, outer, attribute);
+      else board.hold(attribute.name, natural(attribute.value));
+    }
+    const body = this.tree(definition, { ...context, board });
+    return { ...body, node: scope(board.keys, body.node, { name: use.name ?? use.id }) };
+  }
+}

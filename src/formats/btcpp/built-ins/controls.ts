@@ -1,0 +1,127 @@
+import { FAILURE, lifecycle, match, scope, selector, sequence, SUCCESS, when } from '../../../index.js';
+import type { Result } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import { BOOLEAN, NUMBER } from '../literals.js';
+import { afterwards } from '../nodes/afterwards.js';
+import type { Effect } from '../nodes/afterwards.js';
+import { inTurn } from '../nodes/in-turn.js';
+import { reactive } from '../nodes/reactive.js';
+import { branch, chain, rescue, unskip } from '../nodes/routes.js';
+import { sequenceWithMemory } from '../nodes/sequence-with-memory.js';
+import { keyGuard, nodesOf, over } from '../nodes/status.js';
+import type { Part } from '../nodes/status.js';
+import type { FileNode } from '../../loading/build.js';
+import type { Usage } from '../usage.js';
+import { control, watching } from './built-in.js';
+import type { BuiltIn, BuiltIns } from './built-in.js';
+
+const TRYING = '(trying)';
+
+/** A part's node, for a parent that knows nothing of skipping. */
+export function unskipped(part: Part): FileNode {
+  return part.canSkip ? inTurn({ kind: 'skippable' }, [part], unskip).node : part.node;
+}
+
+/** The engine's own nodes serve, unless skips must be counted or the status foretold past an action. */
+function inOrder(
+  goOn: Result,
+  name: string | undefined,
+  children: readonly Part[],
+  isWatched: boolean,
+): Part {
+  const isSequence = goOn === SUCCESS;
+  if (isWatched || children.some((child) => child.canSkip)) {
+    const kind = isSequence ? 'sequence' : 'selector';
+    const part = inTurn(
+      { kind, name, order: 'inTurn', chooses: !isSequence },
+      children,
+      chain(goOn, children.length),
+    );
+    return { ...part, canSkip: children.every((child) => child.canSkip) };
+  }
+  const nodes = nodesOf(children);
+  return over(children, isSequence ? sequence(nodes, { name }) : selector(nodes, { name, reactive: false }));
+}
+
+const ordered = (goOn: Result) =>
+  control([], ({ name, context }, children) => inOrder(goOn, name, children, context.isWatched));
+
+function reactiveChain(kind: string, goOn: Result): BuiltIn {
+  return watching(
+    control([], ({ name }, children) => ({
+      ...reactive(kind, name, children, chain(goOn, children.length)),
+      canSkip: children.every((child) => child.canSkip),
+    })),
+  );
+}
+
+function switchOf(count: number): BuiltIn {
+  const names = Array.from({ length: count }, (_, index) => `case_${index + 1}`);
+  const make = (use: Usage, children: readonly Part[]) => {
+    const variable = use.required('variable');
+    const cases = names.map((name) => (use.attribute(name) ? use.required(name) : undefined));
+    const numberOf = (value: unknown) => use.enumValue(value) ?? NUMBER.from(value);
+    const isSame = (a: unknown, b: unknown) =>
+      b !== undefined && (String(a) === String(b) || (numberOf(a) ?? NaN) === numberOf(b));
+    const choose = (bb: Values) => {
+      const value = variable.read(bb);
+      return value === undefined
+        ? undefined
+        : names[cases.findIndex((port) => isSame(value, port?.read(bb)))];
+    };
+    const nodes = Object.fromEntries(names.map((name, index) => [name, children[index]!.node]));
+    const options = { name: use.name, otherwise: children[count]!.node };
+    return over(children, match(keyGuard(choose) as typeof choose, nodes, options));
+  };
+  return control(['variable', ...names], make, count + 1, count + 1);
+}
+
+function tryCatch(use: Usage, children: readonly Part[]): Part {
+  const { name, context } = use;
+  const attempt = inOrder(SUCCESS, 'try', children.slice(0, -1), context.isWatched);
+  const handler = children.at(-1)!;
+  if (!use.constant('catch_on_halt', BOOLEAN, false))
+    return inTurn({ kind: 'tryCatch', name }, [attempt, handler], rescue);
+
+  const leave: Effect = (blackboard) => blackboard.set(TRYING, false);
+  const noted = afterwards(
+    'noteResult',
+    undefined,
+    { success: leave, failure: leave, skipped: leave },
+    attempt,
+  );
+  const run = inTurn({ kind: 'tryCatch' }, [noted, handler], rescue).node;
+  const stop = when((bb: Values) => bb[TRYING], unskipped(handler));
+  return over(children, scope({ own: { [TRYING]: true } }, lifecycle({ run, stop }), { name }));
+}
+
+/** The built-in nodes that run one child at a time. */
+export const CONTROLS: BuiltIns = {
+  Sequence: ordered(SUCCESS),
+  Fallback: ordered(FAILURE),
+  // Guards are served between any two children here, which is all that these add.
+  AsyncSequence: ordered(SUCCESS),
+  AsyncFallback: ordered(FAILURE),
+  ReactiveSequence: reactiveChain('reactiveSequence', SUCCESS),
+  ReactiveFallback: reactiveChain('reactiveFallback', FAILURE),
+  SequenceWithMemory: control([], ({ name }, children) => sequenceWithMemory(name, children, false)),
+  SequenceStar: control([], ({ name, context }, children) =>
+    sequenceWithMemory(name, children, context.version === 3),
+  ),
+  IfThenElse: control(
+    [],
+    ({ name }, children) => inTurn({ kind: 'ifThenElse', name }, children, branch(children.length)),
+    2,
+    3,
+  ),
+  WhileDoElse: watching(
+    control(
+      [],
+      ({ name }, children) => reactive('whileDoElse', name, children, branch(children.length)),
+      2,
+      3,
+    ),
+  ),
+  TryCatch: control(['catch_on_halt'], tryCatch, 2),
+  ...Object.fromEntries([2, 3, 4, 5, 6].map((count) => [`Switch${count}`, switchOf(count)])),
+};

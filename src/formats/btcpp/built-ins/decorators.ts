@@ -1,0 +1,162 @@
+import {
+  FAILURE,
+  forceFailure,
+  forceSuccess,
+  invert,
+  repeat,
+  retry,
+  RUNNING,
+  sequence,
+  SUCCESS,
+  timeout,
+  wait,
+} from '../../../index.js';
+import type { Result } from '../../../index.js';
+import { refuse } from '../../../internal.js';
+import type { Values } from '../../../internal.js';
+import { BOOLEAN, COUNT, INTEGER, MILLISECONDS, NUMBER, TEXT, VERDICT } from '../literals.js';
+import type { Type } from '../literals.js';
+import { afterwards } from '../nodes/afterwards.js';
+import type { Effect } from '../nodes/afterwards.js';
+import { gate } from '../nodes/gate.js';
+import type { Rule, Verdict } from '../nodes/gate.js';
+import { inTurn } from '../nodes/in-turn.js';
+import { loop } from '../nodes/loop.js';
+import { queueLoop } from '../nodes/queue-loop.js';
+import { force, swap } from '../nodes/routes.js';
+import type { Route } from '../nodes/routes.js';
+import { over, SKIPPED } from '../nodes/status.js';
+import type { Part } from '../nodes/status.js';
+import { fixed } from '../usage.js';
+import type { Usage } from '../usage.js';
+import { decorator, watching } from './built-in.js';
+import type { BuiltIn, BuiltIns } from './built-in.js';
+
+const SEEN = '(seen)';
+const RESULT = '(result)';
+
+/** The engine's own node serves unless the child can be skipped. */
+function mapping(kind: string, plain: typeof invert, route: Route): BuiltIn {
+  return decorator([], ({ name }, child) =>
+    child.canSkip ? inTurn({ kind, name }, [child], route) : over([child], plain(child.node, { name })),
+  );
+}
+
+function counted(port: string, after: Result): BuiltIn {
+  return watching(
+    decorator([port], (use, child) => {
+      const { name, context } = use;
+      const limit = use.setting(port, COUNT);
+      const times = limit.constant ?? -1;
+      if (times < 1 || child.canSkip || context.isWatched) return loop(name, { after, limit }, child);
+      const { node } = child;
+      return over(
+        [child],
+        after === SUCCESS ? repeat(node, { name, times }) : retry(node, { name, attempts: times }),
+      );
+    }),
+  );
+}
+
+function queued<T>(type: Type<T>): BuiltIn {
+  const parse = (text: string) =>
+    text
+      .split(';')
+      .filter((item) => item !== '')
+      .map((item) => type.from(item) ?? refuse('An item of "queue"', type.expected, item));
+  return decorator(['queue', 'if_empty', 'value'], (use, child) => {
+    const { key, value } = use.required('queue', true);
+    const ifEmpty = use.constant('if_empty', VERDICT, SUCCESS);
+    const queue = key ?? parse(value as string);
+    return queueLoop(use.name, { queue, parse, into: use.key('value', true), ifEmpty }, child);
+  });
+}
+
+/** Version 3: runs the child while two ports are equal. */
+function blackboardCheck<T>(type: Type<T>): BuiltIn {
+  return decorator(['value_A', 'value_B', 'return_on_mismatch'], (use, child) => {
+    const [a, b] = [use.required('value_A'), use.required('value_B')];
+    const applies = (bb: Values) => {
+      const first = type.from(a.read(bb));
+      return first === undefined || first !== type.from(b.read(bb));
+    };
+    const verdict = use.constant('return_on_mismatch', VERDICT, FAILURE);
+    return gate('blackboardCheck', use.name, [{ applies, verdict, interrupts: true }], child);
+  });
+}
+
+/** Runs the child if the key in `entry` has a value other than the one that it last ran for. */
+export function ifUpdated(use: Usage, verdict: Verdict, child: Part): Part {
+  const key = use.key('entry', false) ?? use.missing('entry')!;
+  const applies = (bb: Values) => bb[key] === undefined || Object.is(bb[key], bb[SEEN]);
+  const onEnter: Effect = (blackboard) => blackboard.set(SEEN, blackboard.get(key));
+  return gate('ifUpdated', use.name, [{ applies, verdict }], child, { own: { [SEEN]: undefined }, onEnter });
+}
+
+function runOnce(use: Usage, child: Part): Part {
+  const verdicts: Verdict[] = use.constant('then_skip', BOOLEAN, true) ? [SKIPPED] : [SUCCESS, FAILURE];
+  const rules = verdicts.map((verdict): Rule => ({
+    applies: (bb) => (verdict === SKIPPED ? bb[RESULT] !== undefined : bb[RESULT] === verdict),
+    verdict,
+  }));
+  const note =
+    (result: Result): Effect =>
+    (blackboard) =>
+      blackboard.set(RESULT, result);
+  const noted = afterwards(
+    'noteResult',
+    undefined,
+    { success: note(SUCCESS), failure: note(FAILURE) },
+    child,
+  );
+  return gate('runOnce', use.name, rules, noted, { own: { [RESULT]: undefined } });
+}
+
+/** The built-in decorators. */
+export const DECORATORS: BuiltIns = {
+  Inverter: mapping('invert', invert, swap),
+  ForceSuccess: mapping('forceSuccess', forceSuccess, force(SUCCESS)),
+  ForceFailure: mapping('forceFailure', forceFailure, force(FAILURE)),
+
+  Repeat: counted('num_cycles', SUCCESS),
+  RetryUntilSuccessful: counted('num_attempts', FAILURE),
+  // Version 3 spelt it so for years.
+  RetryUntilSuccesful: counted('num_attempts', FAILURE),
+  KeepRunningUntilFailure: watching(
+    decorator([], ({ name }, child) =>
+      loop(name, { after: SUCCESS, limit: fixed(-1), outlastsSkips: true }, child),
+    ),
+  ),
+  LoopInt: queued(INTEGER),
+  LoopDouble: queued(NUMBER),
+  LoopBool: queued(BOOLEAN),
+  LoopString: queued(TEXT),
+
+  Timeout: decorator(['msec'], (use, child) => {
+    const time = use.setting('msec', MILLISECONDS);
+    // 0 means no limit.
+    const limit = (bb: Values) => time(bb) || Infinity;
+    return over([child], timeout(time.constant || limit, child.node, { name: use.name }));
+  }),
+  Delay: decorator(['delay_msec'], (use, { node, canSkip }) => {
+    const time = use.setting('delay_msec', MILLISECONDS);
+    // Not `delay`, which would fail at once for a child that is not ready.
+    return {
+      node: sequence([wait<Values>(time.constant ?? time), node], { name: use.name ?? use.id }),
+      canSkip,
+    };
+  }),
+
+  RunOnce: decorator(['then_skip'], runOnce),
+  Precondition: decorator(['if', 'else'], (use, child) => {
+    const holds = use.test('if') ?? use.missing('if')!;
+    const verdict = use.constant('else', VERDICT, FAILURE);
+    return gate('precondition', use.name, [{ applies: (bb) => !holds(bb), verdict }], child);
+  }),
+  SkipUnlessUpdated: decorator(['entry'], (use, child) => ifUpdated(use, SKIPPED, child)),
+  WaitValueUpdate: decorator(['entry'], (use, child) => ifUpdated(use, RUNNING, child)),
+  BlackboardCheckInt: blackboardCheck(INTEGER),
+  BlackboardCheckDouble: blackboardCheck(NUMBER),
+  BlackboardCheckBool: blackboardCheck(BOOLEAN),
+  BlackboardCheckString: blackboardCheck(TEXT),
+};

@@ -1,0 +1,75 @@
+import { action, condition, FAILURE, wait } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import { isScriptTrue } from '../../expressions/index.js';
+import { BOOLEAN, MILLISECONDS, NUMBER } from '../literals.js';
+import type { Effect } from '../nodes/afterwards.js';
+import { keyGuard } from '../nodes/status.js';
+import type { Part } from '../nodes/status.js';
+import type { Usage } from '../usage.js';
+import { leaf } from './built-in.js';
+import type { BuiltIns } from './built-in.js';
+import { ifUpdated } from './decorators.js';
+
+function check(name: string, test: (bb: Values) => unknown): Part {
+  return { node: condition(keyGuard(test), { name }), isInstant: true };
+}
+
+function instant(use: Usage, work: (...blackboard: Parameters<Effect>) => boolean | void): Part {
+  const node = action<Values>(({ blackboard }) => work(blackboard), { name: use.name ?? use.id });
+  return { node, isInstant: true };
+}
+
+/** Text takes the type of the value that it replaces, as it does in a typed entry of the original. */
+function likeCurrent(value: unknown, current: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  if (typeof current === 'number') return NUMBER.from(value) ?? value;
+  return typeof current === 'boolean' ? (BOOLEAN.from(value) ?? value) : value;
+}
+
+/** The built-in actions and conditions. */
+export const LEAVES: BuiltIns = {
+  AlwaysSuccess: leaf([], (use) => check(use.name ?? use.id, () => true)),
+  AlwaysFailure: leaf([], (use) => check(use.name ?? use.id, () => false)),
+
+  Script: leaf(['code'], (use) => instant(use, use.effect('code') ?? use.missing('code')!)),
+
+  ScriptCondition: leaf(['code'], (use) => {
+    const script = use.script('code') ?? use.missing('code');
+    if (!script?.assigns) return check(use.name ?? use.id, use.test('code')!);
+    return instant(use, (blackboard) => isScriptTrue(script.evaluate(blackboard.values, blackboard)));
+  }),
+
+  SetBlackboard: leaf(['value', 'output_key'], (use) => {
+    const value = use.required('value');
+    const key = use.key('output_key', true);
+    const blank = 'SetBlackboard has a blank "output_key", so it fails.';
+    if (key === undefined) {
+      use.required('output_key');
+      use.context.build.warn(use.element, blank);
+    }
+    return instant(use, (blackboard) => {
+      if (key === undefined) throw new Error(blank);
+      const found = value.get({ blackboard });
+      if (found === undefined) throw new Error(`SetBlackboard reads key "${value.key}", which has no value.`);
+      blackboard.set(key, likeCurrent(found, blackboard.get(key)));
+    });
+  }),
+
+  UnsetBlackboard: leaf(['key'], (use) => {
+    const key = use.key('key', true) ?? use.missing('key')!;
+    return instant(use, (blackboard) => blackboard.set(key, undefined));
+  }),
+
+  Sleep: leaf(['msec'], (use) => {
+    const time = use.setting('msec', MILLISECONDS);
+    return { node: wait(time.constant ?? time, { name: use.name }) };
+  }),
+
+  WasEntryUpdated: leaf(['entry'], (use) =>
+    ifUpdated(
+      use,
+      FAILURE,
+      check('updated', () => true),
+    ),
+  ),
+};

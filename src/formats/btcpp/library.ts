@@ -1,0 +1,142 @@
+import { suggestion } from '../../internal.js';
+import type { Build } from '../loading/build.js';
+import type { Outline } from '../loading/expansion.js';
+import { Includes } from '../loading/includes.js';
+import type { SourceFile } from '../loading/source.js';
+import { attributeOf, readXml } from './xml.js';
+import type { Attribute, Element } from './xml.js';
+
+/** A `<BehaviorTree>`. */
+export interface Definition {
+  readonly id: string;
+  readonly element: Element;
+  readonly version: 3 | 4;
+}
+
+/** The tags that say what sort of node an element is, and leave its name to `ID`. */
+export const CATEGORIES: ReadonlySet<string> = new Set(['Action', 'Condition', 'Control', 'Decorator']);
+
+const SECTIONS = ['BehaviorTree', 'include', 'TreeNodesModel'];
+/** The name of a tree that has no `ID`. */
+const UNNAMED = 'tree';
+
+/** Whether an element is written as a call of a subtree. */
+export const isSubtreeTag = ({ tag }: Element): boolean => tag === 'SubTree' || tag === 'SubTreePlus';
+
+/** The name of the node or subtree that an element stands for. */
+export function idOf(element: Element): string | undefined {
+  const isNamedById = CATEGORIES.has(element.tag) || isSubtreeTag(element);
+  return isNamedById ? attributeOf(element, 'ID')?.value || undefined : element.tag;
+}
+
+/** The trees and node models of a file and of all that it includes. */
+export class Library {
+  readonly root: Element;
+  readonly trees = new Map<string, Definition>();
+  /** The entries of `TreeNodesModel`. */
+  readonly models = new Map<string, Element>();
+  private readonly includes: Includes;
+
+  constructor(
+    source: SourceFile,
+    private readonly build: Build,
+    private readonly isBuiltIn: (id: string) => boolean,
+  ) {
+    this.includes = new Includes(source, build);
+    this.root = this.read(source, build.options.xmlVersion ?? 3);
+  }
+
+  /** The tree that an element calls. One may also be named like a leaf, unless a node has that name. */
+  calledBy(element: Element): Definition | undefined {
+    const id = idOf(element) ?? '';
+    const tree = this.trees.get(id);
+    return tree && (isSubtreeTag(element) || !(this.isBuiltIn(id) || this.build.supplyOf(id)))
+      ? tree
+      : undefined;
+  }
+
+  /** The default values of a subtree's ports. */
+  defaultsOf(id: string): Attribute[] {
+    return (this.models.get(id)?.children ?? []).flatMap((port) => {
+      const name = attributeOf(port, 'name')?.value;
+      const fallback = attributeOf(port, 'default');
+      return name && fallback?.value ? [{ ...fallback, name }] : [];
+    });
+  }
+
+  /** The size and depth of a tree, and its calls of others. */
+  outline(id: string): Outline {
+    const at = this.trees.get(id)!.element;
+    const outline = { at, size: 0, depth: 0, calls: [] as Outline['calls'][number][] };
+    const visit = (element: Element, depth: number) => {
+      outline.size++;
+      outline.depth = Math.max(outline.depth, depth);
+      const called = this.calledBy(element);
+      if (called) outline.calls.push({ name: called.id, at: element, depth });
+      for (const child of element.children) visit(child, depth + 1);
+    };
+    for (const child of at.children) visit(child, 1);
+    return outline;
+  }
+
+  /** The caller's choice, else the file's, else the only tree of the file that no other calls. */
+  main(): Definition {
+    const { build, root, trees } = this;
+    const stated = attributeOf(root, 'main_tree_to_execute');
+    const id = build.options.main ?? stated?.value;
+    if (id) {
+      const at = (build.options.main === undefined && stated) || root;
+      return trees.get(id) ?? build.fatal(at, `There is no tree "${id}".${suggestion(id, trees.keys())}`);
+    }
+    const own = [...trees.values()].filter((tree) => tree.element.source === root.source);
+    let candidates = own.length > 0 ? own : [...trees.values()];
+    if (candidates.length > 1) {
+      const called = new Set(candidates.flatMap(({ id }) => this.outline(id).calls.map((call) => call.name)));
+      const uncalled = candidates.filter((tree) => !called.has(tree.id));
+      // If all are called there is a cycle, which is then reported.
+      candidates = uncalled.length > 0 ? uncalled : candidates.slice(0, 1);
+    }
+    if (candidates.length === 1) return candidates[0]!;
+    if (candidates.length === 0) return build.fatal(root, 'There is no <BehaviorTree> in <root>.');
+    const names = candidates.slice(0, 10).map((tree) => `"${tree.id}"`);
+    return build.fatal(root, `Name the main tree with main_tree_to_execute: one of ${names.join(', ')}.`);
+  }
+
+  private read(source: SourceFile, assumed: 3 | 4): Element {
+    const { build } = this;
+    const root = readXml(source, build);
+    if (root.tag !== 'root') build.fatal(root, `The outermost element must be <root>, but is <${root.tag}>.`);
+    const format = attributeOf(root, 'BTCPP_format');
+    const version = format ? Number(format.value) : assumed;
+    if (version !== 3 && version !== 4)
+      return build.fatal(
+        format ?? root,
+        `The format's version must be 3 or 4, but is "${format?.value ?? assumed}".`,
+      );
+
+    for (const section of root.children) {
+      if (section.tag === 'BehaviorTree') this.define(section, version);
+      else if (section.tag === 'include') this.include(section, version);
+      else if (section.tag === 'TreeNodesModel')
+        for (const model of section.children) this.models.set(idOf(model) ?? '', model);
+      else build.error(section, `<root> cannot hold <${section.tag}>.${suggestion(section.tag, SECTIONS)}`);
+    }
+    return root;
+  }
+
+  private define(element: Element, version: 3 | 4): void {
+    const id = attributeOf(element, 'ID')?.value || UNNAMED;
+    const first = this.trees.get(id)?.element;
+    if (!first) return void this.trees.set(id, { id, element, version });
+    const { line } = first.source.locate(first.offset);
+    this.build.error(element, `Tree "${id}" is defined already, at ${first.source.name}:${line}.`);
+  }
+
+  private include(element: Element, version: 3 | 4): void {
+    const path = attributeOf(element, 'path')?.value;
+    const rosPackage = attributeOf(element, 'ros_pkg')?.value;
+    if (!path) return void this.build.error(element, '<include> needs a "path".');
+    const written = rosPackage ? `package://${rosPackage}/${path}` : path;
+    this.includes.include(element, written, (source) => void this.read(source, version));
+  }
+}

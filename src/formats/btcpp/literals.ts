@@ -1,0 +1,58 @@
+import { FAILURE, RUNNING, SUCCESS } from '../../index.js';
+import type { Verdict } from './nodes/gate.js';
+import { SKIPPED } from './nodes/status.js';
+
+/** What a port takes. `from` gives `undefined` for a value that is none of that. */
+export interface Type<T> {
+  readonly expected: string;
+  readonly from: (value: unknown) => T | undefined;
+}
+
+function numeric(expected: string, isValid: (value: number) => boolean): Type<number> {
+  return {
+    expected,
+    from(value) {
+      const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+      return typeof number === 'number' && Number.isFinite(number) && isValid(number) ? number : undefined;
+    },
+  };
+}
+
+function oneOf<T>(expected: string, words: Readonly<Record<string, T>>): Type<T> {
+  const meanings = new Map(Object.entries(words));
+  return { expected, from: (value) => meanings.get(String(value).trim().toLowerCase()) };
+}
+
+/** Any finite number. */
+export const NUMBER = numeric('a number', () => true);
+/** A number with no fraction. */
+export const INTEGER = numeric('a whole number', Number.isInteger);
+/** The rounds of a loop. */
+export const COUNT = numeric('a whole number, or -1 for no limit', (n) => Number.isInteger(n) && n >= -1);
+/** A span of time. */
+export const MILLISECONDS = numeric('a number of milliseconds, 0 or more', (n) => n >= 0);
+/** Runs a second. */
+export const FREQUENCY = numeric('a number above 0, up to 1000000', (n) => n > 0 && n <= 1e6);
+/** A number of children. Below 0 it counts from the end: -1 is all. */
+export const threshold = (count: number): Type<number> =>
+  numeric(`a whole number up to ${count}, the number of children`, (n) => Number.isInteger(n) && n <= count);
+/** A truth value. */
+export const BOOLEAN = oneOf('true or false', { true: true, false: false, 1: true, 0: false });
+/** A status by name. */
+export const VERDICT = oneOf<Verdict>('SUCCESS, FAILURE, SKIPPED or RUNNING', {
+  success: SUCCESS,
+  failure: FAILURE,
+  skipped: SKIPPED,
+  running: RUNNING,
+});
+/** Anything, as text. */
+export const TEXT: Type<string> = {
+  expected: 'text',
+  from: (value) => (value === undefined ? value : String(value)),
+};
+
+/** The number or truth value that a text spells exactly, or else the text. */
+export function natural(text: string): unknown {
+  if (text === 'true' || text === 'false') return text === 'true';
+  return /^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text) ? Number(text) : text;
+}

@@ -1,0 +1,72 @@
+import { defineNode, FAILURE, RUNNING } from '../../../index.js';
+import type { Blackboard, Probe } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import { forecast, keyGuard, readinessOf, resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import type { Call, Part, Status } from './status.js';
+
+/** What a gate does in place of running its child. `RUNNING` waits. */
+export type Verdict = Status | typeof RUNNING;
+
+/** One reason not to run a child. */
+export interface Rule {
+  readonly applies: (bb: Values) => unknown;
+  readonly verdict: Verdict;
+  /** It also stops a child that is running. */
+  readonly interrupts?: boolean;
+}
+
+/** What a gate remembers from one activation to the next, in keys of its own. */
+export interface GateState {
+  readonly own: Values;
+  readonly onEnter?: (blackboard: Blackboard<Values>) => void;
+}
+
+/** Runs its child unless a rule applies. The first one that does gives the verdict. */
+export function gate(
+  kind: string,
+  name: string | undefined,
+  rules: readonly Rule[],
+  child: Part,
+  state?: GateState,
+): Part {
+  const verdictOf = (n: Probe, isRunning: boolean): Verdict | undefined => {
+    for (const [index, { verdict, interrupts }] of rules.entries()) {
+      if (isRunning && !interrupts) continue;
+      if (n.watch(index)) return verdict;
+      if (n.errored) return FAILURE;
+    }
+    return undefined;
+  };
+  const decide = (n: Call<undefined>) => {
+    const isRunning = n.active >= 0;
+    const verdict = verdictOf(n, isRunning);
+    if (verdict === RUNNING) return isRunning ? n.halt(0) : undefined;
+    if (verdict !== undefined) return n.finish(resultFor(n, verdict));
+    if (isRunning) return;
+    state?.onEnter?.(n.blackboard);
+    n.run(0);
+  };
+  const node = defineNode<Values>({
+    kind,
+    name,
+    children: [child.node],
+    guards: rules.map((rule) => keyGuard(rule.applies)),
+    kept: SKIP_FLAG,
+    keys: state && { own: state.own, keep: true },
+    ready(n) {
+      const verdict = verdictOf(n, false);
+      if (verdict === RUNNING || (verdict === undefined && state?.onEnter)) return true;
+      return readinessOf(verdict ?? forecast(n, 0));
+    },
+    holds: (n) => verdictOf(n, true) !== FAILURE,
+    start: decide,
+    onChange: decide,
+    onOutcome: (n, _, result) => resultFor(n, statusOf(n, child, result)),
+    onChild: decide,
+  });
+  return {
+    node,
+    canSkip: child.canSkip || rules.some((rule) => rule.verdict === SKIPPED),
+    isInstant: child.isInstant && rules.every((rule) => rule.verdict !== RUNNING),
+  };
+}

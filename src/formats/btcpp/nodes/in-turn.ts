@@ -1,0 +1,38 @@
+import { defineNode } from '../../../index.js';
+import type { NodeKind } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import { foresee } from './routes.js';
+import type { Route } from './routes.js';
+import { nodesOf, over, resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import type { Part } from './status.js';
+
+interface Memory {
+  allSkipped: boolean;
+  /** How far the next child is from the one that has ended. A reload may have moved both. */
+  step: number;
+}
+
+/** Runs one child at a time along a route, and never looks back. */
+export function inTurn(
+  traits: Pick<NodeKind<Values>, 'kind' | 'name' | 'order' | 'chooses'>,
+  children: readonly Part[],
+  route: Route,
+): Part {
+  const node = defineNode<Values, unknown, Memory>({
+    ...traits,
+    children: nodesOf(children),
+    kept: SKIP_FLAG,
+    finite: true,
+    memory: () => ({ allSkipped: true, step: 1 }),
+    ready: (n) => foresee(n, route),
+    onOutcome(n, index, result) {
+      const status = statusOf(n, children[index]!, result);
+      n.memory.allSkipped &&= status === SKIPPED;
+      const next = route(index, status, n.memory.allSkipped, n.errored);
+      if (typeof next !== 'number') return resultFor(n, next);
+      n.memory.step = next - index;
+    },
+    onChild: (n, index) => n.run(index + n.memory.step),
+  });
+  return over(children, node);
+}

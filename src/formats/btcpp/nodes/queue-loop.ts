@@ -1,0 +1,47 @@
+import { defineNode, FAILURE, RUNNING } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import { resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import type { Verdict } from './gate.js';
+import type { Call, Part } from './status.js';
+
+/** Where a loop takes its items from, and what it does with them. */
+export interface QueueLoop {
+  /** A queue key, which the loop drains, or the items themselves. */
+  readonly queue: string | readonly unknown[];
+  /** Makes items of a key that holds text. */
+  readonly parse: (text: string) => unknown[];
+  readonly into: string | undefined;
+  readonly ifEmpty: Verdict;
+}
+
+/** Runs its child for each item of a queue, until the child fails. */
+export function queueLoop(name: string | undefined, options: QueueLoop, child: Part): Part {
+  const { queue, parse, into, ifEmpty } = options;
+  const take = (n: Call<number>): { item: unknown } | undefined => {
+    if (typeof queue !== 'string') return n.memory < queue.length ? { item: queue[n.memory++] } : undefined;
+    const content = n.values[queue];
+    if (typeof content === 'string') n.blackboard.set(queue, parse(content));
+    return content === undefined ? undefined : n.dequeue(queue);
+  };
+  const round = (n: Call<number>) => {
+    const entry = take(n);
+    if (entry === undefined) return ifEmpty === RUNNING ? void n.watch(0) : n.finish(resultFor(n, ifEmpty));
+    if (into !== undefined) n.blackboard.set(into, entry.item);
+    n.run(0);
+  };
+  const node = defineNode<Values, unknown, number>({
+    kind: 'loop',
+    name,
+    children: [child.node],
+    guards: [{ derive: (bb) => (typeof queue === 'string' ? bb[queue] : undefined) }],
+    kept: SKIP_FLAG,
+    // A child may refill a key's queue for ever.
+    finite: typeof queue !== 'string',
+    memory: () => 0,
+    start: round,
+    onOutcome: (n, _, result) => (statusOf(n, child, result) === FAILURE ? FAILURE : undefined),
+    onChild: round,
+    onChange: (n) => (n.active < 0 ? round(n) : undefined),
+  });
+  return { node, canSkip: ifEmpty === SKIPPED };
+}

@@ -1,0 +1,53 @@
+import { FAILURE, SUCCESS } from '../../../index.js';
+import type { Probe, Readiness, Result } from '../../../index.js';
+import { forecast, readinessOf, SKIPPED } from './status.js';
+import type { Status } from './status.js';
+
+/** What follows when a child has ended: the index of a later child, or the node's own status. */
+export type Route = (index: number, status: Status, allSkipped: boolean, errored: boolean) => number | Status;
+
+/** Goes on while children end with `goOn` or are skipped: a sequence, or a fallback. */
+export function chain(goOn: Result, count: number): Route {
+  return (index, status, allSkipped) => {
+    if (status !== goOn && status !== SKIPPED) return status;
+    if (index + 1 < count) return index + 1;
+    return allSkipped ? SKIPPED : goOn;
+  };
+}
+
+/** The first child chooses between the second and the third. */
+export function branch(count: number): Route {
+  return (index, status, _, errored) => {
+    if (index > 0 || status === SKIPPED) return status;
+    if (status === SUCCESS) return 1;
+    return count > 2 && !errored ? 2 : FAILURE;
+  };
+}
+
+/** The second child runs if the first fails, and the failure stands. */
+export const rescue: Route = (index, status) => (index > 0 ? FAILURE : status === FAILURE ? 1 : status);
+
+/** Swaps success and failure, unless that comes from an error (R6). */
+export const swap: Route = (_index, status, _allSkipped, errored) =>
+  status === SKIPPED ? status : status === FAILURE && !errored ? SUCCESS : FAILURE;
+
+/** Ends with one result, unless the child is skipped. */
+export const force =
+  (result: Result): Route =>
+  (_, status) =>
+    status === SKIPPED ? status : result;
+
+/** Makes a skipped child a success, for a parent that knows nothing of skipping. */
+export const unskip: Route = (_, status) => (status === SKIPPED ? SUCCESS : status);
+
+/** Follows a route as far as the children's guards foretell it. */
+export function foresee(n: Probe, route: Route): Readiness {
+  let next: number | Status = 0;
+  for (let allSkipped = true; typeof next === 'number';) {
+    const status = forecast(n, next);
+    if (status === undefined) return true;
+    allSkipped &&= status === SKIPPED;
+    next = route(next, status, allSkipped, n.errored);
+  }
+  return readinessOf(next);
+}

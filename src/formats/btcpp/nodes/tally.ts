@@ -1,0 +1,93 @@
+import { defineNode } from '../../../index.js';
+import type { Inspection } from '../../../index.js';
+import type { Values } from '../../../internal.js';
+import {
+  forecast,
+  keyGuard,
+  nodesOf,
+  readinessOf,
+  resultFor,
+  SKIP_FLAG,
+  SKIPPED,
+  statusOf,
+} from './status.js';
+import type { Call, Part, Setting, Status } from './status.js';
+
+/** How many children have ended in each way. */
+export type Counts = Record<Status, number>;
+
+/** A parallel's status, once the counts and its thresholds settle it. */
+export type Judge = (counts: Counts, thresholds: readonly number[]) => Status | undefined;
+
+interface Memory extends Counts {
+  /** The children that were skipped, and may yet run. */
+  waiting: number[];
+  /** The skipped ones that are still stopping. */
+  ending: number[];
+}
+
+/** Runs its children side by side until `judge` has a status. A skipped child starts once its guards let it. */
+export function tally(
+  name: string | undefined,
+  children: readonly Part[],
+  thresholds: readonly Setting<number>[],
+  judge: Judge,
+): Part {
+  const canSkip = children.some((child) => child.canSkip);
+  const isFixed = thresholds.every((threshold) => threshold.constant !== undefined);
+  const limitsAt = (bb: Values) => thresholds.map((threshold) => threshold(bb));
+  const conclude = (n: Inspection<Values, unknown, Memory>) => {
+    const status = judge(n.memory, limitsAt(n.values));
+    return status && resultFor(n, status);
+  };
+  const revisit = (n: Call<Memory>, mayRun: boolean) => {
+    n.memory.waiting = n.memory.waiting.filter((index) => {
+      if (forecast(n, index) === SKIPPED) return true;
+      if (!mayRun) n.wake('frame');
+      else {
+        n.memory.skipped--;
+        n.run(index);
+      }
+      return !mayRun;
+    });
+  };
+  const node = defineNode<Values, unknown, Memory>({
+    kind: 'parallel',
+    name,
+    children: nodesOf(children),
+    guards: isFixed ? [] : thresholds.map(keyGuard),
+    kept: SKIP_FLAG,
+    // A reload counts results again, and could not tell a skip from a success.
+    order: canSkip ? undefined : 'together',
+    memory: () => ({ success: 0, failure: 0, skipped: 0, waiting: [], ending: [] }),
+    ready(n) {
+      const limits = thresholds.map((threshold, index) => threshold.constant ?? (n.watch(index) as number));
+      const counts = { success: 0, failure: 0, skipped: 0 };
+      for (let index = 0; index < children.length && !n.errored; index++) {
+        const status = forecast(n, index);
+        if (status === undefined) break;
+        counts[status]++;
+        const verdict = judge(counts, limits);
+        if (verdict) return readinessOf(verdict);
+      }
+      return true;
+    },
+    start: (n) => children.forEach((_, index) => n.run(index)),
+    onOutcome(n, index, result) {
+      const status = statusOf(n, children[index]!, result);
+      n.memory[status]++;
+      if (status === SKIPPED) n.memory.ending.push(index);
+      return conclude(n);
+    },
+    ...(canSkip && {
+      onChild(n, index) {
+        const { ending, waiting } = n.memory;
+        if (ending.includes(index)) waiting.push(...ending.splice(ending.indexOf(index), 1));
+        revisit(n, false);
+      },
+      onChange: (n) => revisit(n, true),
+      onWake: (n) => revisit(n, true),
+    }),
+  });
+  return { node, canSkip };
+}
