@@ -23,6 +23,10 @@ install_and_run() {
     bt.run(bt.wait(1)).subscribe((event) => event.outcome && console.log(event.outcome));" |
     "$repo/node_modules/.bin/esbuild" --bundle --platform=browser --log-level=warning >bundle.js
   test "$(node bundle.js)" = success
+  echo 'root { action [Wave] }' >tree.mdsl
+  test "$(npx --no -- rxbt --version)" = "$(node -p "require('$repo/package.json').version")"
+  npx --no -- rxbt check tree.mdsl
+  npx --no -- rxbt run tree.mdsl | grep 'Wave success'
   echo "ok $1"
 }
 

@@ -1,0 +1,124 @@
+import type { Command } from 'commander';
+import { createWorld } from '../../index.js';
+import type { Agent, World } from '../../index.js';
+import { checkTree, suggestion } from '../../internal.js';
+import type { Values } from '../../internal.js';
+import { parseCount, parseScript, parseTime, parseWrite, repeated } from '../arguments.js';
+import type { Timed } from '../arguments.js';
+import { openFile, treeIn, withFileOptions } from '../files.js';
+import type { FileOptions } from '../files.js';
+import { checkScript, DEFAULT_DURATION, Stubs } from '../stubs.js';
+import type { Step } from '../stubs.js';
+import { FAULTY, UsageError } from '../terminal.js';
+import type { Terminal } from '../terminal.js';
+import { Timeline } from '../timeline.js';
+import type { TimelineOptions } from '../timeline.js';
+
+const MAX_FRAMES = 1_000_000;
+
+interface RunOptions extends FileOptions, TimelineOptions {
+  set?: Timed<unknown>[];
+  leaf?: Timed<Step[]>[];
+  duration: number;
+  for: number;
+  frame: number;
+  seed: number;
+}
+
+function checkTimes({ for: end, frame, set = [], leaf = [] }: RunOptions): void {
+  if (!(end / frame <= MAX_FRAMES))
+    throw new UsageError(`A run may have ${MAX_FRAMES} frames. Lower --for, or raise --frame.`);
+  const late = [...set, ...leaf].find(({ time }) => time > end);
+  if (late)
+    throw new UsageError(`The run ends at ${end}, before "${late.name}" at ${late.time}. Raise --for.`);
+}
+
+/** What is due at 0 happens before the agent starts. */
+function at(world: World, time: number, work: () => void): void {
+  if (time === 0) work();
+  else world.scheduler.schedule(work, time);
+}
+
+function scheduleWrites(
+  world: World,
+  agent: Agent<Values>,
+  writes: Timed<unknown>[],
+  timeline: Timeline,
+): void {
+  const keys = Object.keys(agent.blackboard.values);
+  const stranger = writes.find(({ name }) => !keys.includes(name))?.name;
+  if (stranger !== undefined)
+    throw new UsageError(`The tree has no key "${stranger}".${suggestion(stranger, keys)}`);
+  for (const time of new Set(writes.map((write) => write.time))) {
+    const together = writes.filter((write) => write.time === time);
+    at(world, time, () => {
+      if (agent.outcome) return;
+      for (const { name, value } of together) timeline.add(time, `set ${name} = ${JSON.stringify(value)}`);
+      agent.blackboard.patch(Object.fromEntries(together.map(({ name, value }) => [name, value])));
+    });
+  }
+}
+
+function play(world: World, agent: Agent<Values>, options: RunOptions, timeline: Timeline): void {
+  let lastEvent = 0;
+  const subscription = agent.events$.subscribe((event) => {
+    if (timeline.limit) return;
+    lastEvent = event.time;
+    timeline.addEvent(event);
+    // One frame can hold any amount of work, such as a billion repeats of an instant leaf.
+    if (timeline.limit) agent.destroy();
+  });
+  agent.start();
+  while (!agent.outcome && !timeline.limit && world.now < options.for)
+    world.advance(Math.min(options.frame, options.for - world.now));
+  subscription.unsubscribe();
+  if (timeline.limit) timeline.print(lastEvent, `The run is cut short: ${timeline.limit}.`);
+  else if (agent.outcome) timeline.print(lastEvent, `The tree ended: ${agent.outcome}.`);
+  else timeline.print(world.now, 'The tree is still running.');
+}
+
+function run(path: string, options: RunOptions, terminal: Terminal): void {
+  checkTimes(options);
+  const stubs = new Stubs(options.duration);
+  const file = openFile(path, options, stubs, terminal);
+  const tree = treeIn(path, file);
+  if (!tree) return;
+  const world = createWorld({ clock: 'manual', seed: options.seed });
+  const timeline = new Timeline(checkTree(path, tree), options, terminal);
+  const errors = new Set<string>();
+  world.errors$.subscribe(({ message }) => {
+    if (errors.has(message) || errors.size >= options.maxLines) return;
+    errors.add(message);
+    terminal.fail(FAULTY, `${path}: error at ${world.now} ms: ${message}`);
+  });
+  for (const { time, name, value } of options.leaf ?? []) {
+    checkScript(file.needs, name, value);
+    at(world, time, () => stubs.script(name, value));
+  }
+  const agent = world.spawn(tree, { id: tree.name, start: false });
+  scheduleWrites(world, agent, options.set ?? [], timeline);
+  play(world, agent, options, timeline);
+}
+
+/** Adds `rxbt run`. */
+export function addRun(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('run')
+    .description('dry-run a tree with stub leaves, and print the timeline')
+    .argument('<file>', 'a tree file, in any of the formats')
+    .option('--set <[MS:]KEY=VALUE>', 'write JSON or text to a key (repeatable)', repeated(parseWrite))
+    .option(
+      '--leaf <[MS:]NAME=RESULTS>',
+      "a stub's results in turn: success[:MS], failure[:MS] or running (repeatable)",
+      repeated(parseScript),
+    )
+    .option('--duration <ms>', 'how long a stub action takes', parseTime, DEFAULT_DURATION)
+    .option('--for <ms>', 'how long the run may last, in world time', parseTime, 60_000)
+    .option('--frame <ms>', 'the time between frames', parseTime, 100)
+    .option('--seed <n>', 'decides random choices', parseCount, 1)
+    .option('--max-lines <n>', 'end the run after this many lines', parseCount, 1000)
+    .option('--all', 'show every state of every node, by path');
+  withFileOptions(command)
+    .addHelpText('after', '\nExample:\n  rxbt run guard.json --leaf Patrol=running --set 500:alarm=true')
+    .action((path: string, options: RunOptions) => run(path, options, terminal));
+}

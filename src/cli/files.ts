@@ -1,0 +1,80 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { Option } from 'commander';
+import type { Command } from 'commander';
+import { formatProblem, MAX_FILE_SIZE, readTreeFile } from '../formats/index.js';
+import type { Problem, TreeFile } from '../formats/index.js';
+import type { Tree } from '../index.js';
+import { messageOf } from '../internal.js';
+import type { Values } from '../internal.js';
+import { parseEnum, repeated } from './arguments.js';
+import type { Stubs } from './stubs.js';
+import { FAULTY, UsageError } from './terminal.js';
+import type { Terminal } from './terminal.js';
+
+/** The options of every command that reads tree files. */
+export interface FileOptions {
+  main?: string;
+  xmlVersion?: string;
+  enum?: [name: string, value: number][];
+}
+
+/** Gives a command the `FileOptions`. */
+export function withFileOptions(command: Command): Command {
+  return command
+    .option('--main <tree>', "which of the file's trees to take, if not its main one")
+    .addOption(
+      new Option('--xml-version <n>', 'of BehaviorTree.CPP XML that states none').choices(['3', '4']),
+    )
+    .option('--enum <NAME=NUMBER>', 'a constant that XML scripts use (repeatable)', repeated(parseEnum));
+}
+
+/** A file's text. What it throws completes "Cannot read the file: ". */
+function readText(path: string): string {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+    if (stats.size > MAX_FILE_SIZE) throw new Error(`it is larger than ${MAX_FILE_SIZE / 2 ** 20} MB`);
+    return readFileSync(path, 'utf8');
+  } catch (cause) {
+    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    throw new Error(`${reason ?? messageOf(cause)}.`, { cause });
+  }
+}
+
+function readArgument(path: string): string {
+  try {
+    return readText(path);
+  } catch (cause) {
+    throw new UsageError(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** A problem as a line that editors can jump to. */
+export function problemLine(severity: 'error' | 'warning', problem: Problem): string {
+  return formatProblem({ ...problem, message: `${severity}: ${problem.message}` });
+}
+
+/** Reads a file and its includes from disk, with stubs for what the host would supply, and reports its problems. */
+export function openFile(path: string, options: FileOptions, stubs: Stubs, terminal: Terminal): TreeFile {
+  const file = readTreeFile(
+    readArgument(path),
+    {
+      file: path,
+      resolve: readText,
+      main: options.main,
+      xmlVersion: options.xmlVersion === undefined ? undefined : (Number(options.xmlVersion) as 3 | 4),
+      enums: Object.fromEntries(options.enum ?? []),
+    },
+    stubs.make,
+  );
+  for (const problem of file.errors) terminal.fail(FAULTY, problemLine('error', problem));
+  for (const problem of file.warnings) terminal.warn(problemLine('warning', problem));
+  return file;
+}
+
+/** The tree of a file, or `undefined` if its errors have been reported. */
+export function treeIn(path: string, { tree, kind, errors }: TreeFile): Tree<Values> | undefined {
+  if (!tree && errors.length === 0) throw new UsageError(`${path} is a ${kind} file: it has no tree.`);
+  return tree;
+}

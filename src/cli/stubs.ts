@@ -1,0 +1,91 @@
+import type { Need, Stub } from '../formats/index.js';
+import { condition, defineNode, FAILURE, RUNNING, SUCCESS } from '../index.js';
+import type { Node, Result } from '../index.js';
+import { suggestion } from '../internal.js';
+import type { Values } from '../internal.js';
+import { UsageError } from './terminal.js';
+
+/** How one run of a stub goes. */
+export interface Step {
+  /** `RUNNING` holds until the stub is stopped. */
+  readonly result: Result | typeof RUNNING;
+  readonly duration?: number;
+}
+
+/** How long a stub action takes, unless told otherwise. */
+export const DEFAULT_DURATION = 1000;
+
+/** Stands in for all that a file's host would supply. Unless scripted, everything succeeds. */
+export class Stubs {
+  /** The steps that each name has left. The last one stays. */
+  private readonly scripts = new Map<string, Step[]>();
+
+  constructor(private readonly duration = DEFAULT_DURATION) {}
+
+  /** For `readTreeFile`. */
+  readonly make: Stub = ({ name, kind, isCondition, isCallback }, _ports, children) => {
+    if (children.length > 0) return parentStub(name, children);
+    if (isCondition) return condition({ poll: () => this.holds(name) }, { name });
+    if (isCallback) return this.action(name, 'callback', 0);
+    return this.action(name, kind === 'subtree' ? 'subtree' : 'action', this.duration);
+  };
+
+  /** Gives a name its results from now on, one for each run. */
+  script(name: string, steps: readonly Step[]): void {
+    this.scripts.set(name, [...steps]);
+  }
+
+  private holds(name: string): boolean {
+    return this.scripts.get(name)?.[0]?.result !== FAILURE;
+  }
+
+  private nextStep(name: string): Step {
+    const steps = this.scripts.get(name) ?? [{ result: SUCCESS }];
+    return steps.length > 1 ? steps.shift()! : steps[0]!;
+  }
+
+  private action(name: string, kind: string, usualDuration: number): Node<Values> {
+    return defineNode<Values, unknown, Result>({
+      kind,
+      name,
+      memory: () => SUCCESS,
+      start: (n) => {
+        const { result, duration = usualDuration } = this.nextStep(name);
+        if (result === RUNNING) return;
+        n.memory = result;
+        if (duration === 0) n.finish(result);
+        else n.wake(duration);
+      },
+      onWake: (n) => n.finish(n.memory),
+    });
+  }
+}
+
+/** Runs as a sequence, but has a kind of its own, so that nothing is concluded about the real node. */
+function parentStub(name: string, children: readonly Node<Values>[]): Node<Values> {
+  return defineNode<Values>({
+    kind: 'custom',
+    name,
+    children,
+    finite: true,
+    onOutcome: (_, index, result) =>
+      result === FAILURE || index === children.length - 1 ? result : undefined,
+    onChild: (n, index) => n.run(index + 1),
+  });
+}
+
+/** Refuses a script that no stub would follow. */
+export function checkScript(needs: readonly Need[], name: string, steps: readonly Step[]): void {
+  const leaves = needs.filter(({ kind }) => kind !== 'parent');
+  const need = leaves.find((leaf) => leaf.name === name);
+  if (!need) {
+    const names = leaves.map((leaf) => leaf.name);
+    throw new UsageError(`The tree has no stub leaf "${name}".${suggestion(name, names)}`);
+  }
+  // How often a guard is read is the engine's business, so a list of answers would mean nothing.
+  if (need.isCondition && (steps.length > 1 || steps[0]!.result === RUNNING || steps[0]!.duration)) {
+    throw new UsageError(
+      `"${name}" is a condition: give it success or failure alone, and change it like 500:${name}=failure.`,
+    );
+  }
+}
