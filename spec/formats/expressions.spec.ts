@@ -40,6 +40,7 @@ describe('an expression', () => {
     ["a == '1'", false],
     [`"a\\"" + 'b'`, 'a"b'],
     ['größe', 3],
+    ['b <= 2 && b >= 2 && b != 3 && !(b < 2) && !(b > 2)', true],
     ['trueish', undefined],
   ])('%s is %p', (text, value) => expect(run(text, 'js')).toBe(value));
 
@@ -101,6 +102,10 @@ describe('a script', () => {
 describe.each(['js', 'script'] as const)('the %s syntax', (syntax) => {
   it.each(['(', '!', 'a+', 'a?a:', syntax === 'js' ? 'a[' : 'a='])('refuses %p many times over', (part) => {
     expect(() => run(`${part.repeat(20_000)}a`, syntax)).toThrow('nests more than 256');
+  });
+
+  it('refuses a huge text before it parses it', () => {
+    expect(() => run('a'.repeat(100_001), syntax)).toThrow('100,000 characters');
   });
 
   it('compiles any row of tokens, or says what is wrong', () => {

@@ -52,6 +52,7 @@ describe('errors', () => {
     [file({ type: 'set', key: 'x' }), /either "value", a constant, or "from"/],
     [file({ type: 'condition', guard: 'self.hp' }), /"self" cannot be watched/],
     [file({ type: 'constructor' }), /Unknown type of node/],
+    [file({ type: 'SEQUENCE' }), /Did you mean "sequence"/],
     [file('toString'), /Unknown node "toString"/],
     [file(call('rest'), { subtrees: { rests: 'walk' } }), /Did you mean "rests"/],
     [file('walk', { subtrees: { unused: { type: 'wait' } } }), /wait needs "duration"/],

@@ -1,3 +1,4 @@
+import { MAX_EXPRESSION } from '../loading/limits.js';
 import { parse, SyntaxError as ParseError } from './expression.parser.js';
 import { JS_OPERATORS, memberOf } from './operators.js';
 import type { Evaluate, Operators } from './operators.js';
@@ -40,14 +41,21 @@ class Compiler {
     if (type === 'assign') return this.assign(term);
     const parts = term.parts.map((part) => this.compile(part));
     const [a, b, c] = parts as [Evaluate, Evaluate, Evaluate];
-    const { unary, binary, isTrue } = this.operators;
+    const { unary, binary, withConstant, isTrue } = this.operators;
     switch (type) {
-      case 'member':
-        return (bb, ctx) => memberOf(a(bb, ctx), b(bb, ctx));
+      case 'member': {
+        const { type, value: name } = term.parts[1]!;
+        return type === 'literal'
+          ? (bb, ctx) => memberOf(a(bb, ctx), name)
+          : (bb, ctx) => memberOf(a(bb, ctx), b(bb, ctx));
+      }
       case 'unary':
         return unary[value as string]!(a);
-      case 'binary':
-        return binary[value as string]!(a, b);
+      case 'binary': {
+        const right = term.parts[1]!;
+        const quick = right.type === 'literal' ? withConstant?.[value as string] : undefined;
+        return quick ? quick(a, right.value) : binary[value as string]!(a, b);
+      }
       case 'choice':
         return (bb, ctx) => (isTrue(a(bb, ctx)) ? b(bb, ctx) : c(bb, ctx));
       case 'steps':
@@ -86,6 +94,11 @@ class Compiler {
 }
 
 function parseTerm(text: string, syntax: Syntax): Term {
+  if (text.length > MAX_EXPRESSION)
+    throw new ExpressionError(
+      `The expression has more than ${MAX_EXPRESSION.toLocaleString('en')} characters.`,
+      0,
+    );
   try {
     return parse(text, { syntax }) as Term;
   } catch (error) {

@@ -221,17 +221,18 @@ function peg$parse(input, options) {
   const peg$r5 = /^[\-+*\/%]/;
   const peg$r6 = /^[\-!]/;
   const peg$r7 = /^[0-9]/;
-  const peg$r8 = /^[\p{L}_$]/u;
-  const peg$r9 = /^[\p{L}\p{M}0-9_$]/u;
-  const peg$r10 = /^[0-9a-f]/i;
-  const peg$r11 = /^[\-+]/;
-  const peg$r12 = /^[^']/;
-  const peg$r13 = /^[^"]/;
-  const peg$r14 = /^[^'\\]/;
-  const peg$r15 = /^[^"\\]/;
-  const peg$r16 = /^['"]/;
-  const peg$r17 = /^['"\\]/;
-  const peg$r18 = /^[ \t\r\n\xA0]/;
+  const peg$r8 = /^[0-9.'"tfn]/;
+  const peg$r9 = /^[\p{L}_$]/u;
+  const peg$r10 = /^[\p{L}\p{M}0-9_$]/u;
+  const peg$r11 = /^[0-9a-f]/i;
+  const peg$r12 = /^[\-+]/;
+  const peg$r13 = /^[^']/;
+  const peg$r14 = /^[^"]/;
+  const peg$r15 = /^[^'\\]/;
+  const peg$r16 = /^[^"\\]/;
+  const peg$r17 = /^['"]/;
+  const peg$r18 = /^['"\\]/;
+  const peg$r19 = /^[ \t\r\n\xA0]/;
 
   const peg$e0 = peg$literalExpectation(';', false);
   const peg$e1 = peg$otherExpectation('an operator');
@@ -259,13 +260,14 @@ function peg$parse(input, options) {
   const peg$e23 = peg$literalExpectation('.', false);
   const peg$e24 = peg$literalExpectation('[', false);
   const peg$e25 = peg$literalExpectation('(', false);
-  const peg$e26 = peg$literalExpectation(')', false);
-  const peg$e27 = peg$literalExpectation('@', false);
-  const peg$e28 = peg$otherExpectation('a name');
-  const peg$e29 = peg$classExpectation(['\\p{L}', '_', '$'], false, false, true);
-  const peg$e30 = peg$classExpectation(['\\p{L}', '\\p{M}', ['0', '9'], '_', '$'], false, false, true);
-  const peg$e31 = peg$literalExpectation('0x', true);
-  const peg$e32 = peg$classExpectation(
+  const peg$e26 = peg$classExpectation([['0', '9'], '.', "'", '"', 't', 'f', 'n'], false, false, false);
+  const peg$e27 = peg$literalExpectation(')', false);
+  const peg$e28 = peg$literalExpectation('@', false);
+  const peg$e29 = peg$otherExpectation('a name');
+  const peg$e30 = peg$classExpectation(['\\p{L}', '_', '$'], false, false, true);
+  const peg$e31 = peg$classExpectation(['\\p{L}', '\\p{M}', ['0', '9'], '_', '$'], false, false, true);
+  const peg$e32 = peg$literalExpectation('0x', true);
+  const peg$e33 = peg$classExpectation(
     [
       ['0', '9'],
       ['a', 'f'],
@@ -274,23 +276,23 @@ function peg$parse(input, options) {
     true,
     false,
   );
-  const peg$e33 = peg$literalExpectation('e', true);
-  const peg$e34 = peg$classExpectation(['-', '+'], false, false, false);
-  const peg$e35 = peg$literalExpectation('true', false);
-  const peg$e36 = peg$literalExpectation('false', false);
-  const peg$e37 = peg$literalExpectation('null', false);
-  const peg$e38 = peg$literalExpectation("'", false);
-  const peg$e39 = peg$classExpectation(["'"], true, false, false);
-  const peg$e40 = peg$literalExpectation('"', false);
-  const peg$e41 = peg$classExpectation(['"'], true, false, false);
-  const peg$e42 = peg$classExpectation(["'", '\\'], true, false, false);
-  const peg$e43 = peg$classExpectation(['"', '\\'], true, false, false);
-  const peg$e44 = peg$classExpectation(["'", '"'], false, false, false);
-  const peg$e45 = peg$literalExpectation('\\', false);
-  const peg$e46 = peg$classExpectation(["'", '"', '\\'], false, false, false);
-  const peg$e47 = peg$literalExpectation('n', false);
-  const peg$e48 = peg$literalExpectation('t', false);
-  const peg$e49 = peg$classExpectation([' ', '\t', '\r', '\n', '\xA0'], false, false, false);
+  const peg$e34 = peg$literalExpectation('e', true);
+  const peg$e35 = peg$classExpectation(['-', '+'], false, false, false);
+  const peg$e36 = peg$literalExpectation('true', false);
+  const peg$e37 = peg$literalExpectation('false', false);
+  const peg$e38 = peg$literalExpectation('null', false);
+  const peg$e39 = peg$literalExpectation("'", false);
+  const peg$e40 = peg$classExpectation(["'"], true, false, false);
+  const peg$e41 = peg$literalExpectation('"', false);
+  const peg$e42 = peg$classExpectation(['"'], true, false, false);
+  const peg$e43 = peg$classExpectation(["'", '\\'], true, false, false);
+  const peg$e44 = peg$classExpectation(['"', '\\'], true, false, false);
+  const peg$e45 = peg$classExpectation(["'", '"'], false, false, false);
+  const peg$e46 = peg$literalExpectation('\\', false);
+  const peg$e47 = peg$classExpectation(["'", '"', '\\'], false, false, false);
+  const peg$e48 = peg$literalExpectation('n', false);
+  const peg$e49 = peg$literalExpectation('t', false);
+  const peg$e50 = peg$classExpectation([' ', '\t', '\r', '\n', '\xA0'], false, false, false);
 
   function peg$f0(head, tail) {
     return tail.length === 0 ? head : term('steps', offset(), undefined, [head, ...tail]);
@@ -1695,11 +1697,34 @@ function peg$parse(input, options) {
     let s0, s1, s2, s3, s4, s5;
 
     s0 = peg$currPos;
-    s1 = peg$parseLiteral();
+    s1 = peg$currPos;
+    peg$silentFails++;
+    s2 = input.charAt(peg$currPos);
+    if (peg$r8.test(s2)) {
+      peg$currPos++;
+    } else {
+      s2 = peg$FAILED;
+      if (peg$silentFails === 0) {
+        peg$fail(peg$e26);
+      }
+    }
+    peg$silentFails--;
+    if (s2 !== peg$FAILED) {
+      peg$currPos = s1;
+      s1 = undefined;
+    } else {
+      s1 = peg$FAILED;
+    }
     if (s1 !== peg$FAILED) {
-      s2 = peg$parse_();
-      peg$savedPos = s0;
-      s0 = peg$f14(s1);
+      s2 = peg$parseLiteral();
+      if (s2 !== peg$FAILED) {
+        s3 = peg$parse_();
+        peg$savedPos = s0;
+        s0 = peg$f14(s2);
+      } else {
+        peg$currPos = s0;
+        s0 = peg$FAILED;
+      }
     } else {
       peg$currPos = s0;
       s0 = peg$FAILED;
@@ -1719,7 +1744,7 @@ function peg$parse(input, options) {
             } else {
               s4 = peg$FAILED;
               if (peg$silentFails === 0) {
-                peg$fail(peg$e26);
+                peg$fail(peg$e27);
               }
             }
             if (s4 !== peg$FAILED) {
@@ -1845,7 +1870,7 @@ function peg$parse(input, options) {
       } else {
         s4 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e27);
+          peg$fail(peg$e28);
         }
       }
       if (s4 !== peg$FAILED) {
@@ -1893,12 +1918,12 @@ function peg$parse(input, options) {
     s0 = peg$currPos;
     s1 = peg$currPos;
     s2 = peg$getUnicode();
-    if (peg$r8.test(s2)) {
+    if (peg$r9.test(s2)) {
       peg$currPos += s2.length;
     } else {
       s2 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e29);
+        peg$fail(peg$e30);
       }
     }
     if (s2 !== peg$FAILED) {
@@ -1923,7 +1948,7 @@ function peg$parse(input, options) {
     if (s0 === peg$FAILED) {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e28);
+        peg$fail(peg$e29);
       }
     }
 
@@ -1934,12 +1959,12 @@ function peg$parse(input, options) {
     let s0;
 
     s0 = peg$getUnicode();
-    if (peg$r9.test(s0)) {
+    if (peg$r10.test(s0)) {
       peg$currPos += s0.length;
     } else {
       s0 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e30);
+        peg$fail(peg$e31);
       }
     }
 
@@ -1959,30 +1984,30 @@ function peg$parse(input, options) {
     } else {
       s3 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e31);
+        peg$fail(peg$e32);
       }
     }
     if (s3 !== peg$FAILED) {
       s4 = [];
       s5 = input.charAt(peg$currPos);
-      if (peg$r10.test(s5)) {
+      if (peg$r11.test(s5)) {
         peg$currPos++;
       } else {
         s5 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e32);
+          peg$fail(peg$e33);
         }
       }
       if (s5 !== peg$FAILED) {
         while (s5 !== peg$FAILED) {
           s4.push(s5);
           s5 = input.charAt(peg$currPos);
-          if (peg$r10.test(s5)) {
+          if (peg$r11.test(s5)) {
             peg$currPos++;
           } else {
             s5 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e32);
+              peg$fail(peg$e33);
             }
           }
         }
@@ -2145,17 +2170,17 @@ function peg$parse(input, options) {
         } else {
           s5 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e33);
+            peg$fail(peg$e34);
           }
         }
         if (s5 !== peg$FAILED) {
           s6 = input.charAt(peg$currPos);
-          if (peg$r11.test(s6)) {
+          if (peg$r12.test(s6)) {
             peg$currPos++;
           } else {
             s6 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e34);
+              peg$fail(peg$e35);
             }
           }
           if (s6 === peg$FAILED) {
@@ -2243,7 +2268,7 @@ function peg$parse(input, options) {
       } else {
         s1 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e35);
+          peg$fail(peg$e36);
         }
       }
       if (s1 !== peg$FAILED) {
@@ -2276,7 +2301,7 @@ function peg$parse(input, options) {
         } else {
           s1 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e36);
+            peg$fail(peg$e37);
           }
         }
         if (s1 !== peg$FAILED) {
@@ -2320,7 +2345,7 @@ function peg$parse(input, options) {
             } else {
               s2 = peg$FAILED;
               if (peg$silentFails === 0) {
-                peg$fail(peg$e37);
+                peg$fail(peg$e38);
               }
             }
             if (s2 !== peg$FAILED) {
@@ -2360,30 +2385,30 @@ function peg$parse(input, options) {
               } else {
                 s3 = peg$FAILED;
                 if (peg$silentFails === 0) {
-                  peg$fail(peg$e38);
+                  peg$fail(peg$e39);
                 }
               }
               if (s3 !== peg$FAILED) {
                 s4 = peg$currPos;
                 s5 = [];
                 s6 = input.charAt(peg$currPos);
-                if (peg$r12.test(s6)) {
+                if (peg$r13.test(s6)) {
                   peg$currPos++;
                 } else {
                   s6 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e39);
+                    peg$fail(peg$e40);
                   }
                 }
                 while (s6 !== peg$FAILED) {
                   s5.push(s6);
                   s6 = input.charAt(peg$currPos);
-                  if (peg$r12.test(s6)) {
+                  if (peg$r13.test(s6)) {
                     peg$currPos++;
                   } else {
                     s6 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e39);
+                      peg$fail(peg$e40);
                     }
                   }
                 }
@@ -2394,7 +2419,7 @@ function peg$parse(input, options) {
                 } else {
                   s5 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e38);
+                    peg$fail(peg$e39);
                   }
                 }
                 if (s5 !== peg$FAILED) {
@@ -2415,30 +2440,30 @@ function peg$parse(input, options) {
                 } else {
                   s3 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e40);
+                    peg$fail(peg$e41);
                   }
                 }
                 if (s3 !== peg$FAILED) {
                   s4 = peg$currPos;
                   s5 = [];
                   s6 = input.charAt(peg$currPos);
-                  if (peg$r13.test(s6)) {
+                  if (peg$r14.test(s6)) {
                     peg$currPos++;
                   } else {
                     s6 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e41);
+                      peg$fail(peg$e42);
                     }
                   }
                   while (s6 !== peg$FAILED) {
                     s5.push(s6);
                     s6 = input.charAt(peg$currPos);
-                    if (peg$r13.test(s6)) {
+                    if (peg$r14.test(s6)) {
                       peg$currPos++;
                     } else {
                       s6 = peg$FAILED;
                       if (peg$silentFails === 0) {
-                        peg$fail(peg$e41);
+                        peg$fail(peg$e42);
                       }
                     }
                   }
@@ -2449,7 +2474,7 @@ function peg$parse(input, options) {
                   } else {
                     s5 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e40);
+                      peg$fail(peg$e41);
                     }
                   }
                   if (s5 !== peg$FAILED) {
@@ -2493,7 +2518,7 @@ function peg$parse(input, options) {
                 } else {
                   s3 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e38);
+                    peg$fail(peg$e39);
                   }
                 }
                 if (s3 !== peg$FAILED) {
@@ -2501,24 +2526,24 @@ function peg$parse(input, options) {
                   s5 = peg$currPos;
                   s6 = [];
                   s7 = input.charAt(peg$currPos);
-                  if (peg$r14.test(s7)) {
+                  if (peg$r15.test(s7)) {
                     peg$currPos++;
                   } else {
                     s7 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e42);
+                      peg$fail(peg$e43);
                     }
                   }
                   if (s7 !== peg$FAILED) {
                     while (s7 !== peg$FAILED) {
                       s6.push(s7);
                       s7 = input.charAt(peg$currPos);
-                      if (peg$r14.test(s7)) {
+                      if (peg$r15.test(s7)) {
                         peg$currPos++;
                       } else {
                         s7 = peg$FAILED;
                         if (peg$silentFails === 0) {
-                          peg$fail(peg$e42);
+                          peg$fail(peg$e43);
                         }
                       }
                     }
@@ -2535,74 +2560,6 @@ function peg$parse(input, options) {
                   }
                   while (s5 !== peg$FAILED) {
                     s4.push(s5);
-                    s5 = peg$currPos;
-                    s6 = [];
-                    s7 = input.charAt(peg$currPos);
-                    if (peg$r14.test(s7)) {
-                      peg$currPos++;
-                    } else {
-                      s7 = peg$FAILED;
-                      if (peg$silentFails === 0) {
-                        peg$fail(peg$e42);
-                      }
-                    }
-                    if (s7 !== peg$FAILED) {
-                      while (s7 !== peg$FAILED) {
-                        s6.push(s7);
-                        s7 = input.charAt(peg$currPos);
-                        if (peg$r14.test(s7)) {
-                          peg$currPos++;
-                        } else {
-                          s7 = peg$FAILED;
-                          if (peg$silentFails === 0) {
-                            peg$fail(peg$e42);
-                          }
-                        }
-                      }
-                    } else {
-                      s6 = peg$FAILED;
-                    }
-                    if (s6 !== peg$FAILED) {
-                      s5 = input.substring(s5, peg$currPos);
-                    } else {
-                      s5 = s6;
-                    }
-                    if (s5 === peg$FAILED) {
-                      s5 = peg$parseEscape();
-                    }
-                  }
-                  if (input.charCodeAt(peg$currPos) === 39) {
-                    s5 = peg$c23;
-                    peg$currPos++;
-                  } else {
-                    s5 = peg$FAILED;
-                    if (peg$silentFails === 0) {
-                      peg$fail(peg$e38);
-                    }
-                  }
-                  if (s5 !== peg$FAILED) {
-                    s2 = s4;
-                  } else {
-                    peg$currPos = s2;
-                    s2 = peg$FAILED;
-                  }
-                } else {
-                  peg$currPos = s2;
-                  s2 = peg$FAILED;
-                }
-                if (s2 === peg$FAILED) {
-                  s2 = peg$currPos;
-                  if (input.charCodeAt(peg$currPos) === 34) {
-                    s3 = peg$c24;
-                    peg$currPos++;
-                  } else {
-                    s3 = peg$FAILED;
-                    if (peg$silentFails === 0) {
-                      peg$fail(peg$e40);
-                    }
-                  }
-                  if (s3 !== peg$FAILED) {
-                    s4 = [];
                     s5 = peg$currPos;
                     s6 = [];
                     s7 = input.charAt(peg$currPos);
@@ -2638,29 +2595,97 @@ function peg$parse(input, options) {
                     if (s5 === peg$FAILED) {
                       s5 = peg$parseEscape();
                     }
+                  }
+                  if (input.charCodeAt(peg$currPos) === 39) {
+                    s5 = peg$c23;
+                    peg$currPos++;
+                  } else {
+                    s5 = peg$FAILED;
+                    if (peg$silentFails === 0) {
+                      peg$fail(peg$e39);
+                    }
+                  }
+                  if (s5 !== peg$FAILED) {
+                    s2 = s4;
+                  } else {
+                    peg$currPos = s2;
+                    s2 = peg$FAILED;
+                  }
+                } else {
+                  peg$currPos = s2;
+                  s2 = peg$FAILED;
+                }
+                if (s2 === peg$FAILED) {
+                  s2 = peg$currPos;
+                  if (input.charCodeAt(peg$currPos) === 34) {
+                    s3 = peg$c24;
+                    peg$currPos++;
+                  } else {
+                    s3 = peg$FAILED;
+                    if (peg$silentFails === 0) {
+                      peg$fail(peg$e41);
+                    }
+                  }
+                  if (s3 !== peg$FAILED) {
+                    s4 = [];
+                    s5 = peg$currPos;
+                    s6 = [];
+                    s7 = input.charAt(peg$currPos);
+                    if (peg$r16.test(s7)) {
+                      peg$currPos++;
+                    } else {
+                      s7 = peg$FAILED;
+                      if (peg$silentFails === 0) {
+                        peg$fail(peg$e44);
+                      }
+                    }
+                    if (s7 !== peg$FAILED) {
+                      while (s7 !== peg$FAILED) {
+                        s6.push(s7);
+                        s7 = input.charAt(peg$currPos);
+                        if (peg$r16.test(s7)) {
+                          peg$currPos++;
+                        } else {
+                          s7 = peg$FAILED;
+                          if (peg$silentFails === 0) {
+                            peg$fail(peg$e44);
+                          }
+                        }
+                      }
+                    } else {
+                      s6 = peg$FAILED;
+                    }
+                    if (s6 !== peg$FAILED) {
+                      s5 = input.substring(s5, peg$currPos);
+                    } else {
+                      s5 = s6;
+                    }
+                    if (s5 === peg$FAILED) {
+                      s5 = peg$parseEscape();
+                    }
                     while (s5 !== peg$FAILED) {
                       s4.push(s5);
                       s5 = peg$currPos;
                       s6 = [];
                       s7 = input.charAt(peg$currPos);
-                      if (peg$r15.test(s7)) {
+                      if (peg$r16.test(s7)) {
                         peg$currPos++;
                       } else {
                         s7 = peg$FAILED;
                         if (peg$silentFails === 0) {
-                          peg$fail(peg$e43);
+                          peg$fail(peg$e44);
                         }
                       }
                       if (s7 !== peg$FAILED) {
                         while (s7 !== peg$FAILED) {
                           s6.push(s7);
                           s7 = input.charAt(peg$currPos);
-                          if (peg$r15.test(s7)) {
+                          if (peg$r16.test(s7)) {
                             peg$currPos++;
                           } else {
                             s7 = peg$FAILED;
                             if (peg$silentFails === 0) {
-                              peg$fail(peg$e43);
+                              peg$fail(peg$e44);
                             }
                           }
                         }
@@ -2682,7 +2707,7 @@ function peg$parse(input, options) {
                     } else {
                       s5 = peg$FAILED;
                       if (peg$silentFails === 0) {
-                        peg$fail(peg$e40);
+                        peg$fail(peg$e41);
                       }
                     }
                     if (s5 !== peg$FAILED) {
@@ -2710,12 +2735,12 @@ function peg$parse(input, options) {
               if (s0 === peg$FAILED) {
                 s0 = peg$currPos;
                 s1 = input.charAt(peg$currPos);
-                if (peg$r16.test(s1)) {
+                if (peg$r17.test(s1)) {
                   peg$currPos++;
                 } else {
                   s1 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e44);
+                    peg$fail(peg$e45);
                   }
                 }
                 if (s1 !== peg$FAILED) {
@@ -2750,17 +2775,17 @@ function peg$parse(input, options) {
     } else {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e45);
+        peg$fail(peg$e46);
       }
     }
     if (s1 !== peg$FAILED) {
       s2 = input.charAt(peg$currPos);
-      if (peg$r17.test(s2)) {
+      if (peg$r18.test(s2)) {
         peg$currPos++;
       } else {
         s2 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e46);
+          peg$fail(peg$e47);
         }
       }
       if (s2 === peg$FAILED) {
@@ -2771,7 +2796,7 @@ function peg$parse(input, options) {
         } else {
           s3 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e47);
+            peg$fail(peg$e48);
           }
         }
         if (s3 !== peg$FAILED) {
@@ -2787,7 +2812,7 @@ function peg$parse(input, options) {
           } else {
             s3 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e48);
+              peg$fail(peg$e49);
             }
           }
           if (s3 !== peg$FAILED) {
@@ -2817,23 +2842,23 @@ function peg$parse(input, options) {
     peg$silentFails++;
     s0 = [];
     s1 = input.charAt(peg$currPos);
-    if (peg$r18.test(s1)) {
+    if (peg$r19.test(s1)) {
       peg$currPos++;
     } else {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e49);
+        peg$fail(peg$e50);
       }
     }
     while (s1 !== peg$FAILED) {
       s0.push(s1);
       s1 = input.charAt(peg$currPos);
-      if (peg$r18.test(s1)) {
+      if (peg$r19.test(s1)) {
         peg$currPos++;
       } else {
         s1 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e49);
+          peg$fail(peg$e50);
         }
       }
     }

@@ -57,7 +57,7 @@ Bracket "an operator" = "["
 NoCall = !"(" / "(" { error('An expression cannot call functions.'); }
 
 Primary
-  = value:Literal _ { return term('literal', offset(), value); }
+  = &[0-9.'"tfn] value:Literal _ { return term('literal', offset(), value); }
   / Key
   / Open _ @Inner ")" _
 

@@ -9,6 +9,8 @@ export interface Operators {
   readonly isTrue: (value: unknown) => boolean;
   readonly unary: Readonly<Record<string, (a: Evaluate) => Evaluate>>;
   readonly binary: Readonly<Record<string, (a: Evaluate, b: Evaluate) => Evaluate>>;
+  /** Quicker forms, for a literal on the right. */
+  readonly withConstant?: Readonly<Record<string, (a: Evaluate, b: unknown) => Evaluate>>;
 }
 
 /** The types pretend that operands are numbers; JavaScript's own rules apply to whatever they are. */
@@ -44,18 +46,28 @@ const binary: Record<string, Binary> = {
   '%': (a, b) => (bb, ctx) => a(bb, ctx) % b(bb, ctx),
 };
 
+const withConstant: Record<string, (a: Operand, b: number) => Evaluate> = {
+  '==': (a, b) => (bb, ctx) => isSame(a(bb, ctx), b),
+  '!=': (a, b) => (bb, ctx) => !isSame(a(bb, ctx), b),
+  '<': (a, b) => (bb, ctx) => a(bb, ctx) < b,
+  '<=': (a, b) => (bb, ctx) => a(bb, ctx) <= b,
+  '>': (a, b) => (bb, ctx) => a(bb, ctx) > b,
+  '>=': (a, b) => (bb, ctx) => a(bb, ctx) >= b,
+};
+
 /** JavaScript's operators, except that `==` converts nothing and `null` equals `undefined`. */
 export const JS_OPERATORS = {
   key: (key: string) => (bb: Values) => bb[key],
   isTrue: Boolean,
   unary,
   binary,
+  withConstant,
 } as Operators;
 
 /** An own property. Functions have none here, since their `prototype` is one. */
 export function memberOf(object: unknown, name: unknown): unknown {
   if (typeof object !== 'string' && (typeof object !== 'object' || object === null)) return undefined;
-  const key = typeof name === 'number' ? name : String(name);
+  const key = typeof name === 'string' || typeof name === 'number' ? name : String(name);
   if (Object.hasOwn(object as object, key)) return (object as Values)[key];
   // A class's getter would otherwise read as missing, in silence.
   if (key in Object(object) && !(key in Object.prototype))

@@ -23,8 +23,8 @@ export interface Field<T> {
   readonly expected: string;
   readonly accepts: (value: Json['value']) => boolean;
   readonly read: (json: Json, reader: Reader, subject: string) => T;
-  /** The nodes that stand directly in a value which it accepts. */
-  readonly nodes?: (json: Json) => readonly Json[];
+  /** Visits the nodes that stand directly in a value which it accepts. */
+  readonly nodes?: (json: Json, visit: (node: Json) => void) => void;
   readonly isOptional?: boolean;
 }
 
@@ -46,14 +46,16 @@ export function readField<T>(field: Field<T>, json: Json, reader: Reader, subjec
   return fault(reader, json, `${subject} must be ${field.expected}, but is ${describe(json.value)}.`);
 }
 
-/** The nodes in a value, if it is sound. */
-export function nodesIn(field: Field<unknown>, json: Json | undefined): readonly Json[] {
-  return json && field.nodes && field.accepts(json.value) ? field.nodes(json) : [];
+/** Visits the nodes in a value, if it is sound. */
+export function visitNodes(field: Field<unknown>, json: Json | undefined, visit: (node: Json) => void): void {
+  if (json && field.accepts(json.value)) field.nodes?.(json, visit);
 }
+
+const NO_MEMBERS: ReadonlyMap<string, Json> = new Map();
 
 /** An object's members; none for any other value. */
 export const membersOf = ({ value }: Json): ReadonlyMap<string, Json> =>
-  value instanceof Map ? value : new Map();
+  value instanceof Map ? value : NO_MEMBERS;
 
 /** A value that stands for itself. */
 export function simple<T>(expected: string, schema: object, accepts: Field<T>['accepts']): Field<T> {
@@ -65,6 +67,9 @@ export const optional = <T>(field: Field<T>): Field<T | undefined> => ({ ...fiel
 
 /** A field as it stands in the file, to be read later. */
 export const unread = (field: Field<unknown>): Field<Json> => ({ ...field, read: (json) => json });
+
+/** A field that is checked, and then left out of what is read. */
+export const dropped = (field: Field<unknown>): Field<undefined> => ({ ...field, read: () => undefined });
 
 /** A number within bounds. */
 export function range(expected: string, minimum: number, maximum?: number, isWhole = false): Field<number> {
@@ -93,7 +98,7 @@ export function either<A, B>(a: Field<A>, b: Field<B>): Field<A | B> {
     expected: `${a.expected}, or ${b.expected}`,
     accepts: (value) => a.accepts(value) || b.accepts(value),
     read: (json, reader, subject) => pick(json).read(json, reader, subject),
-    nodes: (json) => nodesIn(pick(json), json),
+    nodes: (json, visit) => visitNodes(pick(json), json, visit),
   };
 }
 
@@ -105,7 +110,9 @@ export function listOf<T>(item: Field<T>): Field<T[]> {
     accepts: Array.isArray,
     read: ({ value }, reader, subject) =>
       (value as Json[]).map((json) => readField(item, json, reader, `${subject}: each item`)),
-    nodes: item.nodes && (({ value }) => (value as Json[]).flatMap((json) => nodesIn(item, json))),
+    nodes:
+      item.nodes &&
+      (({ value }, visit) => (value as Json[]).forEach((json) => visitNodes(item, json, visit))),
   };
 }
 
@@ -122,7 +129,8 @@ export function recordOf<T>(item: Field<T>): Field<Record<string, T>> {
           readField(item, member, reader, `${subject}: "${name}"`),
         ]),
       ),
-    nodes: item.nodes && ((json) => [...membersOf(json).values()].flatMap((member) => nodesIn(item, member))),
+    nodes:
+      item.nodes && ((json, visit) => membersOf(json).forEach((member) => visitNodes(item, member, visit))),
   };
 }
 
@@ -140,21 +148,23 @@ export function shape<F extends Fields>(fields: F, mark?: keyof F & string): Fie
       const members = membersOf(json);
       const values: Record<string, unknown> = {};
       let hints = '';
-      for (const [name, member] of members) {
+      members.forEach((member, name) => {
         if (Object.hasOwn(fields, name)) {
-          values[name] = readField(fields[name]!, member, reader, `${subject}: "${name}"`);
-          continue;
+          const value = readField(fields[name]!, member, reader, `${subject}: "${name}"`);
+          if (value !== undefined) values[name] = value;
+          return;
         }
         const hint = nearest(name, names);
         hints += hint;
         fault(reader, nameSpot(member), `${subject} has no option "${name}".${hint}`);
-      }
+      });
       // A field that is misspelt is not also missing.
       for (const name of required)
         if (!members.has(name) && !hints.includes(`"${name}"`))
           fault(reader, json, `${subject} needs "${name}": ${fields[name]!.expected}.`);
       return values as ValuesOf<F>;
     },
-    nodes: (json) => parents.flatMap((name) => nodesIn(fields[name]!, membersOf(json).get(name))),
+    nodes: (json, visit) =>
+      parents.forEach((name) => visitNodes(fields[name]!, membersOf(json).get(name), visit)),
   };
 }

@@ -1,6 +1,6 @@
 import type { Outline } from '../loading/expansion.js';
 import type { Json } from '../loading/json-reader.js';
-import { membersOf, nodesIn } from './fields.js';
+import { membersOf, visitNodes } from './fields.js';
 import { typeNamed } from './table.js';
 
 /** Measures a tree as it is written, and finds the subtrees that it calls. */
@@ -17,7 +17,7 @@ export function outlineOf(root: Json): Outline {
     outline.size++;
     outline.depth = Math.max(outline.depth, above + 1);
     const shape = typeNamed(type)?.shape;
-    if (shape) for (const child of nodesIn(shape, json)) visit(child, above + 1);
+    if (shape) visitNodes(shape, json, (child) => visit(child, above + 1));
   };
   visit(root, 0);
   return outline;

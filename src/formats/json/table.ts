@@ -3,7 +3,18 @@ import * as bt from '../../index.js';
 import type { Values } from '../../internal.js';
 import type { FileNode } from '../loading/build.js';
 import type { Json } from '../loading/json-reader.js';
-import { either, listOf, oneOf, optional, range, recordOf, shape, simple, unread } from './fields.js';
+import {
+  dropped,
+  either,
+  listOf,
+  oneOf,
+  optional,
+  range,
+  recordOf,
+  shape,
+  simple,
+  unread,
+} from './fields.js';
 import type { Field, Fields, Reader, ValuesOf } from './fields.js';
 import * as v from './values.js';
 
@@ -24,9 +35,13 @@ function type<F extends Fields>(
 ): NodeType {
   return {
     summary,
-    shape: shape({ type: v.text, name: optional(v.text), description, ...fields }),
-    make: ({ type: _, description: __, ...values }, reader, json) =>
-      make(values as ValuesOf<F>, reader, json) as FileNode,
+    shape: shape({
+      type: dropped(v.text),
+      name: optional(v.text),
+      description: dropped(description),
+      ...fields,
+    }),
+    make: make as NodeType['make'],
   };
 }
 

@@ -55,7 +55,7 @@ export const node: Field<FileNode> = {
   expected: 'a node',
   accepts: (value) => value instanceof Map || text.accepts(value),
   read: (json, reader) => reader.node(json),
-  nodes: (json) => [json],
+  nodes: (json, visit) => visit(json),
 };
 /** Children. */
 export const nodes = { ...listOf(node), expected: 'an array of nodes' };

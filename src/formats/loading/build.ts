@@ -2,7 +2,7 @@ import { action } from '../../index.js';
 import type { AnyNode, Node } from '../../index.js';
 import { checkNode, messageOf } from '../../internal.js';
 import type { Values } from '../../internal.js';
-import { MAX_PROBLEMS, MAX_SIZE } from './limits.js';
+import { MAX_MESSAGE, MAX_PROBLEMS, MAX_SIZE } from './limits.js';
 import type { LoadOptions, Supply } from './options.js';
 import type { Ports } from './port.js';
 import { TreeFileError } from './problems.js';
@@ -164,7 +164,8 @@ export class Build {
     return node;
   }
 
-  private note(list: Problem[], { source, offset }: Spot, message: string): void {
+  private note(list: Problem[], { source, offset }: Spot, text: string): void {
+    const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE)}...` : text;
     // A subtree that is used twice has each of its faults once.
     const id = `${source.name}:${offset}:${message}`;
     if (this.said.has(id)) return;

@@ -6,3 +6,7 @@ export const MAX_DEPTH = 256;
 export const MAX_NODES = 1_000_000;
 /** After this many errors, more would not help. */
 export const MAX_PROBLEMS = 100;
+/** The characters in one expression or script. */
+export const MAX_EXPRESSION = 100_000;
+/** The characters in a message, which may quote the file. */
+export const MAX_MESSAGE = 2000;

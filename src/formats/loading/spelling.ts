@@ -41,5 +41,8 @@ export function watchPorts(given: Ports): { ports: Ports; slips: () => [written:
 /** " Did you mean ...?", in time that does not grow with the length of the names. */
 export function nearest(name: string, known: Iterable<string>): string {
   const short = (text: string) => text.length <= LONGEST;
-  return short(name) ? suggestion(name, [...known].filter(short)) : '';
+  if (!short(name)) return '';
+  const names = [...known].filter(short);
+  const inOtherCase = names.filter((other) => other.toLowerCase() === name.toLowerCase());
+  return suggestion(name, inOtherCase.length > 0 ? inOtherCase : names);
 }
