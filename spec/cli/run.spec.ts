@@ -66,6 +66,7 @@ describe('rxbt run', () => {
   it('exits 1 if the tree reports an error', async () => {
     const result = await run(xml('<Script code="a := b + 1"/>'));
     expect(result).toMatchObject({ code: 1, err: expect.stringContaining('tree: error at 0 ms: ') });
+    expect(result.err).toMatch(/\nnote: Use --set for keys that have no value: (a, b|b, a)\.\n$/);
   });
 
   it.each([

@@ -77,6 +77,12 @@ function play(world: World, agent: Agent<Values>, options: RunOptions, timeline:
   else timeline.print(world.now, 'The tree is still running.');
 }
 
+/** The usual cause of errors in a dry run is a key that the host would have written. */
+function noteEmptyKeys({ blackboard: { values } }: Agent<Values>, terminal: Terminal): void {
+  const keys = Object.keys(values).filter((key) => values[key] === undefined);
+  if (keys.length > 0) terminal.warn(`note: Use --set for keys that have no value: ${keys.join(', ')}.`);
+}
+
 function run(path: string, options: RunOptions, terminal: Terminal): void {
   checkTimes(options);
   const stubs = new Stubs(options.duration);
@@ -98,6 +104,7 @@ function run(path: string, options: RunOptions, terminal: Terminal): void {
   const agent = world.spawn(tree, { id: tree.name, start: false });
   scheduleWrites(world, agent, options.set ?? [], timeline);
   play(world, agent, options, timeline);
+  if (errors.size > 0) noteEmptyKeys(agent, terminal);
 }
 
 /** Adds `rxbt run`. */
