@@ -37,6 +37,14 @@ describe('MDSL as people type it', () => {
   });
 });
 
+describe('JSON', () => {
+  it('may have a BOM, comments and types in any letter case', () => {
+    const text =
+      '\uFEFF// a\r\n{ "type": "ROOT", "child": { "type": "Action", "call": "Say", "args": [1,] } }';
+    expect(saidBy(text)).toEqual([1]);
+  });
+});
+
 describe('faults', () => {
   it('are reported all at once, with their places and the nearest names', () => {
     const text = [

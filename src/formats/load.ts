@@ -26,7 +26,8 @@ function formatOf(text: string): Format {
   const first = text.trimStart()[scanner.getTokenOffset()];
   if (first === '<') return 'xml';
   if (first !== '{' && first !== '[') return 'mdsl';
-  return first === '[' || (/"type"\s*:\s*"root"/.test(text) && !/"format"\s*:\s*"rx-behavior-tree/.test(text))
+  return first === '[' ||
+    (/"type"\s*:\s*"root"/i.test(text) && !/"format"\s*:\s*"rx-behavior-tree/.test(text))
     ? 'mistreevous'
     : 'json';
 }

@@ -2,19 +2,26 @@
 // `npm run generate` makes mdsl.parser.ts of this file.
 {{
   import { TOO_DEEP } from '../loading/expansion.js';
-  import { MAX_DEPTH } from '../loading/limits.js';
+  import { MAX_DEPTH, MAX_NODES } from '../loading/limits.js';
   import { argumentOf, isAttribute } from './syntax.js';
+
+  const MAX_WORD = 1000;
 }}
 
 {
   let depth = 0;
+  let count = 0;
+
+  function counted(clause) {
+    return ++count <= MAX_NODES ? clause : error(`The file has more than ${MAX_NODES.toLocaleString('en')} nodes.`);
+  }
 }
 
 File = _ @Node*
 
 Node
   = type:Keyword args:Arguments? attributes:Attribute* children:Children?
-    { return { type, offset: offset(), args: args ?? [], attributes, children: children ?? [] }; }
+    { return counted({ type, offset: offset(), args: args ?? [], attributes, children: children ?? [] }); }
 
 Children = Open _ children:Node* "}" _ { depth--; return children; }
 
@@ -22,9 +29,9 @@ Open = "{" { if (++depth > MAX_DEPTH) error(TOO_DEEP); }
 
 Attribute
   = type:Keyword isCall:(&"(" { return true; })? &{ return isAttribute(type, isCall); } args:Arguments? ending:Ending?
-    { return { type, offset: offset(), args: args ?? [], ending: ending ?? undefined }; }
+    { return counted({ type, offset: offset(), args: args ?? [], ending: ending ?? undefined }); }
 
-Ending = "then"i !Letter _ @Keyword
+Ending = "then"i !Word _ @Keyword
 
 Arguments = "[" _ @List "]" _ / "(" _ @List ")" _
 
@@ -35,7 +42,7 @@ Argument
   / word:Word { return argumentOf(word, offset()); }
 
 Text "text in quotes"
-  = '"' body:$([^"\\]+ / "\\" .)* close:'"'?
+  = '"' body:$($[^"\\]+ / "\\" .)* close:'"'?
     {
       if (!close) error('This text has no closing quote.');
       return body.replaceAll('\\"', '"').replaceAll('\r\n', '\n');
@@ -45,10 +52,12 @@ Keyword "a keyword"
   = "//" { error('MDSL has no line comments. Write /* ... */.'); }
   / word:Word _ { return word.toLowerCase(); }
 
-Word "a name or a value" = $Letter+
+Word "a name or a value"
+  = word:$($[^ \t-\r\xA0\u2000-\u200A\u2028\u2029\u3000\uFEFF()[\]{},"/]+ / "/" !"*")+
+    { return word.length <= MAX_WORD ? word : error(`A name may have ${MAX_WORD} characters.`); }
 
-Letter = [^ \t-\r\xA0\u2000-\u200A\u2028\u2029\u3000\uFEFF()[\]{},"/]+ / "/" !"*"
+_ "a space" = $Blank* (Comment $Blank*)*
 
-_ "a space" = ([ \t-\r\xA0\u2000-\u200A\u2028\u2029\u3000\uFEFF]+ / Comment)*
+Blank = [ \t-\r\xA0\u2000-\u200A\u2028\u2029\u3000\uFEFF]
 
-Comment = "/*" ([^*]+ / "*" !"/")* close:"*/"? { if (!close) error('This comment has no end.'); }
+Comment = "/*" ($[^*]+ / "*" !"/")* close:"*/"? { if (!close) error('This comment has no end.'); }

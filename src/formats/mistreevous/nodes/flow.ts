@@ -42,7 +42,7 @@ export function loop(kind: 'repeat' | 'retry', rounds: Bounds, child: FileNode):
     // A snapshot goes by kind, and this memory is not that of the engine's loops.
     kind: `${kind}PerFrame`,
     children: [child],
-    finite: true,
+    finite: rounds.length > 0,
     memory: () => ({ done: 0 }),
     start: round,
     onOutcome: (_n, _index, result) => (result === usual ? undefined : result),
