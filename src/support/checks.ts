@@ -17,8 +17,11 @@ export function messageOf(error: unknown): string {
 
 /** " Did you mean ...?" with the nearest of the known names, or nothing if there are none. */
 export function suggestion(name: unknown, known: Iterable<string>): string {
-  const names = [...known];
-  return names.length > 0 ? ` Did you mean "${closest(String(name), names)}"?` : '';
+  // Comparing takes time for each letter of each name, and a hostile file can have very many of both.
+  const text = String(name).slice(0, 200);
+  const names: string[] = [];
+  for (const other of known) if (other.length <= 200 && names.push(other) === 5000) break;
+  return names.length > 0 ? ` Did you mean "${closest(text, names)}"?` : '';
 }
 
 /** Throws the usual complaint about an argument: what it is, what it must be and what it was. */
