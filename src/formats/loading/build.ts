@@ -45,7 +45,7 @@ export class Build {
   readonly defaults: Map<string, unknown>;
   /** Stands where a node could not be made. */
   readonly broken: FileNode = action({ name: 'broken' });
-  private readonly needs = new Map<string, { need: Need; ports: Set<string> }>();
+  readonly needs = new Map<string, { need: Need; ports: Set<string> }>();
   private readonly said = new Set<string>();
   /** Where nodes were made. Only tools ask, so it is filled only when there is a `stub`. */
   private readonly spots = new Map<AnyNode, Spot>();
