@@ -2,11 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as bt from 'rx-behavior-tree';
 import { loadTree, readTreeFile } from 'rx-behavior-tree/formats';
+import { stub } from './btcpp-support';
 
 const FOLDER = join(__dirname, '../../../shared/formats');
 const isThere = existsSync(FOLDER);
 const read = (path) => readFileSync(path, 'utf8');
-const stub = (_need, _ports, children) => (children.length > 0 ? bt.sequence(children) : bt.wait(30));
 
 function spawn(tree) {
   const world = bt.createWorld({ clock: 'manual' });

@@ -1,6 +1,8 @@
 import { defineNode, scope } from '../../index.js';
-import { checkNode, suggestion } from '../../internal.js';
+import { checkNode } from '../../internal.js';
 import type { FileNode, Need } from '../loading/build.js';
+import { MAX_PROBLEMS } from '../loading/limits.js';
+import { nearest } from '../loading/spelling.js';
 import { SubtreeBoard } from './board.js';
 import type { BuiltIn } from './built-ins/built-in.js';
 import { unskipped } from './built-ins/controls.js';
@@ -10,11 +12,10 @@ import { idOf, isSubtreeTag } from './library.js';
 import type { Definition, Library } from './library.js';
 import { BOOLEAN, natural } from './literals.js';
 import type { Part } from './nodes/status.js';
-import { slipOf } from './spelling.js';
+import { checkKeys, slipHint } from './spelling.js';
 import { pointerOf, Usage } from './usage.js';
 import type { Context } from './usage.js';
-import { attributeOf } from './xml.js';
-import type { Element } from './xml.js';
+import type { Attribute, Element } from './xml.js';
 
 const UNDERSCORED = [...CONDITIONS, '_autoremap', '__autoremap', '__shared_blackboard'];
 
@@ -33,6 +34,9 @@ function labelled(node: FileNode, { name, id }: Usage): FileNode {
 
 /** Turns the elements of a library's trees into nodes. */
 export class Assembler {
+  /** The host's nodes and the subtrees whose spelling has been checked. */
+  private readonly checked = new Set<string | Definition>();
+
   constructor(private readonly library: Library) {}
 
   /** The nodes of one tree, on the blackboard of `context`. */
@@ -79,8 +83,8 @@ export class Assembler {
       const { name } = attribute;
       if (name[0] !== '_') continue;
       found = true;
-      const meant = UNDERSCORED.includes(name) ? undefined : slipOf(name, UNDERSCORED);
-      if (meant) context.build.error(attribute, `Unknown attribute "${name}".${suggestion(name, [meant])}`);
+      const hint = !UNDERSCORED.includes(name) && slipHint(name, UNDERSCORED);
+      if (hint) context.build.error(attribute, `Unknown attribute "${name}".${hint}`);
     }
     return found;
   }
@@ -92,7 +96,7 @@ export class Assembler {
       const { name } = stranger;
       build.error(
         stranger,
-        `${use.id} has no port "${name}".${suggestion(name, [...ports, 'name', ...CONDITIONS])}`,
+        `${use.id} has no port "${name}".${nearest(name, [...ports, 'name', ...CONDITIONS])}`,
       );
     }
     return strangers.length > 0 ? { node: build.broken } : make(use, children);
@@ -114,26 +118,39 @@ export class Assembler {
       }),
     );
     const others = isSubtree ? this.library.trees.keys() : BUILT_INS.keys();
-    if (!build.supplyOf(id) && !build.needs.has(id) && build.stub) this.doubt(use, model !== undefined);
+    this.doubt(use, model);
     const node = build.supplied(element, need, ports, children.map(unskipped), others);
     return { node: labelled(node, use), isInstant: isCondition };
   }
 
-  /** A stub would hide a misspelt built-in node or subtree. */
-  private doubt({ id, element, context }: Usage, isModelled: boolean): void {
-    const known = isSubtreeTag(element) ? this.library.trees.keys() : BUILT_INS.keys();
-    const meant = isModelled ? undefined : slipOf(id, known);
-    if (meant) context.build.warn(element, `"${id}" is left to the host.${suggestion(id, [meant])}`);
+  /** Warns of a port that the node's model lacks, and of a misspelt name that a stub would hide. */
+  private doubt(
+    { id, element, context: { build }, portAttributes }: Usage,
+    model: Element | undefined,
+  ): void {
+    if (model) {
+      const ports = this.library.portsOf(id);
+      for (const stranger of portAttributes.filter(({ name }) => !ports.has(name)))
+        if (build.warnings.length < MAX_PROBLEMS)
+          build.warn(
+            stranger,
+            `The model of ${id} has no port "${stranger.name}".${nearest(stranger.name, ports.keys())}`,
+          );
+    } else if (build.stub && !build.supplyOf(id) && !this.checked.has(id)) {
+      this.checked.add(id);
+      const hint = slipHint(id, isSubtreeTag(element) ? this.library.trees.keys() : BUILT_INS.keys());
+      if (hint) build.warn(element, `"${id}" is left to the host.${hint}`);
+    }
   }
 
   /** The caller's key that a port of a subtree stands for. The plain SubTree of version 3 takes it without braces. */
-  private remapOf({ element, context }: Usage, attribute: Element['attributes'][number]): string | undefined {
+  private remapOf({ element, context }: Usage, attribute: Attribute): string | undefined {
     const isBare = context.version === 3 && element.tag !== 'SubTreePlus';
     return pointerOf(attribute) ?? ((isBare && attribute.value.trim()) || undefined);
   }
 
   private subtree(use: Usage, definition: Definition): Part {
-    const { element, context } = use;
+    const { context } = use;
     const isOn = (name: string) => use.constant(name, BOOLEAN, false);
     const sharesAll = isOn('__shared_blackboard');
     const remapsAll = isOn('_autoremap') || isOn('__autoremap');
@@ -142,13 +159,17 @@ export class Assembler {
       (name) => sharesAll || (remapsAll && !name.startsWith('_')),
     );
 
-    const defaults = this.library.defaultsOf(use.id).filter(({ name }) => !attributeOf(element, name));
-    for (const attribute of sharesAll ? [] : [...use.portAttributes, ...(remapsAll ? [] : defaults)]) {
-      const outer = defaults.includes(attribute) ? pointerOf(attribute) : this.remapOf(use, attribute);
-      if (outer !== undefined) board.alias(attribute.name, outer, attribute);
-      else board.hold(attribute.name, natural(attribute.value));
-    }
+    const bind = (port: Attribute, outer: string | undefined) =>
+      outer === undefined
+        ? board.hold(port.name, natural(port.value), port)
+        : board.alias(port.name, outer, port);
+    if (!sharesAll) for (const port of use.portAttributes) bind(port, this.remapOf(use, port));
+    if (!sharesAll && !remapsAll)
+      for (const port of this.library.portsOf(use.id).values())
+        if (port && !board.uses.has(port.name)) bind(port, pointerOf(port));
     const body = this.tree(definition, { ...context, board });
+    if (!this.checked.has(definition)) checkKeys(board.uses, [], context.build);
+    this.checked.add(definition);
     return { ...body, node: scope(board.keys, body.node, { name: use.name ?? use.id }) };
   }
 }

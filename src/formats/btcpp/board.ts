@@ -2,10 +2,13 @@ import type { Values } from '../../internal.js';
 import type { Build } from '../loading/build.js';
 import type { Spot } from '../loading/source.js';
 
-/** How the file uses a key of the root blackboard. */
-export interface KeyUse {
-  readonly at: Spot;
-  mayBeWritten: boolean;
+/** The keys that the file brings in: where each is first named, and whether the file may give it a value. */
+export type KeyUses = Map<string, { readonly at: Spot; mayBeWritten: boolean }>;
+
+function note(uses: KeyUses, name: string, at: Spot, mayBeWritten: boolean): void {
+  const use = uses.get(name);
+  if (use) use.mayBeWritten ||= mayBeWritten;
+  else uses.set(name, { at, mayBeWritten });
 }
 
 /** The blackboard that one tree's nodes see. */
@@ -16,23 +19,22 @@ export interface Board {
 
 /** The main tree's keys, which are the agent's. */
 export class RootBoard implements Board {
-  /** The keys that the host has not declared. */
-  readonly added = new Map<string, KeyUse>();
+  /** Without those that the host has declared. */
+  readonly uses: KeyUses = new Map();
 
   constructor(private readonly build: Build) {}
 
   use(written: string, at: Spot, mayWrite: boolean): string {
     const name = written.replace(/^@+/, '');
-    if (!this.build.defaults.has(name)) this.added.set(name, { at, mayBeWritten: false });
+    if (this.uses.has(name) || !this.build.defaults.has(name)) note(this.uses, name, at, mayWrite);
     this.build.useKey(name);
-    const use = this.added.get(name);
-    if (use && mayWrite) use.mayBeWritten = true;
     return name;
   }
 }
 
 /** The keys of one call of a subtree. It becomes a `scope`. */
 export class SubtreeBoard implements Board {
+  readonly uses: KeyUses = new Map();
   private readonly own = new Map<string, unknown>();
   private readonly aliases = new Map<string, string>();
 
@@ -49,18 +51,23 @@ export class SubtreeBoard implements Board {
   /** Makes `name` stand for a key of the calling tree. */
   alias(name: string, outer: string, at: Spot): void {
     this.aliases.set(name, this.parent.use(outer, at, true));
+    note(this.uses, name, at, true);
   }
 
   /** Gives the subtree a key of its own. */
-  hold(name: string, initial: unknown): void {
+  hold(name: string, initial: unknown, at: Spot): void {
+    note(this.uses, name, at, true);
     this.own.set(name, initial);
   }
 
   use(name: string, at: Spot, mayWrite: boolean): string {
-    if (this.own.has(name) || this.aliases.has(name)) return name;
-    if (name.startsWith('@')) this.alias(name, name, at);
+    if (this.uses.has(name)) note(this.uses, name, at, mayWrite);
+    else if (name.startsWith('@')) this.alias(name, name, at);
     else if (this.sharesKey(name)) this.parent.use(name, at, mayWrite);
-    else this.hold(name, undefined);
+    else {
+      this.own.set(name, undefined);
+      note(this.uses, name, at, mayWrite);
+    }
     return name;
   }
 }

@@ -1,8 +1,8 @@
-import { suggestion } from '../../internal.js';
 import type { Build } from '../loading/build.js';
 import type { Outline } from '../loading/expansion.js';
 import { Includes } from '../loading/includes.js';
 import type { SourceFile } from '../loading/source.js';
+import { nearest } from '../loading/spelling.js';
 import { attributeOf, readXml } from './xml.js';
 import type { Attribute, Element } from './xml.js';
 
@@ -20,6 +20,12 @@ const SECTIONS = ['BehaviorTree', 'include', 'TreeNodesModel'];
 /** The name of a tree that has no `ID`. */
 const UNNAMED = 'tree';
 
+/** This much text in attributes counts as one more node, since every call of a subtree reads it again. */
+const NODE_WEIGHT = 256;
+
+const weightOf = ({ attributes }: Element): number =>
+  attributes.reduce((sum, { name, value }) => sum + name.length + value.length, 0);
+
 /** Whether an element is written as a call of a subtree. */
 export const isSubtreeTag = ({ tag }: Element): boolean => tag === 'SubTree' || tag === 'SubTreePlus';
 
@@ -35,6 +41,7 @@ export class Library {
   readonly trees = new Map<string, Definition>();
   /** The entries of `TreeNodesModel`. */
   readonly models = new Map<string, Element>();
+  private readonly ports = new Map<string, Map<string, Attribute | undefined>>();
   private readonly includes: Includes;
 
   constructor(
@@ -55,13 +62,17 @@ export class Library {
       : undefined;
   }
 
-  /** The default values of a subtree's ports. */
-  defaultsOf(id: string): Attribute[] {
-    return (this.models.get(id)?.children ?? []).flatMap((port) => {
-      const name = attributeOf(port, 'name')?.value;
-      const fallback = attributeOf(port, 'default');
-      return name && fallback?.value ? [{ ...fallback, name }] : [];
-    });
+  /** The ports in a node's model, each with its default value if it has one. */
+  portsOf(id: string): ReadonlyMap<string, Attribute | undefined> {
+    if (!this.ports.has(id)) {
+      const entries = (this.models.get(id)?.children ?? []).map((port) => {
+        const name = attributeOf(port, 'name')?.value ?? '';
+        const fallback = attributeOf(port, 'default');
+        return [name, fallback?.value ? { ...fallback, name } : undefined] as const;
+      });
+      this.ports.set(id, new Map(entries));
+    }
+    return this.ports.get(id)!;
   }
 
   /** The size and depth of a tree, and its calls of others. */
@@ -69,9 +80,11 @@ export class Library {
     const at = this.trees.get(id)!.element;
     const outline = { at, size: 0, depth: 0, calls: [] as Outline['calls'][number][] };
     const visit = (element: Element, depth: number) => {
-      outline.size++;
-      outline.depth = Math.max(outline.depth, depth);
       const called = this.calledBy(element);
+      // A call gives each of the subtree's default ports a key, which costs as much as a node.
+      outline.size +=
+        1 + (called ? this.portsOf(called.id).size : 0) + Math.floor(weightOf(element) / NODE_WEIGHT);
+      outline.depth = Math.max(outline.depth, depth);
       if (called) outline.calls.push({ name: called.id, at: element, depth });
       for (const child of element.children) visit(child, depth + 1);
     };
@@ -86,7 +99,7 @@ export class Library {
     const id = build.options.main ?? stated?.value;
     if (id) {
       const at = (build.options.main === undefined && stated) || root;
-      return trees.get(id) ?? build.fatal(at, `There is no tree "${id}".${suggestion(id, trees.keys())}`);
+      return trees.get(id) ?? build.fatal(at, `There is no tree "${id}".${nearest(id, trees.keys())}`);
     }
     const own = [...trees.values()].filter((tree) => tree.element.source === root.source);
     let candidates = own.length > 0 ? own : [...trees.values()];
@@ -119,7 +132,7 @@ export class Library {
       else if (section.tag === 'include') this.include(section, version);
       else if (section.tag === 'TreeNodesModel')
         for (const model of section.children) this.models.set(idOf(model) ?? '', model);
-      else build.error(section, `<root> cannot hold <${section.tag}>.${suggestion(section.tag, SECTIONS)}`);
+      else build.error(section, `<root> cannot hold <${section.tag}>.${nearest(section.tag, SECTIONS)}`);
     }
     return root;
   }

@@ -1,32 +1,28 @@
-import { distance } from 'fastest-levenshtein';
-import { suggestion } from '../../internal.js';
 import type { Build } from '../loading/build.js';
-import type { RootBoard } from './board.js';
+import { isSlipFor, nearest } from '../loading/spelling.js';
+import type { KeyUses } from './board.js';
 
-/** Comparing every doubtful key with every other would cost more than the load. */
+/** How many pairs of keys are compared in search of slips. Only generated files have more. */
 const MAX_COMPARISONS = 100_000;
 
-/** The known name of which `name` looks like a slip of the fingers, if any. */
-export function slipOf(name: string, known: Iterable<string>): string | undefined {
-  const reach = name.length > 8 ? 2 : name.length > 3 ? 1 : 0;
-  for (const other of known) {
-    const isNear = Math.abs(other.length - name.length) <= reach && other.length < 100;
-    if (isNear && distance(name.toLowerCase(), other.toLowerCase()) <= reach) return other;
-  }
-  return undefined;
+/** " Did you mean ...?" if `name` looks like one of the known names mistyped, and otherwise nothing. */
+export function slipHint(name: string, known: Iterable<string>): string {
+  return nearest(
+    name,
+    [...known].filter((meant) => isSlipFor(name, meant)),
+  );
 }
 
-/** Warns of keys that are only read, and nearly have the name of one that has a value. The host may yet write them. */
-export function checkKeys({ added }: RootBoard, build: Build): void {
-  const known = [...build.defaults.keys()].filter((name) => added.get(name)?.mayBeWritten ?? true);
-  known.push(...Object.keys(build.options.enums ?? {}));
-  const doubtful = [...added].filter(([, use]) => !use.mayBeWritten);
-  for (const [name, { at }] of doubtful.slice(0, MAX_COMPARISONS / known.length)) {
-    const meant = slipOf(name, known);
-    if (meant)
-      build.warn(
-        at,
-        `Key "${name}" has no default, and the file never writes it.${suggestion(name, [meant])}`,
-      );
+/** Refuses a key that nearly has a name that the host gave, and warns of one that nearly has a name that the file writes. */
+export function checkKeys(uses: KeyUses, hostNames: readonly string[], build: Build): void {
+  const written = [...uses].filter(([, use]) => use.mayBeWritten).map(([name]) => name);
+  for (const [name, { at }] of uses.size * hostNames.length > MAX_COMPARISONS ? [] : uses) {
+    const hint = slipHint(name, hostNames);
+    if (hint)
+      build.error(at, `Unknown key "${name}".${hint} If it is a new key, give it a default in "blackboard".`);
+  }
+  for (const [name, { at, mayBeWritten }] of uses.size * written.length > MAX_COMPARISONS ? [] : uses) {
+    const hint = !mayBeWritten && slipHint(name, written);
+    if (hint) build.warn(at, `Nothing in the file writes key "${name}".${hint}`);
   }
 }

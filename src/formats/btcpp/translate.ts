@@ -25,6 +25,7 @@ export const translateXml: Translator = (source, build) => {
   const board = new RootBoard(build);
   const context = { build, scripts: new Scripts(build), board, version: main.version, isWatched: false };
   const part = new Assembler(library).tree(main, context);
-  checkKeys(board, build);
+  const { blackboard = {}, enums = {} } = build.options;
+  checkKeys(board.uses, [...Object.keys(blackboard), ...Object.keys(enums)], build);
   return { kind: 'tree', name: main.id, root: build.attempt(main.element, () => unskipped(part)) };
 };

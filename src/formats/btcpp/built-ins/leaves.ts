@@ -1,4 +1,4 @@
-import { action, condition, FAILURE, wait } from '../../../index.js';
+import { action, condition, FAILURE, selector, sequence, wait } from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import { isScriptTrue } from '../../expressions/index.js';
 import { BOOLEAN, MILLISECONDS, NUMBER } from '../literals.js';
@@ -14,6 +14,8 @@ function check(name: string, test: (bb: Values) => unknown): Part {
   return { node: condition(keyGuard(test), { name }), isInstant: true };
 }
 
+const succeed = (name: string): Part => ({ node: sequence([], { name }), isInstant: true });
+
 function instant(use: Usage, work: (...blackboard: Parameters<Effect>) => boolean | void): Part {
   const node = action<Values>(({ blackboard }) => work(blackboard), { name: use.name ?? use.id });
   return { node, isInstant: true };
@@ -28,8 +30,9 @@ function likeCurrent(value: unknown, current: unknown): unknown {
 
 /** The built-in actions and conditions. */
 export const LEAVES: BuiltIns = {
-  AlwaysSuccess: leaf([], (use) => check(use.name ?? use.id, () => true)),
-  AlwaysFailure: leaf([], (use) => check(use.name ?? use.id, () => false)),
+  // An empty sequence succeeds, and an empty selector fails.
+  AlwaysSuccess: leaf([], (use) => succeed(use.name ?? use.id)),
+  AlwaysFailure: leaf([], (use) => ({ node: selector([], { name: use.name ?? use.id }), isInstant: true })),
 
   Script: leaf(['code'], (use) => instant(use, use.effect('code') ?? use.missing('code')!)),
 
@@ -65,11 +68,5 @@ export const LEAVES: BuiltIns = {
     return { node: wait(time.constant ?? time, { name: use.name }) };
   }),
 
-  WasEntryUpdated: leaf(['entry'], (use) =>
-    ifUpdated(
-      use,
-      FAILURE,
-      check('updated', () => true),
-    ),
-  ),
+  WasEntryUpdated: leaf(['entry'], (use) => ifUpdated(use, FAILURE, succeed('updated'))),
 };

@@ -15,6 +15,7 @@ export interface Rounds {
 
 /** Restarts its child after one result. An endless loop sleeps while the child's guards foretell that result. */
 export function loop(name: string | undefined, { after, limit, outlastsSkips }: Rounds, child: Part): Part {
+  const canSkip = child.canSkip === true && !outlastsSkips;
   const goesOn = (status?: Status) => status === after || (status === SKIPPED && outlastsSkips);
   const isSpent = (rounds: number, bb: Values) => limit(bb) !== -1 && rounds >= limit(bb);
   const round = (n: Call<number>, mayYield: boolean) => {
@@ -30,8 +31,7 @@ export function loop(name: string | undefined, { after, limit, outlastsSkips }: 
     kept: SKIP_FLAG,
     chooses: true,
     loops: true,
-    // An endless loop yields, so its rounds are no livelock either.
-    finite: true,
+    finite: limit.constant !== -1 || canSkip,
     memory: () => 0,
     ready(n) {
       if (limit.constant === undefined) return true;
@@ -48,5 +48,5 @@ export function loop(name: string | undefined, { after, limit, outlastsSkips }: 
     onChange: (n) => round(n, true),
     onWake: (n) => round(n, false),
   });
-  return { node, canSkip: child.canSkip && !outlastsSkips };
+  return { node, canSkip };
 }

@@ -30,6 +30,11 @@ interface Memory {
 
 const pathOf = (n: Inspection<Values, unknown, Memory>, index: number) => n.childInfo(index).path;
 
+function endTrial(n: Call<Memory>): void {
+  if (n.memory.isTrying) n.wake(undefined);
+  n.memory.isTrying = false;
+}
+
 /** Follows a route, and follows it again from the first child whenever that could lead elsewhere. */
 export function reactive(
   kind: string,
@@ -39,7 +44,7 @@ export function reactive(
 ): Part {
   /** Stops the children from `first` on, and forgets how they ended. */
   function abandon(n: Call<Memory>, first: number): void {
-    n.memory.isTrying = false;
+    endTrial(n);
     for (let index = first; index < children.length; index++) {
       delete n.memory.visits[pathOf(n, index)];
       const state = n.childState(index);
@@ -80,7 +85,7 @@ export function reactive(
       next = route(next, status, memory.allSkipped, n.errored);
     }
     if (typeof next !== 'number') n.finish(resultFor(n, next));
-    else if (!memory.isTrying) n.wake(needsFrame ? 'frame' : undefined);
+    else if (!memory.isTrying && needsFrame !== n.isWaking) n.wake(needsFrame ? 'frame' : undefined);
   }
 
   const node = defineNode<Values, unknown, Memory>({
@@ -102,7 +107,7 @@ export function reactive(
       memory.visits[pathOf(n, index)] = { status, wasInstant, isDue: false };
     },
     onChild(n, index) {
-      if (n.active < 0 || index < n.active) n.memory.isTrying = false;
+      if (n.active < 0 || index < n.active) endTrial(n);
       follow(n);
     },
     onWake(n) {

@@ -43,11 +43,10 @@ export function tally(
   const revisit = (n: Call<Memory>, mayRun: boolean) => {
     n.memory.waiting = n.memory.waiting.filter((index) => {
       if (forecast(n, index) === SKIPPED) return true;
-      if (!mayRun) n.wake('frame');
-      else {
+      if (mayRun) {
         n.memory.skipped--;
         n.run(index);
-      }
+      } else if (!n.isWaking) n.wake('frame');
       return !mayRun;
     });
   };
