@@ -1,4 +1,3 @@
-import { Source } from '../internal.js';
 import type { Place } from '../internal.js';
 
 /** The ways in which a node might end. `false` is certain; `true` only means that it is not ruled out. */
@@ -49,19 +48,6 @@ const selector: Rule = (children) => {
   };
 };
 
-/** A derived guard depends on its arguments alone, so one that can do without them is a constant. */
-const condition: Rule = (_, { description: { guards } }) => {
-  if (guards[0]?.source !== Source.Derive) return {};
-  const { proxy, revoke } = Proxy.revocable({}, {});
-  revoke();
-  try {
-    const isTrue = Boolean(guards[0].read(proxy, proxy));
-    return { succeeds: isTrue, fails: !isTrue, declines: !isTrue };
-  } catch {
-    return {};
-  }
-};
-
 /** A skip begins at a guard, in a node that can raise that dialect's flag. */
 const beginsSkips = ({ kind, sites }: Place) => kind.kept?.tag === 'btcpp-skipped' && sites.length > 0;
 
@@ -70,7 +56,6 @@ const RULES = new Map<string, Rule>(
   Object.entries<Rule>({
     ...Object.fromEntries(SEQUENCES.map((kind) => [kind, sequence])),
     ...Object.fromEntries(SELECTORS.map((kind) => [kind, selector])),
-    condition,
     action: (_, { kind: { phases } }) => ({ succeeds: !phases || phases.run !== undefined }),
     wait: () => ({ fails: false }),
     waitUntil: () => ({ fails: false }),
