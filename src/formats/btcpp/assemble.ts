@@ -17,6 +17,8 @@ import { pointerOf, Usage } from './usage.js';
 import type { Context } from './usage.js';
 import type { Attribute, Element } from './xml.js';
 
+/** How many names are searched for slips. Only generated files have more. */
+const MAX_NAMES = 500;
 const UNDERSCORED = [...CONDITIONS, '_autoremap', '__autoremap', '__shared_blackboard'];
 
 function describeRange([min, max]: BuiltIn['children']): string {
@@ -136,7 +138,7 @@ export class Assembler {
             stranger,
             `The model of ${id} has no port "${stranger.name}".${nearest(stranger.name, ports.keys())}`,
           );
-    } else if (build.stub && !build.supplyOf(id) && !this.checked.has(id)) {
+    } else if (build.stub && !build.supplyOf(id) && !this.checked.has(id) && this.checked.size < MAX_NAMES) {
       this.checked.add(id);
       const hint = slipHint(id, isSubtreeTag(element) ? this.library.trees.keys() : BUILT_INS.keys());
       if (hint) build.warn(element, `"${id}" is left to the host.${hint}`);
