@@ -66,7 +66,8 @@ describe('faults', () => {
   });
 
   it.each([
-    ['', 'needs a root without a name'],
+    ['', 'The file is empty'],
+    ['```mdsl\nroot { action [A] }\n```', 'Markdown fence'],
     ['root { wait', '1:12: Expected'],
     ['root { action [Say, "a] }', '1:21: This text has no closing quote'],
     ['root { wait } /* a', '1:15: This comment has no end'],

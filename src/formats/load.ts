@@ -67,6 +67,10 @@ export function readTreeFile(text: string, options: LoadOptions = {}, stub?: Stu
   let tree: Tree<Values> | undefined;
   try {
     const source = build.open(file, text);
+    const start = source.text.search(/\S/);
+    if (start < 0) build.fatal({ source, offset: 0 }, 'The file is empty.');
+    if (source.text.startsWith('```', start))
+      build.fatal({ source, offset: start }, 'Remove the Markdown fence around the tree.');
     const made = (translation = TRANSLATORS[format](source, build));
     if (made.kind === 'tree' && build.errors.length === 0) {
       build.attempt({ source, offset: 0 }, () => {

@@ -21,7 +21,10 @@ export function suggestion(name: unknown, known: Iterable<string>): string {
   const text = String(name).slice(0, 200);
   const names: string[] = [];
   for (const other of known) if (other.length <= 200 && names.push(other) === 5000) break;
-  return names.length > 0 ? ` Did you mean "${closest(text, names)}"?` : '';
+  const lowered = names.map((other) => other.toLowerCase());
+  return names.length > 0
+    ? ` Did you mean "${names[lowered.indexOf(closest(text.toLowerCase(), lowered))]}"?`
+    : '';
 }
 
 /** Throws the usual complaint about an argument: what it is, what it must be and what it was. */

@@ -65,7 +65,7 @@ export class Assembler {
     const find = (wanted: string) => attributes.find(({ type }) => type === wanted);
     const [entry, step, exit] = ['entry', 'step', 'exit']
       .map(find)
-      .map((call) => call && this.callee(call, false));
+      .map((call) => call && this.callee(call, false, true));
     const isParent = children.length > 0;
     let node = step ? withStep(step, bare, isParent) : bare;
     if (entry || exit) node = withEntryAndExit(entry, exit, node, isParent);
@@ -111,11 +111,11 @@ export class Assembler {
   }
 
   /** What a call stands for: the host's node of that name, a stub, or else the agent's method. */
-  private callee(call: Clause, isCondition: boolean): Callback {
+  private callee(call: Clause, isCondition: boolean, isCallback?: true): Callback {
     const { build } = this;
     const name = nameOf(call)!;
     const args = call.args.slice(1);
-    const need = { name, kind: 'method', isCondition, ports: Object.keys(args) } as const;
+    const need = { name, kind: 'method', isCondition, isCallback, ports: Object.keys(args) } as const;
     if (build.stub || build.supplyOf(name) !== undefined)
       return build.supplied(this.at(call), need, portsOf(args), [], []);
     build.need(need);
