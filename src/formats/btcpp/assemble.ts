@@ -38,6 +38,8 @@ function labelled(node: FileNode, { name, id }: Usage): FileNode {
 export class Assembler {
   /** The host's nodes and the subtrees whose spelling has been checked. */
   private readonly checked = new Set<string | Definition>();
+  /** The host's plain nodes under their names, made once for all the places that have no label. */
+  private readonly shared = new Map<string, FileNode>();
 
   constructor(private readonly library: Library) {}
 
@@ -122,7 +124,10 @@ export class Assembler {
     const others = isSubtree ? this.library.trees.keys() : BUILT_INS.keys();
     this.doubt(use, model);
     const node = build.supplied(element, need, ports, children.map(unskipped), others);
-    return { node: labelled(node, use), isInstant: isCondition };
+    const isShared = use.name === undefined && node === build.supplyOf(id);
+    const named = (isShared && this.shared.get(id)) || labelled(node, use);
+    if (isShared) this.shared.set(id, named);
+    return { node: named, isInstant: isCondition };
   }
 
   /** Warns of a port that the node's model lacks, and of a misspelt name that a stub would hide. */
