@@ -12,13 +12,14 @@ export { Flag, type AgentState, type PendingReload } from './kernel/agent-state.
 export { LiveAgent } from './kernel/agent.js';
 export { Alarm, alarmAt, type Ring } from './kernel/alarms.js';
 export { close, nextOpen, widen } from './kernel/children.js';
+export { pauseTime, resumeTime, setMeter, stepTime } from './kernel/debugging.js';
 export type { Engine } from './kernel/engine.js';
 export { blame } from './kernel/events.js';
 export { evaluate, hasThrown, Thrown } from './kernel/guards/evaluate.js';
 export { onFilterElapsed } from './kernel/guards/filter.js';
 export { subscribeStream } from './kernel/guards/hosted.js';
 export { Due, expire } from './kernel/guards/invalidate.js';
-export { onPoll, onRecheck, recheck, setPolled } from './kernel/guards/polling.js';
+export { onPoll, onRecheck, polledSites, recheck, setPolled } from './kernel/guards/polling.js';
 export { hasRead, Reads } from './kernel/guards/tracker.js';
 export { isWatched, markStamp, watcherOf } from './kernel/guards/watchers.js';
 export { finish, proceed, stop } from './kernel/lifecycle.js';

@@ -32,6 +32,7 @@ export const enum Flag {
   Lingered = 1 << 8,
   /** Somebody may want its events during this visit. */
   Audible = 1 << 10,
+  Metered = 1 << 11,
   Reloading = 1 << 9,
 }
 
@@ -46,6 +47,9 @@ export interface PendingReload {
   /** Called each time the agent has settled. Returns whether it has given the agent more to do. */
   proceed(): boolean;
 }
+
+/** Is told how many ms of real time a node's hook or guard has taken. */
+export type Meter = (place: Place, ms: number) => void;
 
 /** What few agents need, kept apart so that the others stay small. */
 export class Extras {
@@ -69,6 +73,7 @@ export class Extras {
   moreReads: Map<Site, Set<Key>> | undefined = undefined;
   turn: Turn | undefined = undefined;
   cycle: Cycle | undefined = undefined;
+  meter: Meter | undefined = undefined;
   reload: PendingReload | undefined = undefined;
 }
 

@@ -128,7 +128,7 @@ export class Engine implements SharedHost, SchedulerHost {
 
   /** Lets time pass. */
   runTo(target: number, withFrame: boolean, yieldAt?: number): void {
-    this.batch(() => this.clock.runTo(target, withFrame, yieldAt));
+    if (!this.clock.isPaused) this.batch(() => this.clock.runTo(target, withFrame, yieldAt));
   }
 
   enqueue(agent: AgentState): void {

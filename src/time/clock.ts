@@ -16,6 +16,8 @@ export class Clock {
   impulse = 1;
   /** The moment of the latest timer or frame. */
   lastTick = 0;
+  /** A debugger holds time still: it passes only by its steps. */
+  isPaused = false;
   /** The world time that has been seen so far. */
   time = 0;
   /** Reads the host's time, in a real-time world. */
@@ -26,7 +28,7 @@ export class Clock {
   private madeBefore = 0;
 
   get now(): number {
-    if (this.source !== undefined && !this.isCurrent) {
+    if (this.source !== undefined && !this.isCurrent && !this.isPaused) {
       // Time stops at an overdue timer, which must still see its own due time.
       this.time = Math.max(this.time, Math.min(this.source(), this.timers.nextDue));
       this.isCurrent = true;
@@ -36,7 +38,7 @@ export class Clock {
 
   /** The host's time, which a world that has fallen behind has yet to reach. Missed turns and polls skip to it. */
   get latest(): number {
-    return Math.max(this.now, this.source?.() ?? 0);
+    return this.isPaused ? this.time : Math.max(this.now, this.source?.() ?? 0);
   }
 
   get wantsFrames(): boolean {
@@ -61,7 +63,7 @@ export class Clock {
       this.tick(timers.nextDue);
       if (timers.nextOrder < this.madeBefore) this.impulse++;
       timers.takeNext().onTimer();
-      if (yieldAt < Infinity && this.source!() > yieldAt) {
+      if (this.isPaused || (yieldAt < Infinity && this.source!() > yieldAt)) {
         target = this.time;
         break;
       }

@@ -37,8 +37,8 @@ function hostOf(scheduler: SchedulerLike | undefined): Host {
 /** Moves a clock by the host's time or an RxJS scheduler's, with one host timer at most (T1). */
 export class RealTime {
   private readonly host: Host;
-  private origin: number;
-  private elapsed: number;
+  private origin = 0;
+  private elapsed = 0;
   nextFrame = Infinity;
   private armedFor = Infinity;
   private cancel: (() => void) | undefined;
@@ -50,14 +50,14 @@ export class RealTime {
     private readonly step: (target: number, withFrame: boolean, yieldAt: number) => void,
   ) {
     this.host = hostOf(scheduler);
-    this.elapsed = clock.time;
-    this.origin = this.host.now() - clock.time;
+    this.rejoin();
     clock.source = () => this.read();
   }
 
   /** Makes the host timer fit what is waiting. One that is set too early is left to fire. */
   rearm(): void {
     const { clock } = this;
+    if (clock.isPaused) return this.disarm();
     if (!clock.wantsFrames) this.nextFrame = Infinity;
     else if (this.nextFrame === Infinity) this.nextFrame = clock.now + this.frameInterval;
 
@@ -67,6 +67,12 @@ export class RealTime {
     if (due === Infinity) return;
     this.armedFor = due;
     this.cancel = this.host.setTimer(() => this.fire(), Math.min(Math.max(due - this.read(), 0), MAX_DELAY));
+  }
+
+  /** Goes on from the clock's time, as if the host's had stood still meanwhile. */
+  rejoin(): void {
+    this.elapsed = this.clock.time;
+    this.origin = this.host.now() - this.elapsed;
   }
 
   private read(): number {

@@ -1,6 +1,7 @@
 import { messageOf } from '../../support/checks.js';
 import { isStream, isThenable } from '../../support/streams.js';
 import { isSame } from '../../support/values.js';
+import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { clearAlarm } from '../alarms.js';
 import type { Tap } from '../tap.js';
@@ -49,6 +50,7 @@ export function evaluate(agent: AgentState, site: Site): boolean {
   tracker.agent = agent;
   tracker.site = site;
   tracker.mask = 0;
+  const began = agent.flags & Flag.Metered ? performance.now() : 0;
   try {
     value = engine.tap ? callThrough(engine.tap, agent, site, tracker) : call(agent, site, tracker);
     if (value !== before && typeof value === 'object') refuseAsync(value);
@@ -56,6 +58,7 @@ export function evaluate(agent: AgentState, site: Site): boolean {
     value = thrown(agent, site, error, reads & Reads.Stale ? undefined : before);
   }
   tracker.site = undefined;
+  if (began > 0) agent.more.meter?.(site.place, performance.now() - began);
   slots[site.reads] = tracker.mask | (reads & Reads.Polled);
   const isBlind = tracker.mask === 0 || engine.plainReads !== plainReads;
   if (site.spec.source !== Source.Predicate || isBlind || reads & Reads.Polled)

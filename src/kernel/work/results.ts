@@ -2,6 +2,7 @@ import { FAILURE, RUNNING, SUCCESS } from '../../api/events.js';
 import { refuse } from '../../support/checks.js';
 import { isStream, isThenable, Sink } from '../../support/streams.js';
 import type { SinkHandlers } from '../../support/streams.js';
+import { Flag } from '../agent-state.js';
 import { noteError } from '../outcomes.js';
 import type { Tap, WorkResult } from '../tap.js';
 import { Description } from '../tree/description.js';
@@ -25,8 +26,11 @@ const threw = (error: unknown): WorkResult => ({ ending: Ending.Failure, thrown:
 
 /** Calls a task's hook. Returns how the work ended, or `Ending.None` if `onResult` will be told later. */
 export function callHook(task: Task, onResult: OnResult): Ending {
-  const engine = task.agent.gate;
+  const { agent } = task;
+  const engine = agent.gate;
+  const began = agent.flags & Flag.Metered ? performance.now() : 0;
   const result = engine.tap ? attemptThrough(engine.tap, task, onResult) : attempt(task, onResult);
+  if (began > 0) agent.more.meter?.(task.place, performance.now() - began);
   if (result !== NEXT_FRAME) task.list?.remove(task);
   else if (task.list === undefined) awaitFrame(task.agent, task, 'frames');
   if (result.thrown) fail(task, result.thrown.error);
