@@ -1,7 +1,7 @@
 import * as bt from 'rx-behavior-tree';
 
 /** A host whose time moves only when work spends it, and whose one timer is fired by hand. */
-function host() {
+function host(options?) {
   const state = { time: 0, due: Infinity, fire: () => {} };
   const clock: any = {
     now: () => state.time,
@@ -16,7 +16,7 @@ function host() {
     state.fire();
     return state.time - start;
   };
-  return { state, wake, world: bt.createWorld({ clock }) };
+  return { state, wake, world: bt.createWorld({ clock, ...options }) };
 }
 
 test('T3: a world with more work than time still lets the host breathe', () => {
@@ -38,4 +38,13 @@ test.each([
   state.time = 60_000;
   wake();
   expect(count.mock.calls.length).toBeLessThanOrEqual(2);
+});
+
+test('T1: with a timerResolution the host is woken once for many timers, and each sees its own due time', () => {
+  const { state, wake, world } = host({ timerResolution: 50 });
+  const times: number[] = [];
+  for (const ms of [10, 20, 49])
+    world.spawn(bt.defineTree({}, bt.sequence([bt.wait(ms), bt.action(({ now }) => void times.push(now))])));
+  wake();
+  expect([state.time, times]).toEqual([50, [10, 20, 49]]);
 });

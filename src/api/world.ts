@@ -75,6 +75,8 @@ export interface WorldOptions {
   stopTimeout?: number;
   /** The time between frames in a world that is not manual. Default: 16. */
   frameInterval?: number;
+  /** A world that is not manual wakes for its timers at most once in this time. Each still sees its own due time. Default: 0. */
+  timerResolution?: number;
 }
 
 /** Which events to hear. What is left out lets all through. */

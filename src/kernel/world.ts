@@ -32,18 +32,27 @@ export class LiveWorld implements World {
 
   /** `time` is the world time at which it begins. */
   constructor(options: WorldOptions, time = 0) {
-    checkOptions('createWorld', options, ['clock', 'seed', 'stopTimeout', 'frameInterval']);
+    checkOptions('createWorld', options, [
+      'clock',
+      'seed',
+      'stopTimeout',
+      'frameInterval',
+      'timerResolution',
+    ]);
     const {
       clock,
       seed = Math.floor(Math.random() * 2 ** 32),
       stopTimeout = 30_000,
       frameInterval = 16,
+      timerResolution = 0,
     } = options;
     if (clock !== undefined && clock !== 'manual' && typeof clock?.schedule !== 'function') {
       refuse('createWorld: clock', "'manual' or an RxJS scheduler", clock);
     }
     if (!Number.isFinite(seed)) refuse('createWorld: seed', 'a number', seed);
     checkTime('createWorld: stopTimeout', stopTimeout);
+    if (!isTime(timerResolution) || timerResolution === Infinity)
+      refuse('createWorld: timerResolution', 'a finite number of milliseconds, 0 or more', timerResolution);
     if (!(Number.isFinite(frameInterval) && frameInterval > 0)) {
       refuse('createWorld: frameInterval', 'a number of milliseconds above 0', frameInterval);
     }
@@ -51,7 +60,9 @@ export class LiveWorld implements World {
     const engine = (this.engine = new Engine(seed, stopTimeout));
     engine.clock.time = time;
     if (clock !== 'manual')
-      engine.realTime = new RealTime(engine.clock, clock, frameInterval, (...step) => engine.runTo(...step));
+      engine.realTime = new RealTime(engine.clock, clock, frameInterval, timerResolution, (...step) =>
+        engine.runTo(...step),
+      );
     this.events$ = worldEvents(engine, () => ALL_STAGES);
     this.errors$ = engine.errors.asObservable();
   }

@@ -47,6 +47,7 @@ export class RealTime {
     private readonly clock: Clock,
     scheduler: SchedulerLike | undefined,
     private readonly frameInterval: number,
+    private readonly timerResolution: number,
     private readonly step: (target: number, withFrame: boolean, yieldAt: number) => void,
   ) {
     this.host = hostOf(scheduler);
@@ -61,7 +62,7 @@ export class RealTime {
     if (!clock.wantsFrames) this.nextFrame = Infinity;
     else if (this.nextFrame === Infinity) this.nextFrame = clock.now + this.frameInterval;
 
-    const due = Math.min(clock.timers.nextDue, this.nextFrame);
+    const due = Math.min(this.coarse(clock.timers.nextDue), this.nextFrame);
     if (due >= this.armedFor && due < Infinity) return;
     this.disarm();
     if (due === Infinity) return;
@@ -73,6 +74,12 @@ export class RealTime {
   rejoin(): void {
     this.elapsed = this.clock.time;
     this.origin = this.host.now() - this.elapsed;
+  }
+
+  /** Rounds up on the host's own time, so that the worlds of one process wake together. */
+  private coarse(due: number): number {
+    const { origin, timerResolution: step } = this;
+    return step === 0 ? due : Math.max(Math.ceil((due + origin) / step) * step - origin, due);
   }
 
   private read(): number {

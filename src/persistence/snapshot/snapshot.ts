@@ -49,6 +49,7 @@ export function restore(data: unknown, options: RestoreOptions): World {
     'seed',
     'stopTimeout',
     'frameInterval',
+    'timerResolution',
   ]);
   const { trees, codec, self, sensors, prepare, ...worldOptions } = options;
   for (const [name, value] of Object.entries({ self, sensors, prepare }))
