@@ -5,11 +5,15 @@
 //   dist/cjs    core.js, one bundle that every entry requires. Inside a bundle a call or a constant from
 //               another file is a plain reference, where file-by-file CommonJS makes it a property load.
 //               rxbt.js, the command line, is built only here.
+//
+// The inspector's view is one bundle in both, and its served page is a string in the code, so that a bundled
+// server needs no file beside it.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { bundleView } from './build-view.mjs';
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const subpaths = Object.keys(exports)
@@ -18,7 +22,23 @@ const subpaths = Object.keys(exports)
 const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
 
 const common = { target: 'es2022', logLevel: 'warning' };
-const commonJs = { ...common, bundle: true, format: 'cjs', platform: 'node', packages: 'external' };
+const commonJs = {
+  ...common,
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  packages: 'external',
+  supported: { 'dynamic-import': false },
+};
+
+const page = JSON.stringify(await bundleView('src/inspector/page/main.ts', 'iife'));
+const builtPage = {
+  name: 'built-page',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /page-script\.ts$/ }, () => ({
+      contents: `export const pageScript = async () => ${page};`,
+    })),
+};
 
 /** Leaves what lies outside a subpath's folder out of its bundle, so that no code is shipped twice. */
 function shareCode(subpath) {
@@ -26,6 +46,7 @@ function shareCode(subpath) {
     if (kind === 'entry-point') return undefined;
     const target = path.relative('src', path.resolve(resolveDir, specifier));
     const [top, file] = target.split(path.sep);
+    if (top === 'inspector' && file === 'view') return { path: './inspector-view.js', external: true };
     if (top === subpath) return undefined;
     if (barrels.includes(path.basename(top, '.js'))) return { path: './core.js', external: true };
     if (subpaths.includes(top) && file === 'index.js') return { path: `./${top}.js`, external: true };
@@ -42,8 +63,12 @@ async function publicNames() {
 
 rmSync('dist', { recursive: true, force: true });
 
-await build({ ...common, entryPoints: ['src/**/*.ts'], outbase: 'src', outdir: 'dist/esm', format: 'esm' });
-rmSync('dist/esm/cli', { recursive: true });
+const modules = { entryPoints: ['src/**/*.ts'], outbase: 'src', outdir: 'dist/esm', format: 'esm' };
+await build({ ...common, ...modules, plugins: [builtPage] });
+for (const folder of ['cli', 'inspector/page', 'inspector/view'])
+  rmSync(`dist/esm/${folder}`, { recursive: true, force: true });
+mkdirSync('dist/esm/inspector/view');
+writeFileSync('dist/esm/inspector/view/mount.js', await bundleView('src/inspector/view/mount.tsx', 'esm'));
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 
 const core = barrels.map((name) => `export * from './${name}.js';`).join('\n');
@@ -61,8 +86,14 @@ ${assignments.join('')}`,
 
 for (const name of subpaths) {
   const entryPoints = [`src/${name}/index.ts`];
-  await build({ ...commonJs, entryPoints, outfile: `dist/cjs/${name}.js`, plugins: [shareCode(name)] });
+  await build({
+    ...commonJs,
+    entryPoints,
+    outfile: `dist/cjs/${name}.js`,
+    plugins: [shareCode(name), builtPage],
+  });
 }
+writeFileSync('dist/cjs/inspector-view.js', await bundleView('src/inspector/view/mount.tsx', 'cjs'));
 
 await build({
   ...commonJs,
@@ -75,3 +106,4 @@ copyFileSync('src/formats/json/tree.schema.json', 'dist/tree.schema.json');
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '-p', '.ci/tsconfig.build.json'], { stdio: 'inherit' });
+for (const folder of ['page', 'view']) rmSync(`dist/types/inspector/${folder}`, { recursive: true });

@@ -2,13 +2,13 @@
 
 export { connectAll } from './blackboard/board.js';
 export { Cell } from './blackboard/cell.js';
-export type { Key } from './blackboard/keys.js';
+export { HIDDEN, type Key } from './blackboard/keys.js';
 export { Queue, type QueueChange } from './blackboard/queue.js';
 export { SharedStore } from './blackboard/shared.js';
 export { StoreFlag, type Change, type Store } from './blackboard/store.js';
 export type { Values } from './blackboard/types.js';
 
-export { Flag, type AgentState, type PendingReload } from './kernel/agent-state.js';
+export { Flag, type AgentState, type Meter, type PendingReload } from './kernel/agent-state.js';
 export { LiveAgent } from './kernel/agent.js';
 export { Alarm, alarmAt, type Ring } from './kernel/alarms.js';
 export { close, nextOpen, widen } from './kernel/children.js';

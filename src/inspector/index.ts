@@ -1,0 +1,2 @@
+export * from './browser.js';
+export { serveInspector, type InspectorServer, type ServeOptions } from './server/serve.js';

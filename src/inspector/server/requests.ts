@@ -1,0 +1,34 @@
+import * as v from 'valibot';
+import { STATES } from '../../internal.js';
+import type { Request } from '../protocol.js';
+
+/** The most bytes in a request. A view that sends more is cut off. */
+export const MAX_REQUEST_BYTES = 2 ** 20;
+
+const count = (max: number) => v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(max));
+
+const Schema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.variant('is', [
+    v.object({
+      is: v.literal('list'),
+      query: v.string(),
+      offset: count(Number.MAX_SAFE_INTEGER),
+      limit: count(1000),
+    }),
+    v.object({ is: v.literal('watch'), id: v.string() }),
+    v.object({ is: v.literal('set'), key: v.string(), json: v.string() }),
+    v.object({ is: v.picklist(['pause', 'resume', 'step']) }),
+    v.object({
+      is: v.literal('breakpoints'),
+      list: v.pipe(v.array(v.object({ path: v.string(), state: v.picklist(STATES) })), v.maxLength(1000)),
+    }),
+  ]),
+);
+
+/** The request in a message, or else what is wrong with it. */
+export function parseRequest(text: string): Request | string {
+  const { issues, output } = v.safeParse(Schema, text, { abortEarly: true });
+  return issues ? `Bad request, at ${v.getDotPath(issues[0]) ?? 'the top'}: ${issues[0].message}` : output;
+}

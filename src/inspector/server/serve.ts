@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WebSocketServer } from 'ws';
+import type { WebSocket } from 'ws';
+import type { World } from '../../index.js';
+import { checkCount, checkOptions, checkWorld, messageOf, refuse } from '../../internal.js';
+import { LiveSession } from '../source/live-session.js';
+import type { Session, Source } from '../source/session.js';
+import { connect } from './connection.js';
+import { authorityOf, Door } from './door.js';
+import { servePage } from './page.js';
+import { MAX_REQUEST_BYTES } from './requests.js';
+
+const MAX_VIEWS = 16;
+
+/** Where the inspector listens. */
+export interface ServeOptions {
+  /** Default: any that is free. */
+  port?: number;
+  /** The address to listen on. Default: `'127.0.0.1'`, which only this machine can reach. */
+  host?: string;
+  /** The page's heading. Default: "World", or "Recording". */
+  title?: string;
+}
+
+/** An inspector that waits for browsers. */
+export interface InspectorServer {
+  /** The page's address. It holds the token, which gives control of the world. */
+  readonly url: string;
+  /** Shows a line of text in every open view. */
+  notify(text: string): void;
+  /** Drops the views and frees the port. A world that one of them had paused resumes. */
+  close(): Promise<void>;
+}
+
+function sourceOf(subject: World, title: string | undefined): Source {
+  const { engine } = checkWorld('serveInspector: the first argument', subject);
+  return (line) => new LiveSession(engine, title ?? 'World', line);
+}
+
+/** Serves the inspector for a world or a recording. Until a browser opens the page, the world pays nothing. */
+export async function serveInspector(subject: World, options: ServeOptions = {}): Promise<InspectorServer> {
+  checkOptions('serveInspector', options, ['port', 'host', 'title']);
+  const { port = 0, host = '127.0.0.1', title } = options;
+  checkCount('serveInspector: port', port, 0, 65_535);
+  // Node takes an empty host to mean every address.
+  if (typeof host !== 'string' || host === '') refuse('serveInspector: host', 'a name or an address', host);
+  const source = sourceOf(subject, title);
+  const door = new Door(host);
+  const views = new Map<WebSocket, Session>();
+  // Pongs for a peer that does not read would pile up, and browsers send no pings.
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES, autoPong: false });
+  const server = createServer((request, response) => servePage(door, request, response));
+  server.on('upgrade', (request, stream, head) => {
+    const status = door.refusal(request) ? '403 Forbidden' : views.size >= MAX_VIEWS && '503 Too Many Views';
+    stream.on('error', () => stream.destroy());
+    if (status)
+      return void stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
+    sockets.handleUpgrade(request, stream, head, (socket) => {
+      views.set(socket, connect(socket, source));
+      socket.on('close', () => views.delete(socket));
+    });
+  });
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (cause) {
+    throw new Error(`The inspector cannot start: ${messageOf(cause)}`, { cause });
+  }
+  const isEverywhere = host === '0.0.0.0' || host === '::';
+  const authority = authorityOf(isEverywhere ? 'localhost' : host, (server.address() as AddressInfo).port);
+  return {
+    url: `http://${authority}/?token=${door.token}`,
+    notify: (text) => views.forEach((session) => session.notify(text)),
+    async close() {
+      const closings = Array.from(views.keys(), (socket) => new Promise((done) => socket.on('close', done)));
+      closings.push(new Promise((done) => server.close(done)));
+      server.closeAllConnections();
+      for (const socket of views.keys()) socket.terminate();
+      await Promise.all(closings);
+    },
+  };
+}

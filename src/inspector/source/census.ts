@@ -1,0 +1,83 @@
+import type { WorldStats } from '../../index.js';
+import { polledSites } from '../../internal.js';
+import type { Engine } from '../../internal.js';
+import type { AgentRow, Report } from '../protocol.js';
+import { matcher } from './session.js';
+import type { ListRequest } from './session.js';
+import { rowOf } from './tree.js';
+
+/** How many agents are looked at before the game gets a turn, and the ms until the next are. */
+const SLICE = 1000;
+const SLICE_GAP = 1;
+/** The ms between one round and the next. */
+const REST = 500;
+
+/** Goes round a world's agents a slice at a time, for the list and for the counts that `world.stats()` makes at once. */
+export class Census {
+  private request: ListRequest | undefined;
+  private page: Report | undefined;
+  private counts = { polledGuards: 0, turnWork: 0 };
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(private readonly engine: Engine) {
+    this.proceed(this.round());
+  }
+
+  get stats(): WorldStats {
+    const { agents, clock, switches, errorCount } = this.engine;
+    return {
+      agents: agents.size,
+      polledGuards: this.counts.polledGuards,
+      timers: clock.timers.size,
+      frameWork: clock.frames.size + this.counts.turnWork,
+      switches,
+      errors: errorCount,
+    };
+  }
+
+  list(request: ListRequest): void {
+    this.close();
+    this.request = request;
+    this.page = undefined;
+    this.proceed(this.round());
+  }
+
+  /** The latest page, unless it has been taken already. */
+  takePage(): Report | undefined {
+    const { page } = this;
+    this.page = undefined;
+    return page;
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+  }
+
+  private proceed(round: Generator<void>): void {
+    const { done } = round.next();
+    this.timer = setTimeout(() => this.proceed(done ? this.round() : round), done ? REST : SLICE_GAP);
+  }
+
+  private *round(): Generator<void> {
+    const { agents } = this.engine;
+    const { query = '', offset = 0, limit = 0 } = this.request ?? {};
+    const matches = matcher(query);
+    const counts = { polledGuards: 0, turnWork: 0 };
+    const rows: AgentRow[] = [];
+    let total = 0;
+    // A world that spawns as fast as this goes would otherwise never let it end.
+    let left = agents.size;
+    for (const agent of agents.values()) {
+      if (agent.extras) {
+        counts.polledGuards += polledSites(agent).length;
+        counts.turnWork += agent.extras.turn?.frames.size ?? 0;
+      }
+      if (matches(agent.id, agent.binding.layout.name) && total++ >= offset && rows.length < limit)
+        rows.push(rowOf(agent));
+      if (--left === 0) break;
+      if (left % SLICE === 0) yield;
+    }
+    this.counts = counts;
+    if (this.request) this.page = { is: 'agents', query, offset, total, rows };
+  }
+}

@@ -1,0 +1,51 @@
+import type { LifecycleEvent } from '../../index.js';
+import { pauseTime, resumeTime, stepTime } from '../../internal.js';
+import type { Engine } from '../../internal.js';
+import type { Breakpoint } from '../protocol.js';
+
+/** The ms of one step. */
+const STEP = 16;
+
+/** One view's hold on a world's time. */
+export class Controls {
+  breakpoints: readonly Breakpoint[] = [];
+  pausedBy: Breakpoint | undefined;
+  private hasPaused = false;
+
+  constructor(private readonly engine: Engine) {}
+
+  pause(): void {
+    pauseTime(this.engine);
+    this.hasPaused = true;
+  }
+
+  resume(): void {
+    resumeTime(this.engine);
+    this.refresh();
+  }
+
+  step(): void {
+    this.pause();
+    this.pausedBy = undefined;
+    stepTime(this.engine, STEP);
+  }
+
+  /** Pauses if an event meets a breakpoint. */
+  check({ node, state }: LifecycleEvent): void {
+    const met = this.breakpoints.find((point) => point.state === state && point.path === node.path);
+    if (!met) return;
+    this.pause();
+    this.pausedBy = met;
+  }
+
+  /** Forgets a pause that is over. Another view may have ended it. */
+  refresh(): void {
+    if (this.engine.clock.isPaused) return;
+    this.hasPaused = false;
+    this.pausedBy = undefined;
+  }
+
+  close(): void {
+    if (this.hasPaused) this.resume();
+  }
+}

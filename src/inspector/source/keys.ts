@@ -1,0 +1,97 @@
+import { HIDDEN, messageOf, Queue } from '../../internal.js';
+import type { AgentState, Key } from '../../internal.js';
+import type { Baseline, Shown } from '../protocol.js';
+import { MAX_TEXT, showError } from './show.js';
+import type { Show } from './show.js';
+
+/** The keys of an agent that users have named, under one version of its tree. */
+export class KeyWatch {
+  /** A key goes by its name, or by its id if it is a scope's and its name is not unique. */
+  readonly labels = new Map<Key, string>();
+  private readonly texts = new Map<Key, string>();
+  private readonly releases: (() => void)[];
+
+  constructor(
+    private readonly agent: AgentState,
+    private readonly show: Show,
+    private readonly onWrite: (key: Key) => void,
+  ) {
+    const keys = agent.keys.filter(({ name }) => name !== HIDDEN);
+    const uses = new Map<string, number>();
+    for (const { name } of keys) uses.set(name, (uses.get(name) ?? 0) + 1);
+    const outer = agent.binding.layout.space.keys;
+    for (const key of keys)
+      this.labels.set(key, uses.get(key.name) === 1 || outer.get(key.name) === key ? key.name : key.id);
+    this.releases = keys.filter((key) => !key.derive).map((key) => this.observe(key));
+  }
+
+  baseline(): Baseline['keys'] {
+    return Array.from(this.labels, ([key, name]) => ({
+      name,
+      value: this.read(key),
+      isShared: (this.agent.cellOf(key)?.owner ?? this.agent) !== this.agent,
+      isDerived: key.derive !== undefined,
+    }));
+  }
+
+  read(key: Key): Shown {
+    const value = key.derive ? this.derived(key.derive) : this.stored(key);
+    this.texts.set(key, value.text);
+    return value;
+  }
+
+  /** The keys that have changed with no write: derived ones, and objects that were changed in place. */
+  *drifted(): Generator<[label: string, value: Shown]> {
+    for (const [key, label] of this.labels) {
+      const before = this.texts.get(key);
+      const value = this.read(key);
+      if (value.text !== before) yield [label, value];
+    }
+  }
+
+  write(label: string, json: string): void {
+    const key = [...this.labels].find(([, other]) => other === label)?.[0];
+    if (!key) throw new Error(`There is no key "${label}".`);
+    if (key.derive) throw new Error(`Key "${label}" is derived. Write the keys that it is made from.`);
+    let value: unknown;
+    try {
+      value = JSON.parse(json);
+    } catch (cause) {
+      throw new Error(`The value for "${label}" is not JSON: ${messageOf(cause)}`, { cause });
+    }
+    this.agent.write(key, value);
+  }
+
+  close(): void {
+    for (const release of this.releases) release();
+  }
+
+  private stored(key: Key): Shown {
+    const content = this.agent.content(key);
+    // To look into a queue is to copy it.
+    if (content instanceof Queue && content.size > MAX_TEXT)
+      return { text: `Array(${content.size}) […]`, isEditable: false };
+    return this.show(this.agent.read(key));
+  }
+
+  private derived(derive: NonNullable<Key['derive']>): Shown {
+    try {
+      return { text: this.show(derive(this.agent)).text, isEditable: false };
+    } catch (error) {
+      return { text: `threw: ${showError(error, this.show)}`, isEditable: false };
+    }
+  }
+
+  /** Unlike `select`, this hears of a write before any guard does, and reads nothing by itself. */
+  private observe(key: Key): () => void {
+    const { observers } = this.agent.attach();
+    const observer = { changed: () => this.onWrite(key), next() {} };
+    const others = observers.get(key.id) ?? new Set();
+    observers.set(key.id, others.add(observer));
+    this.agent.follow(key);
+    return () => {
+      others.delete(observer);
+      if (others.size === 0) observers.delete(key.id);
+    };
+  }
+}

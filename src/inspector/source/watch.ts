@@ -1,0 +1,177 @@
+import { Subscription } from 'rxjs';
+import type { LifecycleEvent } from '../../index.js';
+import type { Key, Layout, LiveAgent, Place, Site } from '../../internal.js';
+import type { Happening, Report } from '../protocol.js';
+import { GuardWatch } from './guards.js';
+import { KeyWatch } from './keys.js';
+import { addMeter } from './meter.js';
+import { createShow, showError } from './show.js';
+import { nodesOf, statesOf } from './tree.js';
+
+/** About how many characters may wait for a view. Beyond that they are dropped, and it is told of the gap. */
+const MAX_BACKLOG = 1_000_000;
+/** What a happening counts for, besides its texts. */
+const HAPPENING_SIZE = 100;
+
+/** Follows one agent for one view, and keeps what happens until it is taken. */
+export class Watch {
+  private readonly show = createShow();
+  private readonly subscription = new Subscription();
+  private layout!: Layout;
+  private keys!: KeyWatch;
+  private guards!: GuardWatch;
+  private costs = new Map<number, { node: number; calls: number; ms: number }>();
+  private reports: Report[] = [];
+  private happenings: Happening[] = [];
+  private backlog = 0;
+  /** The node whose code ran last, and when. The meter hears of a guard before its value is stored. */
+  private lastRun: Place | undefined;
+  private lastRunAt = 0;
+
+  constructor(
+    readonly agent: LiveAgent,
+    onEvent: (event: LifecycleEvent) => void,
+  ) {
+    this.rebase(false);
+    this.subscription.add(addMeter(agent, (place, ms) => this.ran(place, ms)));
+    this.subscription.add(
+      agent.events$.subscribe((event) => {
+        this.entered(event);
+        onEvent(event);
+      }),
+    );
+  }
+
+  /** All that the view has yet to be told. Only for when the world is settled. */
+  take(): Report[] {
+    const { agent } = this;
+    if (this.hasGap) this.rebase(true);
+    else if (this.isReloaded) this.rebase(false);
+    this.catchUp();
+    const time = agent.gate.now;
+    for (const [key, value] of this.keys.drifted()) this.add({ is: 'write', time, key, value }, value.text);
+    this.checkGuards(this.layout.sites, time);
+    if (this.hasGap) this.rebase(true);
+    this.seal();
+    this.backlog = 0;
+    return this.reports.splice(0);
+  }
+
+  costReport(): Report {
+    return { is: 'costs', id: this.agent.id, rows: Array.from(this.costs.values(), (row) => ({ ...row })) };
+  }
+
+  write(key: string, json: string): void {
+    this.keys.write(key, json);
+  }
+
+  close(): void {
+    this.subscription.unsubscribe();
+    this.keys.close();
+  }
+
+  private get hasGap(): boolean {
+    return this.backlog > MAX_BACKLOG;
+  }
+
+  private get isReloaded(): boolean {
+    return this.agent.binding.layout !== this.layout;
+  }
+
+  private get isFollowing(): boolean {
+    return !this.hasGap && !this.isReloaded;
+  }
+
+  /** Starts the history afresh from the agent as it is now. */
+  private rebase(isAfterGap: boolean): void {
+    const { agent, show } = this;
+    const { layout } = agent.binding;
+    if (this.happenings.length > 0) this.seal();
+    if (this.isReloaded) this.costs = new Map();
+    if (isAfterGap) this.backlog = 0;
+    this.layout = layout;
+    this.lastRun = undefined;
+    this.keys?.close();
+    this.keys = new KeyWatch(agent, show, (key) => this.wrote(key));
+    this.guards = new GuardWatch(agent, this.keys.labels, show);
+    const baseline = {
+      time: agent.gate.now,
+      states: statesOf(agent),
+      keys: this.keys.baseline(),
+      guards: layout.sites.map((site) => this.guards.read(site)),
+    };
+    const { id, evaluation } = agent;
+    this.reports.push({
+      is: 'agent',
+      id,
+      tree: layout.name,
+      evaluation,
+      nodes: nodesOf(layout),
+      baseline,
+      isAfterGap,
+    });
+  }
+
+  private seal(): void {
+    const { id, gate } = this.agent;
+    this.reports.push({ is: 'history', id, now: gate.now, happenings: this.happenings });
+    this.happenings = [];
+  }
+
+  private add(happening: Happening, text = ''): void {
+    this.happenings.push(happening);
+    this.spend(HAPPENING_SIZE + text.length);
+  }
+
+  private spend(size: number): void {
+    this.backlog += size;
+    if (!this.hasGap) return;
+    this.happenings = [];
+    this.reports = [];
+  }
+
+  private entered(event: LifecycleEvent): void {
+    if (this.isReloaded && !this.hasGap) {
+      this.rebase(false);
+      this.spend(HAPPENING_SIZE * this.layout.places.length);
+    }
+    if (!this.isFollowing) return;
+    this.catchUp();
+    const { time, state, outcome, cause } = event;
+    const error = 'error' in event ? showError(event.error, this.show) : undefined;
+    const node = this.layout.at(event.node.path)!.index;
+    this.add({ is: 'event', time, node, state, outcome, cause, error }, error);
+  }
+
+  private wrote(key: Key): void {
+    if (!this.isFollowing) return;
+    this.catchUp();
+    const value = this.keys.read(key);
+    this.add({ is: 'write', time: this.agent.gate.now, key: this.keys.labels.get(key)!, value }, value.text);
+  }
+
+  private ran(place: Place, ms: number): void {
+    if (this.isReloaded) return;
+    const row = this.costs.get(place.index) ?? { node: place.index, calls: 0, ms: 0 };
+    this.costs.set(place.index, row);
+    row.calls++;
+    row.ms += ms;
+    if (this.hasGap) return;
+    this.catchUp();
+    this.lastRun = place;
+    this.lastRunAt = this.agent.gate.now;
+  }
+
+  private catchUp(): void {
+    if (this.lastRun) this.checkGuards(this.lastRun.sites, this.lastRunAt);
+    this.lastRun = undefined;
+  }
+
+  private checkGuards(sites: readonly Site[], time: number): void {
+    for (const site of sites) {
+      if (!this.guards.hasChanged(site)) continue;
+      const reading = this.guards.read(site);
+      this.add({ is: 'guard', time, ...reading }, reading.value);
+    }
+  }
+}
