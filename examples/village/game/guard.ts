@@ -1,0 +1,58 @@
+import { Body } from './body.js';
+import { POSTS, STOOLS, distance, ontoGreen, scatter, type Point, type Post } from './map.js';
+
+/** The guards who are always there. Each has a stool at the pub. */
+export const REGULARS = ['Alda', 'Bram', 'Cora', 'Dunn', 'Edda', 'Finn'];
+
+/** How far a guard sees when he looks about. */
+export const SIGHT = 110;
+
+/** What the bubble over a guard's head shows. */
+export type Thought = { readonly since: number } & (
+  | {
+      readonly is: 'weighing';
+      readonly loudness: number;
+      readonly threshold: number;
+      readonly duration: number;
+    }
+  | { readonly is: 'startled' | 'unmoved' }
+);
+
+/** The game's side of a guard: the `self` of his tree. */
+export class Guard extends Body {
+  readonly id: string;
+  readonly route: Post[];
+  readonly seat: Point;
+  thought: Thought | undefined;
+  /** Keeps guards who go to the same place from standing on one spot. */
+  private readonly offset: Point;
+
+  constructor(
+    readonly index: number,
+    private readonly player: Body,
+  ) {
+    super(POSTS.pub);
+    const posts = Object.keys(POSTS) as Post[];
+    const first = index % posts.length;
+    const round = [...posts.slice(first), ...posts.slice(0, first)];
+    const spread = index < REGULARS.length ? 24 : 84;
+    const { x, y } = scatter(index);
+
+    this.id = REGULARS[index] ?? `Recruit ${index + 1}`;
+    this.route = index % 4 === 3 ? round.reverse() : round;
+    this.offset = { x: x * spread, y: y * spread * 0.6 };
+    this.seat = STOOLS[index] ?? { x: POSTS.pub.x + x * 150, y: POSTS.pub.y - 20 + y * 22 };
+    this.goal = this.beside(POSTS[this.route.at(-1) ?? 'pub']);
+  }
+
+  /** His own spot near a place. */
+  beside({ x, y }: Point): Point {
+    return ontoGreen({ x: x + this.offset.x, y: y + this.offset.y });
+  }
+
+  /** Where the player is, if within sight. */
+  spotPlayer(now: number): Point | null {
+    const there = this.player.at(now);
+    return distance(this.at(now), there) <= SIGHT ? there : null;
+  }
+}

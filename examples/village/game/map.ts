@@ -1,0 +1,53 @@
+/** A place on the map. */
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The size of the map. */
+export const MAP = { width: 720, height: 640 };
+
+/** Everyone stays on the green. It is an ellipse, so a straight walk never meets a house. */
+export const GREEN = { x: 360, y: 368, radiusX: 310, radiusY: 172 };
+
+/** Where patrols halt, in their order round the green. */
+export const POSTS = {
+  pub: { x: 360, y: 272 },
+  tower: { x: 548, y: 296 },
+  market: { x: 590, y: 420 },
+  bridge: { x: 400, y: 496 },
+  orchard: { x: 170, y: 456 },
+  bakery: { x: 140, y: 316 },
+} satisfies Record<string, Point>;
+
+/** The name of a post. */
+export type Post = keyof typeof POSTS;
+
+/** The tables in front of the pub. */
+export const TABLES: readonly Point[] = [268, 360, 452].map((x) => ({ x, y: 214 }));
+
+/** A stool on each side of each table. */
+export const STOOLS: readonly Point[] = [-24, 24].flatMap((dx) =>
+  TABLES.map(({ x, y }) => ({ x: x + dx, y })),
+);
+
+/** As the crow flies. */
+export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** The point that lies `share` of the way from `a` to `b`. */
+export function between(a: Point, b: Point, share: number): Point {
+  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
+}
+
+/** The point itself, or the edge of the green in its direction. */
+export function ontoGreen(point: Point): Point {
+  const reach = Math.hypot((point.x - GREEN.x) / GREEN.radiusX, (point.y - GREEN.y) / GREEN.radiusY);
+  return reach <= 1 ? point : between(GREEN, point, 1 / reach);
+}
+
+/** The nth of any number of points that fill a disc of radius 1 evenly. */
+export function scatter(n: number): Point {
+  const radius = Math.sqrt((0.5 + n * 0.7548776662) % 1);
+  const angle = n * 0.569840291 * 2 * Math.PI;
+  return { x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
+}

@@ -1,0 +1,86 @@
+import * as bt from 'rx-behavior-tree';
+import { EMPTY, switchMap, timer } from 'rxjs';
+import { guardTree } from '../trees/guard.js';
+import type { Keys } from '../trees/keys.js';
+import { Body } from './body.js';
+import { Guard, REGULARS } from './guard.js';
+import { distance, ontoGreen, type Point } from './map.js';
+
+/** How far the noise of a stone carries. */
+export const EARSHOT = 260;
+/** How long a stone flies, and how long it then lies there. */
+export const STONE = { flight: 550, rest: 5000 };
+const ALARM_LASTS = 9000;
+
+/** A stone in the air or on the ground. */
+export interface Stone {
+  readonly from: Point;
+  readonly to: Point;
+  readonly thrownAt: number;
+}
+
+/** The whole game but for its looks and its loop. It moves when its world is advanced. */
+export class Village {
+  readonly world = bt.createWorld({ clock: 'manual', seed: 7 });
+  readonly watch = this.world.blackboard<Pick<Keys, 'alarm'>>({ alarm: null }, { name: 'watch' });
+  readonly player = new Body({ x: 290, y: 420 });
+  readonly guards: { readonly body: Guard; readonly agent: bt.Agent<Keys> }[] = [];
+  readonly stones = new Set<Stone>();
+  private evaluation: bt.Evaluation = 'events';
+
+  constructor() {
+    this.setCrowd(REGULARS.length);
+    this.guards[1]?.agent.blackboard.set('thirsty', true);
+    this.watch
+      .select('alarm')
+      .pipe(switchMap((alarm) => (alarm ? timer(ALARM_LASTS, this.world.scheduler) : EMPTY)))
+      .subscribe(() => this.watch.set('alarm', null));
+  }
+
+  /** Hires or dismisses guards until there are `size`. */
+  setCrowd(size: number): void {
+    const { guards, evaluation } = this;
+    for (const { agent } of guards.splice(size)) agent.destroy();
+    while (guards.length < size) {
+      const body = new Guard(guards.length, this.player);
+      const agent = this.world.spawn(guardTree, {
+        id: body.id,
+        self: body,
+        shared: [this.watch],
+        blackboard: { route: body.route },
+        evaluation,
+      });
+      guards.push({ body, agent });
+    }
+  }
+
+  /** Changes when guards are read, and nothing else. */
+  setEvaluation(evaluation: bt.Evaluation): void {
+    this.evaluation = evaluation;
+    for (const { agent } of this.guards) agent.evaluation = evaluation;
+  }
+
+  /** Sends the player a short way in a direction, or halts him if it is (0, 0). */
+  steer({ x, y }: Point): void {
+    const { now } = this.world;
+    const here = this.player.at(now);
+    if (x === 0 && y === 0) this.player.strike('stand', now);
+    else this.player.go(ontoGreen({ x: here.x + x * 12, y: here.y + y * 12 }), 'run', now);
+  }
+
+  throwStone(target: Point): void {
+    const { now, scheduler } = this.world;
+    const stone = { from: this.player.at(now), to: ontoGreen(target), thrownAt: now };
+    this.stones.add(stone);
+    scheduler.schedule(() => this.makeNoise(stone.to), STONE.flight);
+    scheduler.schedule(() => void this.stones.delete(stone), STONE.flight + STONE.rest);
+  }
+
+  private makeNoise(place: Point): void {
+    const [x, y] = [Math.round(place.x), Math.round(place.y)];
+    for (const { body, agent } of this.guards) {
+      const loudness = Math.round(100 * (1 - distance(body.at(this.world.now), place) / EARSHOT)) / 100;
+      if (loudness > 0) agent.blackboard.push('noises', { x, y, loudness }, { max: 3, drop: 'oldest' });
+    }
+  }
+}

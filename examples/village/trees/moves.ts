@@ -1,0 +1,35 @@
+import * as bt from 'rx-behavior-tree';
+import { timer } from 'rxjs';
+import type { Gait, Pose } from '../game/body.js';
+import type { Guard } from '../game/guard.js';
+import type { Point } from '../game/map.js';
+import type { GuardNode, Keys } from './keys.js';
+
+const halt: bt.Hook<Keys, Guard> = ({ self, now }) => self.strike('stand', now);
+
+/** Sleeps until he is there. A suspension halts him, and `run` then sets off again from where he is. */
+export function go(name: string, gait: Gait, goal: (bb: Readonly<Keys>, self: Guard) => Point): GuardNode {
+  return bt.action<Keys, Guard>({
+    name,
+    run: ({ blackboard, self, now, scheduler }) =>
+      timer(self.go(goal(blackboard.values, self), gait, now), scheduler),
+    stop: halt,
+  });
+}
+
+/** Plays an animation to its end. */
+export function play(pose: Pose, duration: number, name: string = pose): GuardNode {
+  return bt.action<Keys, Guard>({
+    name,
+    run: ({ self, now, scheduler }) => {
+      self.strike(pose, now, duration);
+      return timer(duration, scheduler);
+    },
+    stop: halt,
+  });
+}
+
+/** Writes to the blackboard. */
+export function note(name: string, values: Partial<Keys>): GuardNode {
+  return bt.action<Keys>(({ blackboard }) => blackboard.patch(values), { name });
+}

@@ -1,0 +1,14 @@
+import * as bt from 'rx-behavior-tree';
+import { POSTS } from '../game/map.js';
+import type { GuardNode } from './keys.js';
+import { go, play } from './moves.js';
+
+const visitPost: GuardNode = bt.sequence(
+  [go('walk to post', 'walk', (bb, self) => self.beside(POSTS[bb.post])), play('stand', 1500, 'keep watch')],
+  { name: 'visit post' },
+);
+
+/** Round and round his route. It knows nothing of interruptions: being suspended keeps its place. */
+export const patrol: GuardNode = bt.forever(bt.forEach('route', visitPost, { into: 'post' }), {
+  name: 'patrol',
+});
