@@ -1,0 +1,47 @@
+import type { Store } from './model/store.js';
+import { Agents } from './panels/agents.js';
+import { Banners, Footer, Toolbar } from './panels/bars.js';
+import { Blackboard } from './panels/blackboard.js';
+import { Details } from './panels/details.js';
+import { onKeys } from './parts/keys.js';
+import { Timeline } from './timeline/timeline.js';
+import { TreeView } from './tree/tree-view.js';
+
+/** The whole view. */
+export function App({ store }: { store: Store }) {
+  const { watched } = store;
+  const onShortcut = onKeys({
+    p: () => store.togglePause(),
+    '.': () => store.isLive && store.send({ is: 'step' }),
+    '[': store.handler(() => watched?.stepEvent(-1)),
+    ']': store.handler(() => watched?.stepEvent(1)),
+    n: store.handler(() => watched?.returnToPresent()),
+  });
+  function onKeyDown(event: KeyboardEvent) {
+    // What is typed into a field is neither a shortcut nor a move in the game beside the view.
+    if (event.target instanceof HTMLInputElement && event.target.type !== 'range') event.stopPropagation();
+    else onShortcut(event);
+  }
+  return (
+    <div class="inspector">
+      <div class="app" tabIndex={-1} onKeyDown={onKeyDown}>
+        <Toolbar store={store} />
+        <Banners store={store} />
+        <main>
+          <Agents store={store} />
+          {watched ? (
+            <>
+              <TreeView store={store} watched={watched} />
+              <Timeline store={store} watched={watched} />
+              <Blackboard key={watched.history.agent.id} store={store} watched={watched} />
+            </>
+          ) : (
+            <p class="empty vacant">No agent to show yet.</p>
+          )}
+          <Details store={store} />
+        </main>
+        <Footer store={store} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Outcome, State } from '../../../index.js';
+import type { Baseline, GuardReading, Happening } from '../../protocol.js';
+
+/** A node's state, and how and why it ended. */
+export interface NodeState {
+  readonly state: State;
+  readonly outcome?: Outcome;
+  readonly error?: string;
+}
+
+/** One key of the blackboard. `writtenAt` is absent if no write to it has been seen. */
+export type KeyState = Baseline['keys'][number] & { readonly writtenAt?: number };
+
+const guardId = (node: number, guard: number) => `${node}:${guard}`;
+
+/** The watched agent at one point in its history. */
+export class Moment {
+  private constructor(
+    readonly states: NodeState[],
+    readonly keys: Map<string, KeyState>,
+    readonly guards: Map<string, GuardReading>,
+  ) {}
+
+  static of({ states, keys, guards }: Baseline): Moment {
+    return new Moment(
+      [...states],
+      new Map(keys.map((key) => [key.name, key])),
+      new Map(guards.map((reading) => [guardId(reading.node, reading.guard), reading])),
+    );
+  }
+
+  /** A copy, moved on by `happenings`. */
+  after(happenings: readonly Happening[]): Moment {
+    const copy = new Moment([...this.states], new Map(this.keys), new Map(this.guards));
+    for (const happening of happenings) copy.apply(happening);
+    return copy;
+  }
+
+  stateOf(node: number): NodeState {
+    return this.states[node] ?? { state: 'none' };
+  }
+
+  reading(node: number, guard: number): GuardReading | undefined {
+    return this.guards.get(guardId(node, guard));
+  }
+
+  private apply(happening: Happening): void {
+    if (happening.is === 'event') this.states[happening.node] = happening;
+    else if (happening.is === 'guard') this.guards.set(guardId(happening.node, happening.guard), happening);
+    else {
+      const { key: name, value, time } = happening;
+      const known = this.keys.get(name) ?? { name, isShared: false, isDerived: false };
+      this.keys.set(name, { ...known, value, writtenAt: time });
+    }
+  }
+}
+
+/** Whether a node is between its `initializing` and its `done`. */
+export function isActive({ state }: NodeState): boolean {
+  return state !== 'none' && state !== 'done';
+}

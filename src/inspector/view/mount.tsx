@@ -1,0 +1,49 @@
+import { render } from 'preact';
+import type { Link } from '../protocol.js';
+import { App } from './app.js';
+import { Store } from './model/store.js';
+import { base } from './styles/base.js';
+import { panels } from './styles/panels.js';
+import { timeline } from './styles/timeline.js';
+import { tree } from './styles/tree.js';
+
+/** A view that is on a page. */
+export interface View {
+  /** Watches an agent. */
+  select(agentId: string): void;
+  /** Stops listening, and takes the view off the page. */
+  close(): void;
+}
+
+/** Fills `element` with a view of whatever is at the other end of `link`. */
+export function mountView(element: Element, link: Link): View {
+  // A host of its own, since a shadow root cannot be taken off an element again.
+  const host = element.appendChild(document.createElement('div'));
+  const root = host.attachShadow({ mode: 'open' });
+  // Unlike a style element, a constructed sheet needs no leave from a content security policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(base + panels + tree + timeline);
+  root.adoptedStyleSheets = [sheet];
+
+  let frame: number | undefined;
+  let isClosed = false;
+  const draw = () => {
+    frame = undefined;
+    render(isClosed ? null : <App store={store} />, root);
+  };
+  const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)));
+  const stopListening = link.listen((report) => store.update(() => store.receive(report)));
+  draw();
+
+  return {
+    select(agentId) {
+      if (!isClosed) store.update(() => store.watch(agentId));
+    },
+    close() {
+      isClosed = true;
+      stopListening();
+      draw();
+      host.remove();
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import { useMemo } from 'preact/hooks';
+import { explain, type Change } from '../model/explain.js';
+import type { AgentProps } from '../model/store.js';
+import type { Switch } from '../model/switches.js';
+import { formatDuration, formatGuard, formatTime } from '../parts/format.js';
+import { Icon, lookOf } from '../parts/icon.js';
+
+const MOST_LISTED = 100;
+const ENDINGS: Record<string, string> = {
+  success: 'succeeded',
+  failure: 'failed',
+  stopped: 'was stopped',
+  suspended: 'was suspended',
+};
+
+/** The agent's switches, latest first, under the story of the chosen or latest one. */
+export function Why({ store, watched }: AgentProps) {
+  const { history, outline } = watched;
+  const shown =
+    watched.chosenSwitch ?? history.switches.findLast((each) => each.leaving.time <= watched.time);
+  if (history.switches.length === 0 && !shown) {
+    return (
+      <p class="empty">No switch yet. When one branch takes over from another, the reason shows here.</p>
+    );
+  }
+  return (
+    <>
+      {shown && <Story store={store} watched={watched} shown={shown} />}
+      <h3>Switches</h3>
+      {history.switches
+        .slice(-MOST_LISTED)
+        .reverse()
+        .map((each) => (
+          <button
+            key={each.entering.serial}
+            class="row switch"
+            aria-current={each.entering.serial === shown?.entering.serial}
+            onClick={store.handler(() => watched.choose(each))}
+          >
+            <time>{formatTime(each.leaving.time)}</time>
+            <b>{outline.titleOf(each.leaving.node)}</b>
+            <Icon name="arrow" />
+            <b>{outline.titleOf(each.entering.node)}</b>
+            <span class="spacer" />
+            {each.left.time > each.leaving.time && (
+              <span class="waited">{formatDuration(each.left.time - each.leaving.time)}</span>
+            )}
+          </button>
+        ))}
+    </>
+  );
+}
+
+function Story({ watched: { history, outline }, shown }: AgentProps & { shown: Switch }) {
+  const { leaving, left, entering } = shown;
+  const { cause, node, keys, guards } = useMemo(() => explain(history, shown), [shown]);
+  const [from, to] = [outline.titleOf(leaving.node), outline.titleOf(entering.node)];
+  return (
+    <ol class="story" aria-label="Why it switched">
+      {keys.map((key) => (
+        <li>
+          Key <b>{key.name}</b> changed
+          <Values {...key} />
+        </li>
+      ))}
+      {guards.map((guard) => (
+        <li>
+          The guard of <b>{outline.titleOf(node)}</b> flipped
+          <code class="source">{formatGuard(guard.name)}</code>
+          <Values {...guard} />
+        </li>
+      ))}
+      {cause && guards.length === 0 && (
+        <li>
+          Cause: <b>{cause.kind}</b> {node >= 0 && `at ${outline.titleOf(node)}`}
+        </li>
+      )}
+      <li data-look={lookOf(left)}>
+        <b>{from}</b> {ENDINGS[lookOf(left)]}
+        {left.error && <code class="source">{left.error}</code>}
+      </li>
+      <li data-look="running">
+        <b>{to}</b> {entering.state === 'resuming' ? 'resumed' : 'started'} at {formatTime(entering.time)}
+        <p>
+          {left.time > leaving.time ? (
+            <>
+              It waited <span class="waited">{formatDuration(left.time - leaving.time)}</span> for{' '}
+              <code>{left.state}</code>
+            </>
+          ) : (
+            'It did not have to wait'
+          )}
+        </p>
+      </li>
+    </ol>
+  );
+}
+
+function Values({ from, to }: Change) {
+  return (
+    <p class="values">
+      {from !== undefined && <code title={from}>{from}</code>}
+      <Icon name="arrow" />
+      <code class="new" title={to}>
+        {to ?? 'not recorded'}
+      </code>
+    </p>
+  );
+}

@@ -1,0 +1,33 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+
+const SPARE_ROWS = 6;
+
+/** The size of an element, kept up to date. */
+export function useSize(ref: RefObject<HTMLElement | null>): { width: number; height: number } {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setSize(entry!.contentRect));
+    observer.observe(ref.current!);
+    return () => observer.disconnect();
+  }, []);
+  return size;
+}
+
+/** For a long list of equal rows: which of them are in or near sight. Put `scroller` on the element. */
+export function useVisibleRows(rowHeight: number) {
+  const ref = useRef<HTMLDivElement>(null);
+  const [top, setTop] = useState(0);
+  const { height } = useSize(ref);
+  return {
+    scroller: { ref, onScroll: () => setTop(Math.floor(ref.current!.scrollTop / rowHeight)) },
+    first: Math.max(0, top - SPARE_ROWS),
+    count: Math.ceil(height / rowHeight) + 2 * SPARE_ROWS,
+    /** Scrolls no further than it takes to show `row`, with up to `margin` rows on each side. */
+    reveal(row: number, margin = 0): void {
+      const list = ref.current!;
+      const least = (row + 1 + margin) * rowHeight - list.clientHeight;
+      list.scrollTop = Math.min(Math.max(list.scrollTop, least), (row - Math.min(margin, 1)) * rowHeight);
+    },
+  };
+}

@@ -1,0 +1,48 @@
+/** The list of agents, the tabs and the blackboard. */
+export const panels = `
+.agents input { flex: none; margin: 8px; background: var(--canvas); }
+.agent { position: absolute; left: 6px; right: 6px; height: 42px; padding: 5px 8px; display: grid; grid-template-columns: auto 1fr; align-items: center; column-gap: 7px; border-radius: 7px; cursor: pointer; }
+.agent small { grid-column: 2; }
+.agent .icon { width: 11px; }
+.agent:hover, button.row:hover { background: var(--canvas); }
+.agent[aria-selected=true], button.row[aria-current=true] { background: var(--wash); }
+
+[role=tablist] { gap: 0; padding: 0 3px; }
+[role=tab] { height: 100%; border: 0; border-radius: 0; background: none; color: var(--muted); font-weight: 560; }
+[role=tab][aria-selected=true] { color: var(--text); box-shadow: 0 -2px var(--accent) inset; }
+.count { padding: 0 5px; border-radius: 8px; font-size: 10px; color: var(--panel); background: var(--red); }
+.row { position: relative; display: flex; align-items: center; gap: 6px; width: 100%; height: 28px; padding: 0 12px; border: 0; border-radius: 0; background: none; }
+.row:first-child { margin-top: 8px; }
+.row > .icon, .values .icon { color: var(--muted); width: 12px; }
+.switch time { min-width: 48px; font-size: 11px; text-align: left; }
+.waited { flex: none; padding: 1px 6px; border-radius: 5px; font-size: 11px; font-weight: 600; color: var(--amber); background: color-mix(in srgb, var(--amber) 13%, transparent); }
+.note, .path { display: block; padding: 0 12px; color: var(--muted); }
+.path, .source, .guard-details code { white-space: normal; overflow-wrap: anywhere; }
+
+.story { margin: 0; padding: 14px 12px 0; list-style: none; border-bottom: 1px solid var(--line); }
+.story li { position: relative; padding: 0 0 13px 20px; overflow-wrap: anywhere; }
+.story b { white-space: normal; font-weight: 650; }
+.story li::before { content: ''; position: absolute; left: 0; top: 4px; width: 9px; height: 9px; border-radius: 50%; background: var(--tone, var(--accent)); }
+.story li:not(:last-child)::after { content: ''; position: absolute; left: 4px; top: 16px; bottom: -1px; border-left: 1px solid var(--edge); }
+.story p { margin-top: 4px; color: var(--muted); }
+.source { display: block; color: var(--muted); }
+.values { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 6px; }
+.values code { padding: 1px 6px; border-radius: 5px; background: color-mix(in srgb, var(--muted) 13%, transparent); }
+.values .new { color: var(--accent); background: var(--wash); }
+
+.guard-details { padding: 0 12px 6px; }
+.guard-details .guard { height: auto; padding: 0; }
+.chips { display: flex; flex-wrap: wrap; gap: 5px; padding: 2px 12px 8px; }
+.cost i { position: absolute; inset: 2px auto 2px 0; border-radius: 0 4px 4px 0; background: var(--wash); }
+.cost small { flex: none; }
+.error { margin: 8px 12px; padding: 7px 10px; border-radius: 7px; overflow-wrap: anywhere; background: color-mix(in srgb, var(--red) 10%, transparent); }
+.error button { height: 20px; max-width: 70%; margin: 0 0 3px 8px; }
+
+.key { display: grid; grid-template-columns: 2fr 3fr; align-items: center; gap: 6px; min-height: 27px; padding: 0 6px 0 12px; border-bottom: 1px solid color-mix(in srgb, var(--line) 55%, transparent); }
+.key.fresh { background: var(--wash); box-shadow: 2px 0 var(--accent) inset; }
+.key-name { display: flex; align-items: center; gap: 5px; }
+.key > code { padding: 0 7px; }
+.value { height: 22px; padding: 0 6px; border-color: transparent; background: none; cursor: text; }
+.editor input { width: 100%; height: 24px; font: 11px var(--mono); }
+.editor p { padding: 2px 0 4px; font-size: 11px; color: var(--red); }
+`;

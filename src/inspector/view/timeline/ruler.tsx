@@ -1,0 +1,38 @@
+import type { AgentProps } from '../model/store.js';
+import type { Scale } from './scale.js';
+
+const PIN_WIDTH = 8;
+
+/** Times along the top of the timeline, and a pin for each switch that has room. */
+export function Ruler({ store, watched, scale }: AgentProps & { scale: Scale }) {
+  const { history, outline } = watched;
+  let lastX = -Infinity;
+  const pinned = history.switches.filter(({ leaving: { time } }) => {
+    if (!scale.has(time) || scale.xOf(time) - lastX < PIN_WIDTH) return false;
+    lastX = scale.xOf(time);
+    return true;
+  });
+  return (
+    <>
+      {scale.ticks().map((time) => (
+        <span class="tick" style={`left:${scale.xOf(time)}px`}>
+          {Number((time / 1000).toFixed(3))} s
+        </span>
+      ))}
+      {pinned.map((each) => (
+        <button
+          key={each.entering.serial}
+          class="pin"
+          tabIndex={-1}
+          style={`left:${scale.xOf(each.leaving.time)}px`}
+          title={`Why ${outline.titleOf(each.entering.node)} took over from ${outline.titleOf(each.leaving.node)}`}
+          onPointerDown={(event) => event.stopPropagation()}
+          onClick={store.handler(() => {
+            watched.choose(each);
+            store.tab = 'Why';
+          })}
+        />
+      ))}
+    </>
+  );
+}
