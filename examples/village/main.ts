@@ -24,7 +24,7 @@ const scene = new Scene(canvas, village);
 const comparison = new Comparison(village);
 
 let selectedId = 'Bram';
-const inspector = mountInspector(village.world, byId('inspector'), { agent: selectedId });
+const inspector = mountInspector(village.world, byId('inspector'), { agent: selectedId, title: 'Village' });
 
 // Pause and slow motion only scale the deltas: the trees know nothing of either.
 const frames$ = animationFrames().pipe(share());

@@ -40,6 +40,11 @@ export class Comparison {
     return samples.length > 0 ? samples.reduce((sum, ms) => sum + ms) / samples.length : undefined;
   }
 
+  /** The longest of those frames: one in which the whole crowd heard a stone, say. */
+  worst(mode: Mode): number {
+    return Math.max(0, ...this.samples[mode]);
+  }
+
   /** Drops the figures, for when the crowd or the speed has changed. */
   restart(): void {
     this.samples = { events: [], frame: [] };

@@ -1,5 +1,5 @@
 import { Body } from './body.js';
-import { POSTS, STOOLS, distance, ontoGreen, scatter, type Point, type Post } from './map.js';
+import { POSTS, STOOLS, between, distance, ontoGreen, scatter, type Point, type Post } from './map.js';
 
 /** The guards who are always there. Each has a stool at the pub. */
 export const REGULARS = ['Alda', 'Bram', 'Cora', 'Dunn', 'Edda', 'Finn'];
@@ -30,19 +30,23 @@ export class Guard extends Body {
   constructor(
     readonly index: number,
     private readonly player: Body,
+    random: () => number,
   ) {
     super(POSTS.pub);
     const posts = Object.keys(POSTS) as Post[];
     const first = index % posts.length;
     const round = [...posts.slice(first), ...posts.slice(0, first)];
-    const spread = index < REGULARS.length ? 24 : 84;
-    const { x, y } = scatter(index);
+    const isRegular = index < REGULARS.length;
+    const spread = isRegular ? 24 : 84;
+    const { x, y } = scatter(random);
 
     this.id = REGULARS[index] ?? `Recruit ${index + 1}`;
     this.route = index % 4 === 3 ? round.reverse() : round;
     this.offset = { x: x * spread, y: y * spread * 0.6 };
     this.seat = STOOLS[index] ?? { x: POSTS.pub.x + x * 150, y: POSTS.pub.y - 20 + y * 22 };
-    this.goal = this.beside(POSTS[this.route.at(-1) ?? 'pub']);
+    // Recruits start anywhere on the way to their first post, or they would all march in step.
+    const [last = 'pub', next = 'pub'] = [this.route.at(-1), this.route[0]];
+    this.goal = this.beside(between(POSTS[last], POSTS[next], isRegular ? 0 : random()));
   }
 
   /** His own spot near a place. */

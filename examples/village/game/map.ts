@@ -45,9 +45,9 @@ export function ontoGreen(point: Point): Point {
   return reach <= 1 ? point : between(GREEN, point, 1 / reach);
 }
 
-/** The nth of any number of points that fill a disc of radius 1 evenly. */
-export function scatter(n: number): Point {
-  const radius = Math.sqrt((0.5 + n * 0.7548776662) % 1);
-  const angle = n * 0.569840291 * 2 * Math.PI;
+/** A random point in the disc of radius 1. */
+export function scatter(random: () => number): Point {
+  const radius = Math.sqrt(random());
+  const angle = random() * 2 * Math.PI;
   return { x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
 }

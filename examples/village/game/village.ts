@@ -3,6 +3,7 @@ import { EMPTY, switchMap, timer } from 'rxjs';
 import { guardTree } from '../trees/guard.js';
 import type { Keys } from '../trees/keys.js';
 import { Body } from './body.js';
+import { dice } from './dice.js';
 import { Guard, REGULARS } from './guard.js';
 import { distance, ontoGreen, type Point } from './map.js';
 
@@ -26,6 +27,7 @@ export class Village {
   readonly player = new Body({ x: 290, y: 420 });
   readonly guards: { readonly body: Guard; readonly agent: bt.Agent<Keys> }[] = [];
   readonly stones = new Set<Stone>();
+  private readonly random = dice(3);
   private evaluation: bt.Evaluation = 'events';
 
   constructor() {
@@ -42,7 +44,7 @@ export class Village {
     const { guards, evaluation } = this;
     for (const { agent } of guards.splice(size)) agent.destroy();
     while (guards.length < size) {
-      const body = new Guard(guards.length, this.player);
+      const body = new Guard(guards.length, this.player, this.random);
       const agent = this.world.spawn(guardTree, {
         id: body.id,
         self: body,

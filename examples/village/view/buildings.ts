@@ -52,7 +52,6 @@ export function drawHouse(brush: Brush, house: House): void {
     }
     brush.line('#00000030', 3, -half - 8, -46, half + 8, -46);
     brush.line(house.roof, 5, -half + 7, -98, half - 7, -98);
-    if (house.sign) brush.label(INK.darkWood, '#ffe9b0', house.sign, 0, -46, 11);
   });
   brush.at(chimneyOf(house), () => {
     brush.box(INK.darkStone, -6, 2, 12, 22);
@@ -63,6 +62,11 @@ export function drawHouse(brush: Brush, house: House): void {
     brush.box('#5f9a55', pane.x - 10, pane.y + 8, 20, 4, 2);
     for (const dx of [-6, 0, 6]) brush.oval('#f0788a', pane.x + dx, pane.y + 8, 1.8);
   }
+}
+
+/** The board over a house's door, if it has one. */
+export function drawSign(brush: Brush, { x, y, sign }: House): void {
+  if (sign) brush.label(INK.darkWood, '#ffe9b0', sign, x, y - 46, 11);
 }
 
 /** The watchtower, about its foot. */
@@ -91,14 +95,15 @@ export function drawStall(brush: Brush): void {
   for (let i = 0; i < 7; i++) brush.box(i % 2 ? INK.paper : INK.red, i * 10 - 35, -54, 10, 22, [1, 1, 5, 5]);
 }
 
-/** The well, about its foot. */
-export function drawWell(brush: Brush): void {
+/** The well, about its foot. Guards walk behind it, so it is not part of the backdrop. */
+export function drawWell(brush: Brush, isNight: boolean): void {
+  const lit = (color: string) => (isNight ? `color-mix(in srgb, ${color} 42%, #121e3c)` : color);
   brush.oval(INK.shadow, 4, 2, 23, 8);
-  brush.box(INK.darkStone, -17, -14, 34, 19, [0, 0, 9, 9]);
-  brush.oval(INK.stone, 0, -13, 17, 7);
-  brush.oval('#3f7f9c', 0, -13, 12, 4.2);
-  for (const x of [-15, 15]) brush.line(INK.darkWood, 3, x, -12, x, -38);
-  brush.line(INK.darkWood, 1, 0, -36, 0, -26);
-  brush.box(INK.wood, -3.5, -27, 7, 7);
-  brush.shape('#c9583f', -23, -34, -15, -50, 15, -50, 23, -34);
+  brush.box(lit(INK.darkStone), -17, -14, 34, 19, [0, 0, 9, 9]);
+  brush.oval(lit(INK.stone), 0, -13, 17, 7);
+  brush.oval(lit('#3f7f9c'), 0, -13, 12, 4.2);
+  for (const x of [-15, 15]) brush.line(lit(INK.darkWood), 3, x, -12, x, -38);
+  brush.line(lit(INK.darkWood), 1, 0, -36, 0, -26);
+  brush.box(lit(INK.wood), -3.5, -27, 7, 7);
+  brush.shape(lit('#c9583f'), -23, -34, -15, -50, 15, -50, 23, -34);
 }

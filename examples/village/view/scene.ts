@@ -61,7 +61,7 @@ export class Scene {
     if (selected) drawSelection(brush, selected, now);
 
     const figures = [
-      { place: WELL, draw: () => this.drawWell(brush) },
+      { place: WELL, draw: () => drawWell(brush, this.night.matches) },
       { place: player.at(now), draw: () => drawPlayer(brush, player, now) },
       ...guards.map((guard) => ({ place: guard.at(now), draw: () => drawGuard(brush, guard, now, !!alarm) })),
     ];
@@ -89,11 +89,6 @@ export class Scene {
       this.painted = { brush: brushFor(this.canvas, width), width, isNight };
     }
     return this.painted.brush;
-  }
-
-  private drawWell(brush: Brush): void {
-    brush.ctx.globalAlpha = this.night.matches ? 0.85 : 1;
-    drawWell(brush);
   }
 
   private drawSpecks({ ctx }: Brush, first: number, coat: string): void {

@@ -1,6 +1,7 @@
+import { dice } from '../game/dice.js';
 import { GREEN, MAP, POSTS, STOOLS, TABLES, scatter, type Point } from '../game/map.js';
 import { INK, type Brush } from './brush.js';
-import { HOUSES, drawHouse, drawStall, drawTower, drawWindow, windowsOf } from './buildings.js';
+import { HOUSES, drawHouse, drawSign, drawStall, drawTower, drawWindow, windowsOf } from './buildings.js';
 
 const TOWER = { x: 642, y: 232 };
 const LAMPS: readonly Point[] = [
@@ -18,15 +19,18 @@ const TREES = [
   [20, 540], [124, 544], [700, 548],
 ] as const;
 
+// prettier-ignore
+const APPLES = [[-18, -26], [-9, -42], [-3, -26], [5, -52], [10, -38], [19, -25]] as const;
+
 const riverAt = (x: number) => 596 + 11 * Math.sin(x / 75);
 
 function drawGround(brush: Brush): void {
   brush.box('#93c172', 0, 0, MAP.width, MAP.height, 0);
   brush.oval('#9fca7b', GREEN.x, GREEN.y, GREEN.radiusX + 42, GREEN.radiusY + 40);
   brush.oval('#abd385', GREEN.x, GREEN.y + 6, GREEN.radiusX, GREEN.radiusY);
-  for (let i = 0; i < 420; i++) {
-    const spot = scatter(i);
-    const [x, y] = [360 + spot.x * 480 + 14 * Math.sin(i * i), 330 + spot.y * 440 + 14 * Math.cos(i * i)];
+  const random = dice(1);
+  for (let i = 0; i < 340; i++) {
+    const [x, y] = [random() * MAP.width, random() * MAP.height];
     if (i % 4) brush.line('#6fa55870', 1.2, x - 2.5, y - 3.5, x, y, x + 2.5, y - 4);
     else brush.oval(['#fffdf5', '#ffe27a', '#f7a8b8'][i % 3] ?? '', x, y, 2);
   }
@@ -91,8 +95,8 @@ function drawTree(brush: Brush, index: number, hasApples: boolean): void {
   brush.oval(dark, 0, -43, 20);
   brush.oval(light, -5, -45, 14);
   brush.oval(light, -15, -31, 10);
-  for (let i = 0; hasApples && i < 6; i++)
-    brush.oval(INK.red, scatter(i).x * 21, scatter(i).y * 17 - 35, 2.4);
+  if (!hasApples) return;
+  for (const [x, y] of APPLES) brush.oval(INK.red, x, y, 2.4);
 }
 
 function drawFurniture(brush: Brush): void {
@@ -117,14 +121,16 @@ function drawFurniture(brush: Brush): void {
 
 function drawNight(brush: Brush): void {
   const { ctx } = brush;
+  const random = dice(2);
+  const fireflies = Array.from({ length: 22 }, () => scatter(random));
   const panes = HOUSES.flatMap(windowsOf);
   ctx.globalCompositeOperation = 'multiply';
-  brush.box('#535fa8', 0, 0, MAP.width, MAP.height, 0);
+  brush.box('#566a9c', 0, 0, MAP.width, MAP.height, 0);
   ctx.globalCompositeOperation = 'lighter';
-  for (const { x, y } of panes) brush.glow('#b8701c', x, y + 4, 36);
-  for (const { x, y } of LAMPS) brush.glow('#d08a24', x, y - 26, 84);
-  for (const { x, y } of TABLES) brush.glow('#b8701c', x, y - 14, 50);
-  for (let i = 0; i < 26; i++) brush.glow('#e8ff90', 360 + scatter(i).x * 380, 400 + scatter(i).y * 220, 4);
+  for (const { x, y } of panes) brush.glow('#c08410', x, y + 4, 36);
+  for (const { x, y } of LAMPS) brush.glow('#e08c20', x, y - 26, 84);
+  for (const { x, y } of TABLES) brush.glow('#c08410', x, y - 14, 50);
+  for (const { x, y } of fireflies) brush.glow('#e8ff90', 360 + x * 380, 400 + y * 220, 4);
   ctx.globalCompositeOperation = 'source-over';
   for (const pane of panes) drawWindow(brush, pane, '#ffd777');
   for (const { x, y } of LAMPS) brush.box('#fff0b8', x - 3, y - 42, 6, 7);
@@ -141,4 +147,5 @@ export function drawScenery(brush: Brush, isNight: boolean): void {
   brush.at({ x: 634, y: 512 }, () => drawStall(brush));
   drawFurniture(brush);
   if (isNight) drawNight(brush);
+  for (const house of HOUSES) drawSign(brush, house);
 }
