@@ -32,7 +32,7 @@ export function acquire(agent: AgentState, place: Place): boolean {
 function goQuiet(agent: AgentState, place: Place): void {
   agent.flags |= Flag.Unswept;
   if (place.stamp !== NO_SLOT) agent.slots[place.stamp] = 0;
-  cancelTask(agent, place);
+  if (place.task !== NO_SLOT) cancelTask(agent, place);
 }
 
 /** At `suspending`. */
@@ -64,7 +64,7 @@ export function release(agent: AgentState, place: Place): void {
 /** At `done`. */
 export function finishRelease(agent: AgentState, place: Place): void {
   agent.flags |= Flag.Unswept;
-  cancelTask(agent, place);
+  if (place.task !== NO_SLOT) cancelTask(agent, place);
   if (place.memory !== NO_SLOT) agent.slots[place.memory] = undefined;
   if (place.hosted.length > 0) closeHosted(agent, place);
   if (place.resets) reset(agent, place.resets);

@@ -51,7 +51,7 @@ export function beginResume(agent: AgentState, place: Place): boolean {
 
 /** Ends a live node by its own decision. */
 export function finish(agent: AgentState, place: Place, ending: Ending): void {
-  const active = nextActive(agent, place);
+  const active = place.children.length > 0 ? nextActive(agent, place) : undefined;
   if (active !== undefined) {
     decideBeforeCut(agent, place);
     blame(agent, place.kind.kind, place);
@@ -223,7 +223,7 @@ function stopHeld(agent: AgentState, place: Place): boolean {
 }
 
 function complete(agent: AgentState, place: Place): void {
-  recallCause(agent, place);
+  if (agent.extras !== undefined) recallCause(agent, place);
   place.driver.finalize(agent, place);
   finishRelease(agent, place);
   const word = agent.word(place);

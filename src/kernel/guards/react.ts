@@ -1,5 +1,5 @@
-import type { Cause } from '../../api/events.js';
 import { HIDDEN } from '../../blackboard/keys.js';
+import type { Key } from '../../blackboard/keys.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { notifyChange } from '../nodes/calls.js';
@@ -23,7 +23,7 @@ export function reactToNext(agent: AgentState, due: Due): void {
 
   const watcher = watcherOf(agent, site);
   const branch = watcher ? undefined : markedBranchOf(agent, site);
-  const written = keys && [...keys].filter((key) => hasRead(agent, site, key) && key.name !== HIDDEN);
+  const written = keys && namesRead(agent, site, keys);
   if (watcher !== undefined || isFiltering(agent, site)) {
     readAt[site.index] = engine.epoch;
     if (!evaluate(agent, site)) return;
@@ -35,10 +35,13 @@ export function reactToNext(agent: AgentState, due: Due): void {
   }
   const listener = watcher ?? branch?.parent;
   if (listener === undefined) return;
-  if (agent.flags & Flag.Audible) engine.cause = causeOf(site, written?.map((key) => key.name) ?? []);
+  if (agent.flags & Flag.Audible)
+    engine.cause = { kind: 'guard', path: site.place.info.path, keys: written ?? [] };
   notifyChange(agent, listener);
 }
 
-function causeOf(site: Site, keys: string[]): Cause {
-  return { kind: 'guard', path: site.place.info.path, keys };
+function namesRead(agent: AgentState, site: Site, keys: ReadonlySet<Key>): string[] {
+  const names: string[] = [];
+  for (const key of keys) if (key.name !== HIDDEN && hasRead(agent, site, key)) names.push(key.name);
+  return names;
 }

@@ -139,8 +139,9 @@ function invoke(
 /** A failure that follows the reading of a guard that threw is one by error (R6). */
 function failure(agent: AgentState, place: Place, { thrown }: NodeScope): Ending {
   if (thrown === undefined) return Ending.Failure;
-  if (place.sites.some((site) => agent.slots[site.value] === thrown)) noteError(agent, place, thrown.error);
-  else agent.update(place, 0, Bit.Errored);
+  agent.update(place, 0, Bit.Errored);
+  for (const site of place.sites)
+    if (agent.slots[site.value] === thrown) noteError(agent, place, thrown.error);
   return Ending.Failure;
 }
 

@@ -136,5 +136,10 @@ export function serveFrame(task: Task): void {
   const ending = callHook(task, onResult);
   engine.current = undefined;
   if (ending === Ending.None) engine.drain();
-  else engine.visit(agent, () => onResult(task, ending), undefined);
+  else endFrameWork(task, ending);
+}
+
+/** Apart from `serveFrame`, which would otherwise make room for this closure on every frame. */
+function endFrameWork(task: Task, ending: Ending): void {
+  task.agent.gate.visit(task.agent, () => onResult(task, ending), undefined);
 }

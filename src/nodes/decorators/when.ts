@@ -40,25 +40,37 @@ export function when<
 ): Parent<B, S, C | Node<G & Needs<B, I>, GS>> {
   const label = checkNamed('when', options, [...GUARD_TIMES, 'until', 'restart', 'into']);
   const { name, until, restart = false, into } = options;
-  const mayEnter = until ? (n: Probe) => n.watch(0) && isNotOver(n) : (n: Probe) => n.watch(0);
-  const mayStay = until ? isNotOver : mayEnter;
+  const rule = until ? UNTIL : WHILE;
   return defineNode<Values, unknown, unknown>({
     kind: 'when',
     name,
     children: childrenOf(label, [child]),
     guards: (until ? [filtered(guard, options), until] : [filtered(guard, options)]) as never,
     isCheck: isCheck(child),
+    ...rule.calls,
+    ...((restart || into !== undefined) && valueCalls(rule.mayEnter, rule.mayStay, restart, into)),
+  }) as Node<unknown>;
+}
+
+/** When a `when` may be entered and stayed in, and the calls that follow from that. */
+function ruleOf(mayEnter: (n: Probe) => unknown, mayStay: (n: Probe) => unknown) {
+  const calls: Partial<NodeKind<Values, unknown, unknown>> = {
     ready: (n) => (mayEnter(n) ? n.ready(0) : false),
     holds: (n) => Boolean(mayStay(n)),
     start: (n) => (mayEnter(n) ? n.run(0) : n.finish(FAILURE)),
     onChange(n) {
       if (!mayStay(n)) n.finish(FAILURE);
     },
-    ...((restart || into !== undefined) && valueCalls(mayEnter, mayStay, restart, into)),
-  }) as Node<unknown>;
+  };
+  return { mayEnter, mayStay, calls };
 }
 
+const isOn = (n: Probe): unknown => n.watch(0);
 const isNotOver = (n: Probe): boolean => !n.watch(1) && !n.errored;
+
+// Every `when` shares one of these, so the kernel's calls keep going to the same few functions.
+const WHILE = ruleOf(isOn, isOn);
+const UNTIL = ruleOf((n) => isOn(n) && isNotOver(n), isNotOver);
 
 /** The calls of a `when` that cares what its guard's value is. Its memory is the value that the child has. */
 function valueCalls(
