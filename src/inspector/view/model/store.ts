@@ -2,6 +2,8 @@ import type { State } from '../../../index.js';
 import type { Breakpoint, ErrorRow, Link, Report, Request } from '../../protocol.js';
 import { Watched } from './watched.js';
 
+const MOST_ERRORS = 200;
+
 /** The pages of the details panel. */
 export type Tab = 'Why' | 'Node' | 'Costs' | 'Errors';
 
@@ -94,7 +96,7 @@ export class Store {
         else this.notice = `There is no agent “${report.id}”.`;
         break;
       case 'errors':
-        this.errors = report.rows;
+        this.errors = [...this.errors, ...report.rows].slice(-MOST_ERRORS);
         break;
       case 'notice':
         this.notice = report.text;

@@ -38,6 +38,7 @@ export function Blackboard({ store, watched }: AgentProps) {
         {keys.map((key) => (
           <div
             key={key.name}
+            tabIndex={-1}
             class={classes('key', watched.time - (key.writtenAt ?? -Infinity) < FRESH_FOR && 'fresh')}
           >
             <span class="key-name" title={key.name}>
@@ -70,7 +71,11 @@ function Editor(props: { name: string; initial: string; onSave(json: string): vo
       return setRefused(true);
     }
     props.onSave(input.current!.value);
-    props.onClose();
+    leave();
+  }
+  function leave() {
+    // The field is about to go, and the keyboard must stay in the view.
+    input.current!.closest<HTMLElement>('.key')!.focus();
   }
   return (
     <div class="editor">
@@ -78,7 +83,7 @@ function Editor(props: { name: string; initial: string; onSave(json: string): vo
         ref={input}
         aria-label={`New value of ${props.name}`}
         aria-invalid={isRefused}
-        onKeyDown={onKeys({ Enter: save, Escape: props.onClose })}
+        onKeyDown={onKeys({ Enter: save, Escape: leave })}
         onBlur={props.onClose}
       />
       {isRefused && <p role="alert">Not JSON. Text needs "double quotes".</p>}

@@ -13,14 +13,14 @@ export function Details({ store }: { store: Store }) {
   const Page = tab === 'Errors' ? undefined : AGENT_PAGES[tab];
   return (
     <section class="details" aria-label="Details">
-      <header role="tablist">
+      <div role="tablist">
         {TABS.map((each) => (
           <button role="tab" aria-selected={each === tab} onClick={store.handler(() => (store.tab = each))}>
             {each}
             {each === 'Errors' && errors.length > 0 && <span class="count">{errors.length}</span>}
           </button>
         ))}
-      </header>
+      </div>
       <div key={tab} class="scroll" role="tabpanel" aria-label={tab}>
         {Page ? watched && <Page store={store} watched={watched} /> : <Errors store={store} />}
       </div>

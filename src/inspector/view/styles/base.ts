@@ -34,13 +34,13 @@ export const base = `
 .app { display: flex; flex-direction: column; outline: 0; overflow: hidden; }
 main {
   flex: 1; min-height: 0; position: relative; display: grid; gap: 1px; background: var(--line);
-  grid-template: 'agents tree details' minmax(0, 62fr) 'agents timeline blackboard' minmax(0, 38fr) / 190px 1fr 310px;
+  grid-template: 'agents tree details' minmax(0, 54fr) 'agents timeline blackboard' minmax(0, 46fr) / 190px 1fr 310px;
 }
 section { display: flex; flex-direction: column; min-height: 0; background: var(--panel); contain: size; }
 .agents { grid-area: agents; } .tree { grid-area: tree; } .details { grid-area: details; }
 .timeline { grid-area: timeline; } .blackboard { grid-area: blackboard; }
 .empty.vacant { grid-area: tree / tree / timeline / timeline; display: grid; place-content: center; background: var(--canvas); }
-header { flex: none; display: flex; align-items: center; gap: 6px; height: 38px; padding: 0 10px 0 12px; border-bottom: 1px solid var(--line); }
+header, [role=tablist] { flex: none; display: flex; align-items: center; gap: 6px; height: 38px; padding: 0 10px 0 12px; border-bottom: 1px solid var(--line); }
 .scroll { flex: 1; overflow: hidden auto; }
 .rows { position: relative; }
 .spacer { flex: 1; }
@@ -90,7 +90,7 @@ kbd + kbd { margin-left: 5px; }
   .shortcuts { display: none; }
 }
 @container (width < 880px) {
-  main { grid-template: 'tree tree' minmax(0, 45fr) 'timeline timeline' minmax(0, 26fr) 'details blackboard' minmax(0, 29fr) / 1fr 1fr; }
+  main { grid-template: 'tree tree' minmax(0, 42fr) 'timeline timeline' minmax(0, 30fr) 'details blackboard' minmax(0, 28fr) / 1fr 1fr; }
   footer { gap: 12px; }
 }
 `;

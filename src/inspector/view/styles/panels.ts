@@ -39,10 +39,17 @@ export const panels = `
 .error button { height: 20px; max-width: 70%; margin: 0 0 3px 8px; }
 
 .key { display: grid; grid-template-columns: 2fr 3fr; align-items: center; gap: 6px; min-height: 27px; padding: 0 6px 0 12px; border-bottom: 1px solid color-mix(in srgb, var(--line) 55%, transparent); }
+.key:focus-visible { outline-width: 1px; }
 .key.fresh { background: var(--wash); box-shadow: 2px 0 var(--accent) inset; }
 .key-name { display: flex; align-items: center; gap: 5px; }
-.key > code { padding: 0 7px; }
-.value { height: 22px; padding: 0 6px; border-color: transparent; background: none; cursor: text; }
+.key > code { margin: 5px 7px; }
+.key code { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; white-space: normal; overflow-wrap: anywhere; text-align: left; }
+.value { height: auto; margin: 2px 0; padding: 2px 6px; border-color: transparent; background: none; cursor: text; }
 .editor input { width: 100%; height: 24px; font: 11px var(--mono); }
 .editor p { padding: 2px 0 4px; font-size: 11px; color: var(--red); }
+@container (width < 880px) {
+  .story { padding-top: 10px; }
+  .story li { padding-bottom: 7px; }
+  .story .values { display: inline-flex; max-width: 100%; margin: 0 0 0 6px; }
+}
 `;

@@ -15,7 +15,7 @@ export const timeline = `
 .tick { position: absolute; top: 2px; bottom: 0; padding-left: 4px; border-left: 1px solid var(--line); font-size: 10px; color: var(--muted); white-space: nowrap; }
 .pin { position: absolute; bottom: 2px; width: 10px; height: 10px; margin-left: -5px; padding: 0; border: 0; border-radius: 2px; rotate: 45deg; background: var(--accent); }
 .pin:hover { scale: 1.3; }
-.lanes { flex: 1; overflow-y: auto; }
+.lanes { isolation: isolate; flex: 1; overflow-y: auto; }
 .lane { position: absolute; left: 0; right: 0; height: 20px; }
 .lane:hover { background: var(--canvas); }
 .lane.selected { background: var(--wash); }
@@ -30,7 +30,7 @@ export const timeline = `
 .mark .icon { width: 8px; height: 8px; stroke-width: 2.6; }
 .overlay { position: absolute; inset: 0 var(--gutter) 0 var(--names); pointer-events: none; }
 .overlay i { position: absolute; top: 0; bottom: 0; }
-.band { background: color-mix(in srgb, var(--amber) 11%, transparent); }
+.band { z-index: -1; background: color-mix(in srgb, var(--amber) 11%, transparent); }
 .cursor { border-left: 1px solid var(--edge); }
 .in-past .cursor { margin-left: -1px; border-left: 2px solid var(--accent); }
 @container (width < 880px) { .timeline { --names: 140px; } }

@@ -32,4 +32,10 @@ export const tree = `
 .legend { flex: none; display: flex; flex-wrap: wrap; justify-content: center; gap: 3px 5px; padding: 5px 6px; font-size: 10.5px; color: var(--muted); background: var(--canvas); }
 .legend .state-label { padding: 0 5px 0 3px; border-radius: 6px; }
 .legend .icon { width: 11px; height: 11px; }
+.legend .state-label { border-width: 1.5px; }
+@container (width < 880px) {
+  .legend { gap: 2px; padding: 4px 0; font-size: 9.5px; }
+  .legend .state-label { gap: 1px; padding: 1px 3px 1px 1px; }
+  .legend .icon { width: 9px; height: 9px; }
+}
 `;

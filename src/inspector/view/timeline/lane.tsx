@@ -7,6 +7,7 @@ import type { Scale } from './scale.js';
 /** Bars and marks that would be closer than this, in pixels, are drawn as one. */
 const FINEST = 3;
 const ROOM_FOR_ICON = 18;
+const ROOM_FOR_DURATION = 56;
 const ROOM_FOR_WORDS = 116;
 
 /** One node's states over time: a bar for each that lasted, and a mark for each outcome. */
@@ -35,12 +36,13 @@ export function Lane({ steps, scale, now }: { steps: readonly Step[]; scale: Sca
       );
     } else if (isActive(step) && end > step.time && right > barsEnd) {
       const width = Math.max(right - left, FINEST);
-      const words = `${look} ${formatDuration(end - step.time)}`;
+      const duration = formatDuration(end - step.time);
+      const words = `${look} ${duration}`;
       barsEnd = left + width;
       drawn.push(
         <span class="bar" data-look={look} style={`left:${left}px;width:${width}px`} title={words}>
           {look !== 'running' && width >= ROOM_FOR_ICON && <Icon name={look} />}
-          {look !== 'running' && width >= ROOM_FOR_WORDS && words}
+          {look !== 'running' && width >= ROOM_FOR_DURATION && (width >= ROOM_FOR_WORDS ? words : duration)}
         </span>,
       );
     }

@@ -28,6 +28,9 @@ export class Scale {
     const power = 10 ** Math.floor(Math.log10(least));
     const step = power * [1, 2, 5, 10].find((factor) => factor * power >= least)!;
     const first = Math.ceil(this.from / step);
-    return Array.from({ length: Math.floor(this.to / step) - first + 1 }, (_, i) => (first + i) * step);
+    return Array.from(
+      { length: Math.floor((this.to - least / 2) / step) - first + 1 },
+      (_, i) => (first + i) * step,
+    );
   }
 }
