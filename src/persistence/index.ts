@@ -10,4 +10,6 @@ export {
 export { reload } from './reload/reload.js';
 export { record, type Recorder, type Recording, type RecordOptions } from './recording/recorder.js';
 export { replay, type Replay, type ReplayOptions } from './recording/replay.js';
+export { readRecording, type RecordedAgent, type RecordingContents } from './recording/contents.js';
+export type { RecordedStep } from './recording/story.js';
 export { Divergence } from './recording/divergence.js';

@@ -65,7 +65,8 @@ const SavedWork = v.object({
 });
 export type SavedWork = v.InferOutput<typeof SavedWork>;
 
-const Cause = v.object({
+/** Why a node stopped, or took over. */
+export const Cause = v.object({
   kind: v.string(),
   path: v.optional(v.string()),
   keys: v.optional(v.array(v.string())),

@@ -1,5 +1,16 @@
 import * as v from 'valibot';
-import { AlarmKind, Index, SavedAgent, SavedError, SavedWorld, Stored, Tables } from '../format/schema.js';
+import { STATES } from '../../internal.js';
+import { DamagedData, unseal } from '../format/envelope.js';
+import {
+  AlarmKind,
+  Cause,
+  Index,
+  SavedAgent,
+  SavedError,
+  SavedWorld,
+  Stored,
+  Tables,
+} from '../format/schema.js';
 
 // The stored form of a recording, version 1: a snapshot, and all that has passed the gate since, in order.
 // Agents are named by id, and nodes and keys by their index in the tables.
@@ -74,8 +85,21 @@ const Entry = v.variant('is', [
     blind: v.boolean(),
   }),
   /** What the tree did, for a replay to be checked against: an event, or a write of its own. */
-  v.object({ is: v.literal('event'), node: Index, state: v.string(), outcome: v.optional(v.string()) }),
-  v.object({ is: v.literal('own') }),
+  v.object({
+    is: v.literal('event'),
+    node: Index,
+    state: v.picklist(STATES),
+    outcome: v.optional(v.picklist(['success', 'failure', 'stopped'])),
+    cause: v.optional(Cause),
+    error: v.optional(SavedError),
+  }),
+  /** Its fields are for those who read the log without the tree. An object that is new to the log has no `value`. */
+  v.object({
+    is: v.literal('own'),
+    to: v.optional(Target),
+    change: v.optional(v.picklist(['set', 'touch', 'push', 'take', 'putBack'])),
+    value: v.optional(Stored),
+  }),
 ]);
 export type Entry = v.InferOutput<typeof Entry>;
 
@@ -83,12 +107,23 @@ export type Entry = v.InferOutput<typeof Entry>;
 export type EntryOf<Kind extends Entry['is']> = Extract<Entry, { is: Kind }>;
 
 /** A recording, less its format and version. */
-export const RecordingBody = v.object({
+const RecordingBody = v.object({
   world: SavedWorld,
   tables: Tables,
   log: v.array(Entry),
   entries: Index,
 });
+
+/** A recording that has been checked. */
+export type RecordingData = v.InferOutput<typeof RecordingBody>;
+
+/** Checks a recording, or its JSON text. */
+export function openRecording(given: unknown): RecordingData {
+  const data = unseal('recording', given, RecordingBody);
+  if (data.log.length !== data.entries)
+    throw new DamagedData(`its log has ${data.log.length} of ${data.entries} entries.`);
+  return data;
+}
 
 const OTHERS: ReadonlySet<string> = new Set(['time', 'visit', 'work', 'duration', 'guard', 'event', 'own']);
 

@@ -1,7 +1,7 @@
 import type { World } from '../../index.js';
 import { Alarm, checkFunction, checkOptions, Reads, serveFrame, taskOf } from '../../internal.js';
 import type { Engine, LiveAgent, Ring } from '../../internal.js';
-import { DamagedData, unseal } from '../format/envelope.js';
+import { DamagedData } from '../format/envelope.js';
 import { addressOf, HOMES } from '../snapshot/alarm-kinds.js';
 import { SOME_OBJECT } from '../snapshot/load-agent.js';
 import { treesByName } from '../snapshot/options.js';
@@ -10,7 +10,7 @@ import { adoptObject } from '../snapshot/revive.js';
 import { loadWorld } from '../snapshot/world.js';
 import { Cast } from './cast.js';
 import { Divergence } from './divergence.js';
-import { isInput, RecordingBody } from './log.js';
+import { isInput, openRecording } from './log.js';
 import type { Entry, EntryOf } from './log.js';
 import { ReplayTap } from './replay-tap.js';
 
@@ -141,8 +141,7 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
   const { codec, self } = options;
   checkFunction('replay: self', self);
   const trees = treesByName('replay', options.trees);
-  const { world: start, tables, log, entries } = unseal('recording', data, RecordingBody);
-  if (log.length !== entries) throw new DamagedData(`its log has ${log.length} of ${entries} entries.`);
+  const { world: start, tables, log } = openRecording(data);
 
   const { world, reader, agents } = loadWorld(start, tables, { trees, codec, self }, { clock: 'manual' });
   const cast = new Cast(reader, self);

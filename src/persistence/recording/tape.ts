@@ -14,7 +14,7 @@ import type { SavedWorld } from '../format/schema.js';
 import { ValueEncoder } from '../format/values.js';
 import type { Codec } from '../format/values.js';
 import { addressOf } from '../snapshot/alarm-kinds.js';
-import { saveAgent } from '../snapshot/save-agent.js';
+import { saveAgent, structuredCause } from '../snapshot/save-agent.js';
 import { saveWorld } from '../snapshot/world.js';
 import { Writer } from '../snapshot/writer.js';
 import { GuardLog } from './guard-log.js';
@@ -58,7 +58,7 @@ export class Tape {
     const to: Target | undefined =
       shared ?? (agent && own && !agent.closed ? [agent.id, own.index] : undefined);
     if (to === undefined) return;
-    if (this.isOwnDoing) return this.log.add({ is: 'own' });
+    if (this.isOwnDoing) return this.log.add(this.ownWrite(to, store, key, change));
 
     const { values } = this.writer;
     const where = () => `key "${key.id}" of ${owner.label}`;
@@ -125,7 +125,13 @@ export class Tape {
   event(agent: AgentState, place: Place, stage: Stage): void {
     if (!this.covers(agent)) return;
     const entry: EntryOf<'event'> = { is: 'event', node: place.index, state: STATES[stage]! };
-    if (stage === Stage.Done) entry.outcome = outcomeOf(agent.word(place));
+    if (stage === Stage.Done) {
+      entry.outcome = outcomeOf(agent.word(place));
+      const errors = agent.extras?.errors;
+      if (errors?.has(place)) entry.error = this.writer.values.writeError(errors.get(place));
+    }
+    const { cause } = this.engine;
+    if (cause && stage !== Stage.Running) entry.cause = structuredCause(cause);
     this.log.add(entry);
   }
 
@@ -158,6 +164,16 @@ export class Tape {
 
   guard(agent: AgentState, site: Site, reading: Reading): void {
     if (this.covers(agent)) this.guards.note(agent, site, reading);
+  }
+
+  /** A replay makes this write for itself, so nothing is encoded for it that could fail or cost much. */
+  private ownWrite(to: Target, store: Store, key: Key, change: Change): EntryOf<'own'> {
+    const { values } = this.writer;
+    const [kind, value] = typeof change === 'string' ? [change, store.read(key)] : change;
+    const entry: EntryOf<'own'> = { is: 'own', to, change: kind };
+    const isSimple = !value || ['string', 'number', 'boolean'].includes(typeof value);
+    if (isSimple || values.knows(value)) entry.value = values.write(value, String);
+    return entry;
   }
 
   /** An object is stored once, so whatever has changed in it since is logged before it is used again. */

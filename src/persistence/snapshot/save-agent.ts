@@ -49,7 +49,8 @@ export function saveAgent(agent: AgentState, writer: Writer): SavedAgent {
   return saved;
 }
 
-const structuredCause = ({ keys, ...rest }: { kind: string; keys?: readonly string[] }) =>
+/** A cause as plain data. */
+export const structuredCause = ({ keys, ...rest }: { kind: string; keys?: readonly string[] }) =>
   keys ? { ...rest, keys: [...keys] } : rest;
 
 /** Every alarm that an agent has, set or paused. */
