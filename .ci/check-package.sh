@@ -23,6 +23,8 @@ install_and_run() {
     bt.run(bt.wait(1)).subscribe((event) => event.outcome && console.log(event.outcome));" |
     "$repo/node_modules/.bin/esbuild" --bundle --platform=browser --log-level=warning >bundle.js
   test "$(node bundle.js)" = success
+  echo "export { mountInspector } from 'rx-behavior-tree/inspector';" |
+    "$repo/node_modules/.bin/esbuild" --bundle --platform=browser --log-level=warning >/dev/null
   echo 'root { action [Wave] }' >tree.mdsl
   test "$(npx --no -- rxbt --version)" = "$(node -p "require('$repo/package.json').version")"
   npx --no -- rxbt check tree.mdsl

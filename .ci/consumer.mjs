@@ -36,3 +36,9 @@ for (const entry of Object.keys(require('rx-behavior-tree/package.json').exports
   const namespace = await import(specifier);
   for (const [name, value] of Object.entries(require(specifier))) assert.equal(namespace[name], value, name);
 }
+
+// The inspector's page is inside the package, with the licences of what it bundles.
+const inspector = await require('rx-behavior-tree/inspector').serveInspector(required.createWorld());
+const script = await (await fetch(inspector.url.replace('/?', '/page.js?'))).text();
+assert.match(script, /\/\*! preact [^]*Permission is hereby granted/);
+await inspector.close();

@@ -30,11 +30,11 @@ export function withFileOptions(command: Command): Command {
 }
 
 /** A file's text. What it throws completes "Cannot read the file: ". */
-function readText(path: string): string {
+function readText(path: string, maxSize = MAX_FILE_SIZE): string {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-    if (stats.size > MAX_FILE_SIZE) throw new Error(`it is larger than ${MAX_FILE_SIZE / 2 ** 20} MB`);
+    if (stats.size > maxSize) throw new Error(`it is larger than ${maxSize / 2 ** 20} MB`);
     return readFileSync(path, 'utf8');
   } catch (cause) {
     const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
@@ -42,9 +42,10 @@ function readText(path: string): string {
   }
 }
 
-function readArgument(path: string): string {
+/** The text of a file that the command line names. */
+export function readArgument(path: string, maxSize?: number): string {
   try {
-    return readText(path);
+    return readText(path, maxSize);
   } catch (cause) {
     throw new UsageError(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
@@ -56,12 +57,21 @@ export function problemLine(severity: 'error' | 'warning', problem: Problem): st
 }
 
 /** Reads a file and its includes from disk, with stubs for what the host would supply, and reports its problems. */
-export function openFile(path: string, options: FileOptions, stubs: Stubs, terminal: Terminal): TreeFile {
+export function openFile(
+  path: string,
+  options: FileOptions,
+  stubs: Stubs,
+  terminal: Terminal,
+  onInclude?: (path: string) => void,
+): TreeFile {
   const file = readTreeFile(
     readArgument(path),
     {
       file: path,
-      resolve: readText,
+      resolve(included) {
+        onInclude?.(included);
+        return readText(included);
+      },
       main: options.main,
       xmlVersion: options.xmlVersion === undefined ? undefined : (Number(options.xmlVersion) as 3 | 4),
       enums: Object.fromEntries(options.enum ?? []),

@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { printable } from '../internal.js';
 import { addCheck } from './commands/check.js';
 import { addDraw } from './commands/draw.js';
+import { addInspect } from './commands/inspect.js';
 import { addRun } from './commands/run.js';
 import { OK, Terminal, UNUSABLE } from './terminal.js';
 import type { Streams } from './terminal.js';
@@ -19,7 +20,9 @@ function programFor(terminal: Terminal): Command {
   // The package's root is two folders up from the source and from the build alike.
   const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8'));
   const program = new Command('rxbt')
-    .description('Check, draw and dry-run behavior trees in JSON, BehaviorTree.CPP XML or mistreevous MDSL.')
+    .description(
+      'Check, draw, dry-run and inspect behavior trees in JSON, BehaviorTree.CPP XML or mistreevous MDSL.',
+    )
     .version(version)
     .addHelpText('after', EXIT_CODES)
     .exitOverride()
@@ -27,7 +30,7 @@ function programFor(terminal: Terminal): Command {
       writeOut: (text) => stdout.write(text),
       writeErr: (text) => stderr.write(text.split('\n').map(printable).join('\n')),
     });
-  for (const add of [addCheck, addDraw, addRun]) add(program, terminal);
+  for (const add of [addCheck, addDraw, addRun, addInspect]) add(program, terminal);
   return program;
 }
 

@@ -5,7 +5,10 @@ import { WebSocketServer } from 'ws';
 import type { WebSocket } from 'ws';
 import type { World } from '../../index.js';
 import { checkCount, checkOptions, checkWorld, messageOf, refuse } from '../../internal.js';
+import { readRecording } from '../../persistence/index.js';
+import type { Recording } from '../../persistence/index.js';
 import { LiveSession } from '../source/live-session.js';
+import { RecordedSession } from '../source/recorded-session.js';
 import type { Session, Source } from '../source/session.js';
 import { connect } from './connection.js';
 import { authorityOf, Door } from './door.js';
@@ -28,19 +31,26 @@ export interface ServeOptions {
 export interface InspectorServer {
   /** The page's address. It holds the token, which gives control of the world. */
   readonly url: string;
-  /** Shows a line of text in every open view. */
+  /** Shows a line of text in every open view, and in those that open before the next call. */
   notify(text: string): void;
   /** Drops the views and frees the port. A world that one of them had paused resumes. */
   close(): Promise<void>;
 }
 
-function sourceOf(subject: World, title: string | undefined): Source {
+function sourceOf(subject: World | Recording | string, title: string | undefined): Source {
+  if (typeof subject === 'string' || 'format' in Object(subject)) {
+    const contents = readRecording(subject as Recording | string);
+    return (line) => new RecordedSession(contents, title ?? 'Recording', line);
+  }
   const { engine } = checkWorld('serveInspector: the first argument', subject);
   return (line) => new LiveSession(engine, title ?? 'World', line);
 }
 
 /** Serves the inspector for a world or a recording. Until a browser opens the page, the world pays nothing. */
-export async function serveInspector(subject: World, options: ServeOptions = {}): Promise<InspectorServer> {
+export async function serveInspector(
+  subject: World | Recording | string,
+  options: ServeOptions = {},
+): Promise<InspectorServer> {
   checkOptions('serveInspector', options, ['port', 'host', 'title']);
   const { port = 0, host = '127.0.0.1', title } = options;
   checkCount('serveInspector: port', port, 0, 65_535);
@@ -49,6 +59,7 @@ export async function serveInspector(subject: World, options: ServeOptions = {})
   const source = sourceOf(subject, title);
   const door = new Door(host);
   const views = new Map<WebSocket, Session>();
+  let notice: string | undefined;
   // Pongs for a peer that does not read would pile up, and browsers send no pings.
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES, autoPong: false });
   const server = createServer((request, response) => servePage(door, request, response));
@@ -58,7 +69,9 @@ export async function serveInspector(subject: World, options: ServeOptions = {})
     if (status)
       return void stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
     sockets.handleUpgrade(request, stream, head, (socket) => {
-      views.set(socket, connect(socket, source));
+      const session = connect(socket, source);
+      if (notice !== undefined) session.notify(notice);
+      views.set(socket, session);
       socket.on('close', () => views.delete(socket));
     });
   });
@@ -71,7 +84,10 @@ export async function serveInspector(subject: World, options: ServeOptions = {})
   const authority = authorityOf(isEverywhere ? 'localhost' : host, (server.address() as AddressInfo).port);
   return {
     url: `http://${authority}/?token=${door.token}`,
-    notify: (text) => views.forEach((session) => session.notify(text)),
+    notify(text) {
+      notice = text;
+      for (const session of views.values()) session.notify(text);
+    },
     async close() {
       const closings = Array.from(views.keys(), (socket) => new Promise((done) => socket.on('close', done)));
       closings.push(new Promise((done) => server.close(done)));

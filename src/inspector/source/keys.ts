@@ -1,7 +1,7 @@
-import { HIDDEN, messageOf, Queue } from '../../internal.js';
+import { HIDDEN, messageOf } from '../../internal.js';
 import type { AgentState, Key } from '../../internal.js';
 import type { Baseline, Shown } from '../protocol.js';
-import { MAX_TEXT, showError } from './show.js';
+import { showError } from './show.js';
 import type { Show } from './show.js';
 
 /** The keys of an agent that users have named, under one version of its tree. */
@@ -35,7 +35,7 @@ export class KeyWatch {
   }
 
   read(key: Key): Shown {
-    const value = key.derive ? this.derived(key.derive) : this.stored(key);
+    const value = key.derive ? this.derived(key.derive) : this.show(this.agent.content(key));
     this.texts.set(key, value.text);
     return value;
   }
@@ -64,14 +64,6 @@ export class KeyWatch {
 
   close(): void {
     for (const release of this.releases) release();
-  }
-
-  private stored(key: Key): Shown {
-    const content = this.agent.content(key);
-    // To look into a queue is to copy it.
-    if (content instanceof Queue && content.size > MAX_TEXT)
-      return { text: `Array(${content.size}) […]`, isEditable: false };
-    return this.show(this.agent.read(key));
   }
 
   private derived(derive: NonNullable<Key['derive']>): Shown {

@@ -1,3 +1,4 @@
+import { Queue } from '../../internal.js';
 import type { Shown } from '../protocol.js';
 
 /** The most characters of a value or a message that are shown. */
@@ -58,6 +59,9 @@ class Pen {
 
   private object(value: object): void {
     if (typeof value === 'function') return this.mark(`[function ${this.nameOf(value)}]`);
+    // To look into a queue is to copy it.
+    if (value instanceof Queue)
+      return value.size > this.limit ? this.mark(`Array(${value.size}) […]`) : this.object(value.items);
     const prototype: object | null = Object.getPrototypeOf(value);
     const type = prototype ? this.nameOf(ownValue(prototype, 'constructor')) : 'Object';
     if (Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)) {

@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { action, consume, createWorld, defineTree, forever, wait } from 'rx-behavior-tree';
+import { record } from 'rx-behavior-tree/persistence';
+import { connect, linesOf, pub, serve, until, watched } from './support.js';
+
+async function opened(recorder, id = 'ann') {
+  const recording = JSON.parse(JSON.stringify(recorder.take()));
+  const view = await connect((await serve(recording)).url);
+  const first = await view.watch(id);
+  const { now } = await view.next('status');
+  await view.next('history', (it) => it.now === now && it.happenings.length < 1000);
+  return { view, first, lines: linesOf(view.happenings(), first.nodes) };
+}
+
+test('a recording shows the events, causes and writes that a live view saw', async () => {
+  const live = await watched();
+  const recorder = record(live.world);
+  const bob = live.world.spawn(pub(), { id: 'bob' });
+  live.world.advance(50);
+  bob.blackboard.set('alarm', true);
+  live.agent.blackboard.set('alarm', true);
+  live.world.advance(100);
+  await live.view.happening((it) => it.node === 2 && it.state === 'running');
+  const { view, first } = await opened(recorder);
+  const told = (it) =>
+    it
+      .happenings()
+      .filter(({ is }) => is !== 'guard')
+      .map((one) => ({ ...one, value: one.value?.text }));
+  expect(told(view)).toEqual(told(live.view));
+  expect(first.baseline.states).toEqual(live.first.baseline.states);
+  expect(first.nodes).toEqual(
+    live.first.nodes.map((node) => ({ ...node, guards: node.guards.map(() => '(not recorded)') })),
+  );
+  view.send({ is: 'list', query: 'BO', offset: 0, limit: 9 });
+  expect((await view.next('agents')).rows).toEqual([
+    { id: 'bob', tree: 'Drinker', state: 'running', doing: 'fight' },
+  ]);
+  view.send({ is: 'pause' });
+  await view.next('notice', (it) => /recording cannot be/.test(it.text));
+});
+
+test('an agent that is spawned late starts from what its shared keys hold by then', async () => {
+  const world = createWorld({ clock: 'manual' });
+  const squad = world.blackboard({ note: 1 });
+  const recorder = record(world);
+  squad.set('note', 2);
+  world.advance(10);
+  world.spawn(pub(), { id: 'ann', shared: [squad] });
+  squad.set('note', 3);
+  const { first, lines } = await opened(recorder);
+  expect(first.baseline).toMatchObject({ time: 10, keys: [{}, { value: { text: '2' }, isShared: true }] });
+  expect(lines.at(-1)).toBe('10 note = 3');
+});
+
+test('a queue loses what the tree takes from it, and objects need no codec', async () => {
+  class Noise {}
+  const world = createWorld({ clock: 'manual' });
+  const tree = defineTree<any>(
+    { noises: [], heard: null },
+    forever(consume('noises', wait(10), { into: 'heard' })),
+  );
+  const { blackboard } = world.spawn(tree, { id: 'ann' });
+  const recorder = record(world, { codec: { encode: () => 7, decode: () => new Noise() } });
+  blackboard.push('noises', new Noise());
+  const { lines } = await opened(recorder);
+  expect(lines.filter((line) => line.includes('='))).toEqual([
+    '0 noises = [Encoded {"data": 7}]',
+    '0 noises = []',
+    '0 heard = Encoded {"data": 7}',
+  ]);
+});
+
+test('errors are shown, and an id that is used again is another agent', async () => {
+  const world = createWorld({ clock: 'manual' });
+  world.errors$.subscribe();
+  const recorder = record(world);
+  world.spawn(pub(), { id: 'ann' }).destroy();
+  world.spawn(
+    defineTree(
+      {},
+      action(() => JSON.parse('{')),
+    ),
+    { id: 'ann' },
+  );
+  const { view } = await opened(recorder, 'ann (2)');
+  expect(view.happenings().at(-1)).toMatchObject({
+    outcome: 'failure',
+    error: expect.stringContaining('JSON'),
+  });
+  expect((await view.next('errors')).rows).toMatchObject([{ agentId: 'ann' }]);
+});
+
+test('a long history comes whole', async () => {
+  const world = createWorld({ clock: 'manual' });
+  const agent = world.spawn(defineTree({}, forever(wait(1))), { id: 'ann' });
+  const recorder = record(world);
+  let events = 0;
+  agent.events$.subscribe(() => events++);
+  world.advance(3000);
+  const { view } = await opened(recorder);
+  await until(() => view.happenings().length === events);
+  expect(view.all('history').length).toBeGreaterThan(5);
+});
+
+test('a recording of version 1 opens, and one that is cut short is refused', async () => {
+  const text = readFileSync(`${__dirname}/../persistence/fixtures/recording-v1.json`, 'utf8');
+  const view = await connect((await serve(text)).url);
+  view.send({ is: 'list', query: '', offset: 0, limit: 1 });
+  await view.watch((await view.next('agents')).rows[0].id);
+  await view.happening((it) => it.is === 'event');
+  await expect(serve(text.slice(0, -50))).rejects.toThrow('damaged or incomplete');
+});
