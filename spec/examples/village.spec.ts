@@ -83,6 +83,16 @@ describe('a village guard', () => {
     expect(answers()).toEqual(Array(6).fill('done'));
   });
 
+  it('stays on the map, with an error, if the alarm is edited into something that is no place', () => {
+    const { village, world, body } = setUp();
+    const failures = [];
+    world.errors$.subscribe((error) => failures.push(error.message));
+    village.watch.set('alarm', true as never);
+    world.advance(1000);
+    expect(failures[0]).toContain('A place needs the numbers x and y.');
+    expect(distance(body.at(world.now), GREEN)).toBeLessThan(GREEN.radiusX);
+  });
+
   it('drinks on his stool, and then goes back on patrol', () => {
     const { agent, body, world, until } = setUp(1);
     until('drink');

@@ -32,6 +32,8 @@ export class Body {
 
   /** Sets off, and returns how long the way will take. */
   go(goal: Point, gait: Gait, now: number): number {
+    // A goal may come from a key that was edited in the inspector.
+    if (!Number.isFinite(goal.x + goal.y)) throw new Error('A place needs the numbers x and y.');
     this.strike(gait, now, distance(this.at(now), goal) / SPEED[gait]);
     this.goal = goal;
     if (goal.x !== this.from.x) this.facing = goal.x > this.from.x ? 1 : -1;

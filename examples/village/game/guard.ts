@@ -1,5 +1,15 @@
 import { Body } from './body.js';
-import { POSTS, STOOLS, between, distance, ontoGreen, scatter, type Point, type Post } from './map.js';
+import {
+  POSTS,
+  STOOLS,
+  between,
+  distance,
+  ontoGreen,
+  rounded,
+  scatter,
+  type Point,
+  type Post,
+} from './map.js';
 
 /** The guards who are always there. Each has a stool at the pub. */
 export const REGULARS = ['Alda', 'Bram', 'Cora', 'Dunn', 'Edda', 'Finn'];
@@ -36,8 +46,7 @@ export class Guard extends Body {
     const posts = Object.keys(POSTS) as Post[];
     const first = index % posts.length;
     const round = [...posts.slice(first), ...posts.slice(0, first)];
-    const isRegular = index < REGULARS.length;
-    const spread = isRegular ? 24 : 84;
+    const spread = this.isRegular ? 24 : 84;
     const { x, y } = scatter(random);
 
     this.id = REGULARS[index] ?? `Recruit ${index + 1}`;
@@ -46,7 +55,11 @@ export class Guard extends Body {
     this.seat = STOOLS[index] ?? { x: POSTS.pub.x + x * 150, y: POSTS.pub.y - 20 + y * 22 };
     // Recruits start anywhere on the way to their first post, or they would all march in step.
     const [last = 'pub', next = 'pub'] = [this.route.at(-1), this.route[0]];
-    this.goal = this.beside(between(POSTS[last], POSTS[next], isRegular ? 0 : random()));
+    this.goal = this.beside(between(POSTS[last], POSTS[next], this.isRegular ? 0 : random()));
+  }
+
+  get isRegular(): boolean {
+    return this.index < REGULARS.length;
   }
 
   /** His own spot near a place. */
@@ -54,9 +67,15 @@ export class Guard extends Body {
     return ontoGreen({ x: x + this.offset.x, y: y + this.offset.y });
   }
 
+  /** His own spot in a ring round a place. */
+  around({ x, y }: Point): Point {
+    const angle = this.isRegular ? this.index + 0.5 : Math.atan2(this.offset.y, this.offset.x);
+    return this.beside({ x: x + 64 * Math.cos(angle), y: y + 48 * Math.sin(angle) });
+  }
+
   /** Where the player is, if within sight. */
   spotPlayer(now: number): Point | null {
     const there = this.player.at(now);
-    return distance(this.at(now), there) <= SIGHT ? there : null;
+    return distance(this.at(now), there) <= SIGHT ? rounded(there) : null;
   }
 }

@@ -39,6 +39,9 @@ export function between(a: Point, b: Point, share: number): Point {
   return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
 }
 
+/** In whole units, which read better on a blackboard. */
+export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
+
 /** The point itself, or the edge of the green in its direction. */
 export function ontoGreen(point: Point): Point {
   const reach = Math.hypot((point.x - GREEN.x) / GREEN.radiusX, (point.y - GREEN.y) / GREEN.radiusY);

@@ -5,7 +5,7 @@ import type { Keys } from '../trees/keys.js';
 import { Body } from './body.js';
 import { dice } from './dice.js';
 import { Guard, REGULARS } from './guard.js';
-import { distance, ontoGreen, type Point } from './map.js';
+import { distance, ontoGreen, rounded, type Point } from './map.js';
 
 /** How far the noise of a stone carries. */
 export const EARSHOT = 260;
@@ -79,7 +79,7 @@ export class Village {
   }
 
   private makeNoise(place: Point): void {
-    const [x, y] = [Math.round(place.x), Math.round(place.y)];
+    const { x, y } = rounded(place);
     for (const { body, agent } of this.guards) {
       const loudness = Math.round(100 * (1 - distance(body.at(this.world.now), place) / EARSHOT)) / 100;
       if (loudness > 0) agent.blackboard.push('noises', { x, y, loudness }, { max: 3, drop: 'oldest' });

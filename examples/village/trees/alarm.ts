@@ -15,7 +15,7 @@ export const raiseAlarm: GuardNode = bt.action(
 export const answerAlarm: GuardNode = bt.sequence(
   [
     play('shout', 600),
-    go('run to alarm', 'run', (bb, self) => self.beside(bb.alarm ?? self.goal)),
+    go('run to alarm', 'run', (bb, self) => self.around(bb.alarm ?? self.goal)),
     bt.forever(play('look', 2200, 'search')),
   ],
   { name: 'answer alarm' },

@@ -49,7 +49,7 @@ function facingOf(guard: Guard, now: number): number {
 /** A guard, about his feet. */
 export function drawGuard(brush: Brush, guard: Guard, now: number, isAlarmed: boolean): void {
   drawPerson(brush, guard, now, isAlarmed ? INK.red : INK.blue, facingOf(guard, now));
-  if (guard.index < REGULARS.length) brush.oval(PLUMES[guard.index] ?? '', -2, -25, 4, 2.8);
+  if (guard.isRegular) brush.oval(PLUMES[guard.index] ?? '', -2, -25, 4, 2.8);
   brush.box('#d9dee6', -6.5, -23.5, 13, 7, [7, 7, 0, 0]);
   brush.line('#a3adbb', 1.8, -7.5, -17, 7.5, -17);
   if (guard.pose === 'drink') {

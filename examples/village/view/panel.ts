@@ -41,7 +41,8 @@ export function showTimes(comparison: Comparison): void {
   for (const mode of MODES) {
     const ms = comparison.mean(mode);
     byId(`${mode}-time`).textContent = ms === undefined ? '–' : `${ms.toFixed(2)} ms`;
-    byId(`${mode}-worst`).textContent = ms === undefined ? '' : `worst ${comparison.worst(mode).toFixed(1)}`;
+    byId(`${mode}-worst`).textContent =
+      ms === undefined ? '' : `worst ${comparison.worst(mode).toFixed(1)} ms`;
     byId(`${mode}-bar`).style.width = `${(100 * (ms ?? 0)) / longest}%`;
   }
 }
