@@ -42,6 +42,8 @@ export class Engine implements SharedHost, SchedulerHost {
   readonly clock = new Clock();
   readonly scheduler: WorldScheduler = new WorldScheduler(this);
   readonly errors = new Subject<WorldError>();
+  /** The same errors, for a debugger. Its listening must not keep them from the console. */
+  readonly errorCopies = new Subject<WorldError>();
   readonly scope = new NodeScope(this);
   readonly agents = new Map<string, LiveAgent>();
   readonly boards = new Roster();
@@ -218,7 +220,11 @@ export class Engine implements SharedHost, SchedulerHost {
     const error: WorldError = new Error(`In ${where}: ${messageOf(cause)}`, { cause });
     Object.assign(error, agentId !== undefined && { agentId }, path !== undefined && { path });
     this.errorCount++;
-    const next = () => (this.errors.observed ? this.errors.next(error) : console.error(error));
+    const next = () => {
+      this.errorCopies.next(error);
+      if (this.errors.observed) this.errors.next(error);
+      else console.error(error);
+    };
     this.batch(() => this.notify({ next }, undefined));
   }
 
