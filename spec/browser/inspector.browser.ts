@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import type { Browser, Locator, Page } from 'playwright-core';
 import * as bt from 'rx-behavior-tree';
 import { serveInspector, type InspectorServer } from 'rx-behavior-tree/inspector';
+import { record } from 'rx-behavior-tree/persistence';
 import { launchChromium, openPage } from './chromium.js';
 import { largeTree, playEvening, town } from './inspector-worlds.js';
 
@@ -20,7 +21,7 @@ afterEach(async () => {
   expect(problems).toEqual([]);
 });
 
-async function inspect(world: bt.World) {
+async function inspect(world: Parameters<typeof serveInspector>[0]) {
   server = await serveInspector(world);
   ({ page, problems } = await openPage(browser, server.url));
   await page.getByRole('treeitem').first().waitFor();
@@ -55,6 +56,24 @@ test('a switch is traced to its key, its guard and its wait, and shows that mome
   await shows(page.locator('.story'), /Key thirsty changed.*patrol was suspended.*did not have to wait/);
 });
 
+test('a hand-over names its cause while it lasts, and afterwards what changed meanwhile', async () => {
+  const { world, guard } = town();
+  guard.blackboard.set('thirsty', true);
+  world.advance(2000);
+  await inspect(world);
+  guard.blackboard.set('thirsty', false);
+  await node('drink, stopping').click();
+  await shows(page.locator('.cause'), /guard at .*drink, after a write to thirsty/);
+  world.advance(1000);
+  guard.blackboard.set('alarm', true);
+  world.advance(2000);
+  await tab('Why');
+  await shows(
+    page.locator('.story'),
+    /Key thirsty changedtruefalse.*Meanwhile, key alarm changedfalsetrue.*fight started at 4.50 s/,
+  );
+});
+
 test('the timeline shows a slow stop and a suspension, and scrubs the tree, guards and keys back', async () => {
   await inspectEvening();
   await shows(lane('drink'), 'stopping 2.5 s');
@@ -70,6 +89,17 @@ test('the timeline shows a slow stop and a suspension, and scrubs the tree, guar
 
   await button('Back to now').click();
   await shows(node('fight, running'), 'true');
+});
+
+test('a recording explains its switches, and cannot be paused or edited', async () => {
+  const scene = town();
+  const recorder = record(scene.world);
+  playEvening(scene);
+  await inspect(recorder.take());
+  await shows(page.locator('.story'), /Key alarm changedfalsetrue.*It waited 2.5 s for done/);
+  await shows(page.locator('.mode'), 'Recording');
+  expect(await button('Pause').isDisabled()).toBe(true);
+  expect(await key('alarm').getByRole('button').count()).toBe(0);
 });
 
 test('an edit reaches the agent, and one that is not JSON is refused with the reason', async () => {
@@ -159,6 +189,21 @@ test('a tree of 500 nodes opens on its active branch, and unfolds, zooms and pan
   expect((await active.boundingBox())!.width).toBeCloseTo(before.width * 1.3, 1);
 });
 
+test('a large tree follows the agent: the new branch unfolds into sight, and the old one folds', async () => {
+  const world = bt.createWorld({ clock: 'manual' });
+  const agent = world.spawn(largeTree);
+  await inspect(world);
+  agent.blackboard.set('job', 2);
+  world.advance(4500);
+  const active = node('step 2.4, running');
+  await active.click({ trial: true });
+  await page.getByRole('treeitem', { name: 'job 30', expanded: false }).waitFor();
+  expect(await lane('job 30').count()).toBe(1);
+  expect(await lane('job 1').count()).toBe(0);
+  await page.getByLabel('Hide quiet lanes').uncheck();
+  await lane('job 1').first().waitFor();
+});
+
 test('markup in names, values and errors stays text, and long ones do not widen the page', async () => {
   const markup = '<img src=x onerror=alert(1)>';
   const loop: any = { huge: new Array(1e6).fill(markup) };
@@ -190,7 +235,7 @@ test('polled guards, costly nodes and the statistics of the world are listed', a
   await tab('Costs');
   await shows(page.locator('.polled'), 'watch sky');
   await shows(page.locator('.cost'), /think7 ×/);
-  await shows(page.locator('footer'), '1 polled guards');
+  await shows(page.locator('footer'), 'Polled guards 1');
 });
 
 test('a gap, a destroyed agent and a lost connection are each said', async () => {

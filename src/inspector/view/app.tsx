@@ -19,7 +19,8 @@ export function App({ store }: { store: Store }) {
   });
   function onKeyDown(event: KeyboardEvent) {
     // What is typed into a field is neither a shortcut nor a move in the game beside the view.
-    if (event.target instanceof HTMLInputElement && event.target.type !== 'range') event.stopPropagation();
+    if (event.target instanceof HTMLInputElement && ['text', 'search'].includes(event.target.type))
+      event.stopPropagation();
     else onShortcut(event);
   }
   return (

@@ -29,6 +29,7 @@ export function mountView(element: Element, link: Link): View {
   let isClosed = false;
   const draw = () => {
     frame = undefined;
+    store.watched?.refold();
     render(isClosed ? null : <App store={store} />, root);
   };
   const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)));

@@ -1,6 +1,6 @@
-import type { Cause } from '../../../index.js';
 import type { Happening } from '../../protocol.js';
 import type { History } from './history.js';
+import type { Outline } from './outline.js';
 import type { Switch } from './switches.js';
 
 /** A key or a guard, and the values it went between. Either is absent if it is not in the history. */
@@ -10,42 +10,69 @@ export interface Change {
   readonly to?: string;
 }
 
-/** What led to a switch. */
-export interface Explanation {
-  readonly cause?: Cause;
-  /** The node that `cause` names, or -1. */
+/** A guard of `node` that flipped, and the writes that flipped it. */
+export interface Flip {
   readonly node: number;
+  readonly guard: Change;
   readonly keys: readonly Change[];
-  readonly guards: readonly Change[];
 }
 
-/** Traces a switch back to the guard that flipped and the writes that flipped it. */
-export function explain(history: History, { leaving, entering }: Switch): Explanation {
-  // The choice is made again after a slow stop, so a newer cause may have overtaken the first.
-  const isOvertaken = entering.cause?.kind === 'guard' && entering.cause.path !== leaving.cause?.path;
-  const { cause, serial } = isOvertaken ? entering : leaving;
-  const past = history.before(serial);
+/** The flip that made a switch's outgoing branch leave, if a guard was the cause. */
+export function flipBehind(history: History, { leaving: { cause, serial } }: Switch): Flip | undefined {
   const node = history.nodes.findIndex(({ path }) => path === cause?.path);
-
-  const keys = (cause?.keys ?? []).map((name) => {
-    const values = past.flatMap((each) =>
-      each.is === 'write' && each.key === name ? [each.value.text] : [],
-    );
-    return lastChange(name, [history.base.keys.get(name)?.value.text, ...values]);
-  });
-  const flipped = cause?.kind === 'guard' ? lastGuardOf(node, past) : undefined;
-  const guards = (history.nodes[node]?.guards ?? []).flatMap((source, guard) => {
-    if (cause?.kind !== 'guard' || guard !== (flipped ?? 0)) return [];
-    const values = past.flatMap((each) =>
-      each.is === 'guard' && each.node === node && each.guard === guard ? [each.value] : [],
-    );
-    return [lastChange(source, [history.base.reading(node, guard)?.value, ...values])];
-  });
-  return { cause, node, keys, guards };
+  if (cause?.kind !== 'guard' || node < 0) return undefined;
+  const past = history.before(serial);
+  const guard = readingsIn(past).findLast((each) => each.node === node)?.guard ?? 0;
+  return flipOf(history, past, node, guard, cause.keys ?? []);
 }
 
-function lastGuardOf(node: number, past: readonly Happening[]): number | undefined {
-  return past.filter((each) => each.is === 'guard').findLast((each) => each.node === node)?.guard;
+/**
+ * The flip that made the incoming branch ready while the outgoing one was still leaving. The choice is made
+ * again after a slow stop, but its events carry only the first cause.
+ */
+export function flipMeanwhile(
+  history: History,
+  outline: Outline,
+  { leaving, entering }: Switch,
+): Flip | undefined {
+  const past = history.before(entering.serial);
+  const wait = past.slice(history.before(leaving.serial).length);
+  const written = new Set(wait.flatMap((each) => (each.is === 'write' ? [each.key] : [])));
+  const isIncoming = (node: number) =>
+    node === entering.node || outline.ancestorsOf(node).includes(entering.node);
+  const reading = readingsIn(wait).findLast(
+    ({ node, isTruthy, keys }) => isTruthy && keys.some((key) => written.has(key)) && isIncoming(node),
+  );
+  if (!reading) return undefined;
+  const keys = reading.keys.filter((key) => written.has(key));
+  return flipOf(history, past, reading.node, reading.guard, keys);
+}
+
+function flipOf(
+  { base, nodes }: History,
+  past: readonly Happening[],
+  node: number,
+  guard: number,
+  keys: readonly string[],
+): Flip {
+  const readings = readingsIn(past).filter((each) => each.node === node && each.guard === guard);
+  const values = [base.reading(node, guard), ...readings].map((reading) => reading?.value);
+  const writes = past.filter((each) => each.is === 'write');
+  return {
+    node,
+    guard: lastChange(nodes[node]!.guards[guard] ?? '', values),
+    keys: keys.map((name) => {
+      const versions = [base.keys.get(name), ...writes.filter(({ key }) => key === name)];
+      return lastChange(
+        name,
+        versions.map((version) => version?.value.text),
+      );
+    }),
+  };
+}
+
+function readingsIn(happenings: readonly Happening[]) {
+  return happenings.filter((each) => each.is === 'guard');
 }
 
 function lastChange(name: string, values: readonly (string | undefined)[]): Change {

@@ -45,6 +45,13 @@ export class History {
     return this.base.after(this.happenings.filter((happening) => happening.time <= time));
   }
 
+  /** Whether a node entered any state between two times. */
+  hasChanged(node: number, from: number, to: number): boolean {
+    const lane = this.lanes[node]!;
+    const last = lane.findLastIndex(({ time }) => time <= to);
+    return last > 0 && lane[last]!.time >= from;
+  }
+
   /** What is still kept of all that came before the happening with this serial number. */
   before(serial: number): Happening[] {
     return this.happenings.slice(0, Math.max(0, serial - this.dropped));

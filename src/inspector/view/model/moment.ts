@@ -1,10 +1,11 @@
-import type { Outcome, State } from '../../../index.js';
+import type { Cause, Outcome, State } from '../../../index.js';
 import type { Baseline, GuardReading, Happening } from '../../protocol.js';
 
-/** A node's state, and how and why it ended. */
+/** A node's state, why it entered it, and how it ended. */
 export interface NodeState {
   readonly state: State;
   readonly outcome?: Outcome;
+  readonly cause?: Cause;
   readonly error?: string;
 }
 

@@ -1,11 +1,13 @@
 import type { Report } from '../../protocol.js';
 import { History } from './history.js';
-import type { Moment } from './moment.js';
+import { isActive, type Moment } from './moment.js';
 import { Outline } from './outline.js';
 import type { Switch } from './switches.js';
 
-/** A larger tree opens with its idle branches folded. */
-const MOST_NODES_UNFOLDED = 60;
+/** A larger tree opens with its idle branches folded and its quiet lanes hidden. */
+const MOST_NODES_IN_FULL = 30;
+/** A branch counts as idle this long after its end, so that a quick loop does not make the tree flicker. */
+const IDLE_AFTER = 3000;
 
 /** The watched agent, and where in its tree and its past the user is looking. */
 export class Watched {
@@ -13,6 +15,9 @@ export class Watched {
   outline: Outline;
   costs: Extract<Report, { is: 'costs' }>['rows'] = [];
   isGone = false;
+  /** Whether branches fold and unfold by themselves, as the agent leaves and enters them. */
+  foldsIdle: boolean;
+  hidesQuietLanes: boolean;
   selected: number | undefined;
   chosenSwitch: Switch | undefined;
   private past: { time: number; moment: Moment } | undefined;
@@ -20,13 +25,13 @@ export class Watched {
   /** Folds and the selection are kept from `previous` if it has the same tree. */
   constructor(agent: Extract<Report, { is: 'agent' }>, previous?: Watched) {
     this.history = new History(agent);
-    if (previous && JSON.stringify(previous.history.nodes) === JSON.stringify(agent.nodes)) {
-      this.outline = previous.outline;
-      this.selected = previous.selected;
-    } else {
-      const whole = new Outline(agent.nodes);
-      this.outline = agent.nodes.length > MOST_NODES_UNFOLDED ? whole.focusedOn(this.moment) : whole;
-    }
+    const isSameTree = JSON.stringify(previous?.history.nodes) === JSON.stringify(agent.nodes);
+    const kept = isSameTree ? previous : undefined;
+    const isLarge = agent.nodes.length > MOST_NODES_IN_FULL;
+    this.outline = kept?.outline ?? new Outline(agent.nodes);
+    this.selected = kept?.selected;
+    this.foldsIdle = kept?.foldsIdle ?? isLarge;
+    this.hidesQuietLanes = kept?.hidesQuietLanes ?? isLarge;
   }
 
   get isInPast(): boolean {
@@ -42,6 +47,30 @@ export class Watched {
     return this.past?.moment ?? this.history.present;
   }
 
+  /** Brings the folds up to date with the moment on show. */
+  refold(): void {
+    if (!this.foldsIdle) return;
+    const { history, moment, time } = this;
+    const aboveSelected = this.outline.ancestorsOf(this.selected ?? 0);
+    this.outline = this.outline.folding(
+      (node) =>
+        !isActive(moment.stateOf(node)) &&
+        !history.hasChanged(node, time - IDLE_AFTER, time) &&
+        !aboveSelected.includes(node),
+    );
+  }
+
+  /** The nodes that get a lane in a stretch of time. A quiet one stays idle, or runs a child, throughout. */
+  lanesBetween(from: number, to: number): readonly number[] {
+    const { outline, moment, history } = this;
+    if (!this.hidesQuietLanes) return outline.visible;
+    return outline.inOrder().filter((node) => {
+      const state = moment.stateOf(node);
+      const isQuiet = !isActive(state) || (state.state === 'running' && outline.isParent(node));
+      return !isQuiet || node === this.selected || history.hasChanged(node, from, to);
+    });
+  }
+
   scrubTo(wanted: number): void {
     const time = Math.min(Math.max(wanted, this.history.start), this.history.now);
     this.past = { time, moment: this.history.at(time) };
@@ -54,6 +83,7 @@ export class Watched {
   }
 
   returnToPresent(): void {
+    if (this.chosenSwitch) this.selected = undefined;
     this.past = this.chosenSwitch = undefined;
   }
 

@@ -3,12 +3,12 @@ import { formatCount, formatTime } from '../parts/format.js';
 import { Icon, IconButton } from '../parts/icon.js';
 
 const STATISTICS = [
-  ['agents', 'agents'],
-  ['switches', 'switches'],
-  ['timers', 'timers'],
-  ['frameWork', 'per-frame jobs'],
-  ['polledGuards', 'polled guards'],
-  ['errors', 'errors'],
+  ['agents', 'Agents'],
+  ['switches', 'Switches'],
+  ['timers', 'Timers'],
+  ['frameWork', 'Per-frame work'],
+  ['polledGuards', 'Polled guards'],
+  ['errors', 'Errors'],
 ] as const;
 
 function modeOf({ isLost, status }: Store): string {
@@ -65,6 +65,11 @@ export function Banners({ store }: { store: Store }) {
           {formatTime(agent.baseline.time)}.
         </p>
       )}
+      {status?.isLive === false && watched && watched.history.start > agent!.baseline.time && (
+        <p>
+          This recording is longer than the view holds. It is shown from {formatTime(watched.history.start)}.
+        </p>
+      )}
       {status?.isPaused && status.pausedBy && (
         <p>
           Paused at a breakpoint: {status.pausedBy.path} entered {status.pausedBy.state}.
@@ -84,15 +89,17 @@ export function Banners({ store }: { store: Store }) {
   );
 }
 
-/** The world's statistics, and the keys that work anywhere in the view. */
+/** The world's statistics, of which a recording has only two, and the main keyboard shortcuts. */
 export function Footer({ store: { status } }: { store: Store }) {
   return (
     <footer aria-label="World statistics">
-      {STATISTICS.map(([key, label]) => (
-        <span>
-          <b>{status ? formatCount(status.stats[key]) : '–'}</b> {label}
-        </span>
-      ))}
+      {STATISTICS.filter(([key]) => status?.isLive !== false || key === 'agents' || key === 'errors').map(
+        ([key, label]) => (
+          <span>
+            {label} <b>{status ? formatCount(status.stats[key]) : '–'}</b>
+          </span>
+        ),
+      )}
       <span class="spacer" />
       <span class="shortcuts">
         <kbd>P</kbd> pause <kbd>.</kbd> step <kbd>[</kbd>

@@ -51,6 +51,12 @@ function Selected({ store, watched: { outline, moment }, node }: AgentProps & { 
         <StateLabel look={lookOf(state)} />
       </div>
       <code class="path">{path}</code>
+      {state.cause && (
+        <p class="note cause">
+          Cause: {state.cause.kind} {state.cause.path && `at ${state.cause.path}`}
+          {state.cause.keys?.length ? `, after a write to ${state.cause.keys.join(', ')}` : ''}
+        </p>
+      )}
       {state.error && <p class="error">{state.error}</p>}
       {guards.length > 0 && <h3>Guards</h3>}
       {guards.map((source, guard) => {

@@ -1,5 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { explain, type Change } from '../model/explain.js';
+import { flipBehind, flipMeanwhile, type Change, type Flip } from '../model/explain.js';
+import type { Outline } from '../model/outline.js';
 import type { AgentProps } from '../model/store.js';
 import type { Switch } from '../model/switches.js';
 import { formatDuration, formatGuard, formatTime } from '../parts/format.js';
@@ -53,28 +54,21 @@ export function Why({ store, watched }: AgentProps) {
 
 function Story({ watched: { history, outline }, shown }: AgentProps & { shown: Switch }) {
   const { leaving, left, entering } = shown;
-  const { cause, node, keys, guards } = useMemo(() => explain(history, shown), [shown]);
+  const [behind, meanwhile] = useMemo(
+    () => [flipBehind(history, shown), flipMeanwhile(history, outline, shown)],
+    [shown],
+  );
   const [from, to] = [outline.titleOf(leaving.node), outline.titleOf(entering.node)];
   return (
     <ol class="story" aria-label="Why it switched">
-      {keys.map((key) => (
+      {behind && <FlipSteps flip={behind} outline={outline} lead="Key" />}
+      {!behind && leaving.cause && (
         <li>
-          Key <b>{key.name}</b> changed
-          <Values {...key} />
-        </li>
-      ))}
-      {guards.map((guard) => (
-        <li>
-          The guard of <b>{outline.titleOf(node)}</b> flipped
-          <code class="source">{formatGuard(guard.name)}</code>
-          <Values {...guard} />
-        </li>
-      ))}
-      {cause && guards.length === 0 && (
-        <li>
-          Cause: <b>{cause.kind}</b> {node >= 0 && `at ${outline.titleOf(node)}`}
+          Cause: <b>{leaving.cause.kind}</b>
+          <code class="source">{leaving.cause.path}</code>
         </li>
       )}
+      {meanwhile && <FlipSteps flip={meanwhile} outline={outline} lead="Meanwhile, key" />}
       <li data-look={lookOf(left)}>
         <b>{from}</b> {ENDINGS[lookOf(left)]}
         {left.error && <code class="source">{left.error}</code>}
@@ -96,13 +90,40 @@ function Story({ watched: { history, outline }, shown }: AgentProps & { shown: S
   );
 }
 
+function FlipSteps({
+  flip: { node, keys, guard },
+  outline,
+  lead,
+}: {
+  flip: Flip;
+  outline: Outline;
+  lead: string;
+}) {
+  return (
+    <>
+      {keys.map((key) => (
+        <li>
+          {lead} <b>{key.name}</b> changed
+          <Values {...key} />
+        </li>
+      ))}
+      <li>
+        The guard of <b>{outline.titleOf(node)}</b> flipped
+        <code class="source">{formatGuard(guard.name)}</code>
+        <Values {...guard} />
+      </li>
+    </>
+  );
+}
+
 function Values({ from, to }: Change) {
+  if (to === undefined) return null;
   return (
     <p class="values">
       {from !== undefined && <code title={from}>{from}</code>}
       <Icon name="arrow" />
       <code class="new" title={to}>
-        {to ?? 'not recorded'}
+        {to}
       </code>
     </p>
   );

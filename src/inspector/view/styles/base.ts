@@ -69,7 +69,8 @@ button { flex: none; display: inline-flex; align-items: center; gap: 5px; height
 button:hover:enabled { border-color: var(--edge); }
 button:disabled { opacity: .45; cursor: default; }
 button.square { width: 26px; padding: 0; justify-content: center; }
-button.primary, button[aria-pressed=true] { color: var(--panel); background: var(--accent); border-color: transparent; }
+button[aria-pressed=true] { color: var(--accent); background: var(--wash); border-color: var(--accent); }
+button.primary { color: var(--panel); background: var(--accent); border-color: transparent; }
 input { height: 28px; padding: 0 8px; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
 

@@ -17,7 +17,8 @@ export const panels = `
 .switch time { min-width: 48px; font-size: 11px; text-align: left; }
 .waited { flex: none; padding: 1px 6px; border-radius: 5px; font-size: 11px; font-weight: 600; color: var(--amber); background: color-mix(in srgb, var(--amber) 13%, transparent); }
 .note, .path { display: block; padding: 0 12px; color: var(--muted); }
-.path, .source, .guard-details code { white-space: normal; overflow-wrap: anywhere; }
+.cause { margin-top: 6px; color: var(--text); }
+.cause, .path, .source, .guard-details code { white-space: normal; overflow-wrap: anywhere; }
 
 .story { margin: 0; padding: 14px 12px 0; list-style: none; border-bottom: 1px solid var(--line); }
 .story li { position: relative; padding: 0 0 13px 20px; overflow-wrap: anywhere; }

@@ -2,14 +2,15 @@
 export const timeline = `
 .timeline { --names: 170px; --gutter: 12px; user-select: none; }
 .timeline h2 { flex: none; }
-.timeline input { flex: 1; height: 4px; margin: 0 6px; padding: 0; border: 0; appearance: none; background: var(--line); }
-.timeline input::-webkit-slider-thumb { appearance: none; width: 13px; height: 13px; border-radius: 50%; background: var(--accent); }
-.timeline input::-moz-range-thumb { border: 0; background: var(--accent); }
+.timeline header input { flex: 1; height: 4px; margin: 0 6px; padding: 0; border: 0; appearance: none; background: var(--line); }
+.timeline header input::-webkit-slider-thumb { appearance: none; width: 13px; height: 13px; border-radius: 50%; background: var(--accent); }
+.timeline header input::-moz-range-thumb { border: 0; background: var(--accent); }
 .length { flex: none; min-width: 34px; text-align: center; }
 .ruler-row, .lanes { overflow: hidden; scrollbar-gutter: stable; }
 .ruler-row, .lane { display: grid; grid-template-columns: var(--names) 1fr var(--gutter); align-items: center; }
 .ruler-row { flex: none; border-bottom: 1px solid var(--line); }
-.ruler-row > small { padding-left: 12px; font-variant-numeric: tabular-nums; }
+.ruler-row label { display: flex; align-items: center; gap: 6px; padding-left: 10px; font-size: 11px; color: var(--muted); }
+.ruler-row input { width: 12px; height: 12px; margin: 0; accent-color: var(--accent); }
 .ruler, .track-frame { position: relative; cursor: col-resize; touch-action: pan-y; }
 .ruler { height: 28px; }
 .tick { position: absolute; top: 2px; bottom: 0; padding-left: 4px; border-left: 1px solid var(--line); font-size: 10px; color: var(--muted); white-space: nowrap; }
@@ -33,5 +34,4 @@ export const timeline = `
 .band { z-index: -1; background: color-mix(in srgb, var(--amber) 11%, transparent); }
 .cursor { border-left: 1px solid var(--edge); }
 .in-past .cursor { margin-left: -1px; border-left: 2px solid var(--accent); }
-@container (width < 880px) { .timeline { --names: 140px; } }
 `;

@@ -1,7 +1,7 @@
 import type { AgentProps } from '../model/store.js';
 import type { Scale } from './scale.js';
 
-const PIN_WIDTH = 8;
+const PIN_WIDTH = 14;
 
 /** Times along the top of the timeline, and a pin for each switch that has room. */
 export function Ruler({ store, watched, scale }: AgentProps & { scale: Scale }) {

@@ -26,9 +26,10 @@ export function Timeline({ store, watched }: AgentProps) {
     from.current = Math.min(latest, Math.max(history.start, time - length / 2));
   }
   const scale = new Scale(from.current, length, useSize(ruler).width);
+  const lanes = watched.lanesBetween(scale.from, scale.to);
 
   useLayoutEffect(() => {
-    const row = outline.visible.indexOf(selected ?? -1);
+    const row = lanes.indexOf(selected ?? -1);
     if (row >= 0) rows.reveal(row, chosenSwitch ? 4 : 0);
   }, [selected, chosenSwitch]);
 
@@ -79,14 +80,21 @@ export function Timeline({ store, watched }: AgentProps) {
         <IconButton icon="plus" label="Show less time" onClick={zoomBy(-1)} />
       </header>
       <div class="ruler-row">
-        <small>{formatTime(time)}</small>
+        <label title="Hide the lanes in which nothing changes">
+          <input
+            type="checkbox"
+            checked={watched.hidesQuietLanes}
+            onChange={store.handler(() => (watched.hidesQuietLanes = !watched.hidesQuietLanes))}
+          />
+          Hide quiet lanes
+        </label>
         <div ref={ruler} class="ruler" {...scrubbing}>
           <Ruler {...{ store, watched, scale }} />
         </div>
       </div>
       <div class="lanes" {...rows.scroller}>
-        <div class="rows" style={`height:${outline.visible.length * LANE_HEIGHT}px`}>
-          {outline.visible.slice(rows.first, rows.first + rows.count).map((node, i) => {
+        <div class="rows" style={`height:${lanes.length * LANE_HEIGHT}px`}>
+          {lanes.slice(rows.first, rows.first + rows.count).map((node, i) => {
             const { name, kind, path } = outline.nodes[node]!;
             const look = lookOf(moment.stateOf(node));
             return (
@@ -99,7 +107,7 @@ export function Timeline({ store, watched }: AgentProps) {
                   class="lane-name"
                   data-look={look}
                   title={path}
-                  style={`padding-left:${10 + Math.min(outline.depths[node]!, 8) * 8}px`}
+                  style={`padding-left:${10 + Math.min(outline.depths[node]!, 10) * 6}px`}
                   onClick={store.handler(() => watched.select(node))}
                 >
                   <Icon name={look} />

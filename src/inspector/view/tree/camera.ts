@@ -4,11 +4,13 @@ import type { Box } from './layout.js';
 
 const MARGIN = 20;
 const SMALLEST = 0.02;
+/** Below this scale, names cannot be read. */
+const READABLE = 0.7;
 
 /** Pans and zooms `plane` inside `frame`, by pointer, wheel or command. */
 export class Camera {
-  /** Whether the user has moved it since it last framed something. */
-  isMoved = false;
+  /** Once it has been moved on purpose, it no longer follows. */
+  private isHeld = false;
   private readonly behavior = zoom<HTMLElement, unknown>().scaleExtent([SMALLEST, 2.5]).clickDistance(4);
 
   constructor(
@@ -16,7 +18,7 @@ export class Camera {
     plane: HTMLElement,
   ) {
     this.behavior.on('zoom', ({ transform: { x, y, k } }) => {
-      this.isMoved = true;
+      this.isHeld = true;
       plane.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
     });
     select(frame).call(this.behavior).on('dblclick.zoom', null);
@@ -27,7 +29,7 @@ export class Camera {
   }
 
   /** The scale at which `box` fills the frame, or life size if that is smaller. */
-  scaleFor({ width, height }: Box): number {
+  private scaleFor({ width, height }: Box): number {
     const { clientWidth, clientHeight } = this.frame;
     const scale = Math.min(1, (clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
     return Math.max(SMALLEST, scale);
@@ -39,7 +41,27 @@ export class Camera {
       .scale(scale)
       .translate(-box.x - box.width / 2, -box.y - box.height / 2);
     this.behavior.transform(select(this.frame), centred);
-    this.isMoved = false;
+  }
+
+  release(): void {
+    this.isHeld = false;
+  }
+
+  /** Shows the whole tree if that can be read, and otherwise as much of it as fits around `focus`. */
+  follow(whole: Box, focus: Box): void {
+    if (this.isHeld) return;
+    const scale = Math.max(this.scaleFor(whole), READABLE);
+    const centre = (start: number, length: number, wanted: number, room: number) => {
+      const half = Math.min(length, (room - 2 * MARGIN) / scale) / 2;
+      return Math.min(Math.max(wanted, start + half), start + length - half);
+    };
+    const { clientWidth, clientHeight } = this.frame;
+    // The focus sits near the right edge, which leaves the room to its ancestors.
+    const wantedX = focus.x + focus.width - (clientWidth / 2 - 3 * MARGIN) / scale;
+    const x = centre(whole.x, whole.width, wantedX, clientWidth);
+    const y = centre(whole.y, whole.height, focus.y + focus.height / 2, clientHeight);
+    this.show({ x, y, width: 0, height: 0 }, scale);
+    this.release();
   }
 
   /** Pans no further than it takes to bring `box` into sight. */
@@ -49,7 +71,7 @@ export class Camera {
       Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length));
     const dx = shift(x + box.x * k, box.width * k, this.frame.clientWidth);
     const dy = shift(y + box.y * k, box.height * k, this.frame.clientHeight);
-    if (dx || dy) this.panBy(dx / k, dy / k);
+    if (Math.hypot(dx, dy) >= 1) this.panBy(dx / k, dy / k);
   }
 
   /** Moves the plane by a distance in its own units. */

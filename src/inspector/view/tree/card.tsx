@@ -44,7 +44,7 @@ export function Card(props: AgentProps & { node: number; box: Box; onFold(node: 
       {store.breakpoints.some((each) => each.path === path) && <i class="breakpoint" title="Breakpoint" />}
       {outline.isParent(node) && (
         <span class="fold" title={isFolded ? 'Unfold' : 'Fold'} onClick={fold}>
-          {isFolded ? outline.children[node]!.length : '−'}
+          {isFolded ? outline.countBelow(node) : '−'}
         </span>
       )}
     </div>

@@ -11,9 +11,6 @@ import { Card } from './card.js';
 import { around, edgeBetween, layOut } from './layout.js';
 import { Legend } from './legend.js';
 
-/** Below this scale, names cannot be read. */
-const READABLE = 0.62;
-
 /** The watched agent's tree, with pan, zoom and folding. */
 export function TreeView({ store, watched }: AgentProps) {
   const { outline, moment, selected } = watched;
@@ -25,35 +22,27 @@ export function TreeView({ store, watched }: AgentProps) {
   const active = outline.visible.filter((node) => isActive(moment.stateOf(node)));
 
   const fit = () => camera.current!.show(around([...layout.values()]));
-  function frameReadably() {
-    const whole = around([...layout.values()]);
-    if (camera.current!.scaleFor(whole) >= READABLE) return fit();
-    const busy = around([0, ...active].map((node) => layout.get(node)!));
-    const scale = camera.current!.scaleFor(busy);
-    if (scale >= READABLE) return camera.current!.show(busy, Math.min(scale, 0.8));
-    const running = active.filter((node) => moment.stateOf(node).state !== 'suspended');
-    const tip = running.find((node) => !outline.shownChildren(node).some((child) => running.includes(child)));
-    const box = layout.get(tip ?? 0)!;
-    const room = width / READABLE - 60;
-    camera.current!.show({ ...box, x: Math.max(0, box.x + box.width - room), width: room }, READABLE);
-  }
+  // The end of the first active chain, which is what the agent is doing.
+  const awake = new Set(active.filter((node) => moment.stateOf(node).state !== 'suspended'));
+  const tip = [...awake].find((node) => !outline.shownChildren(node).some((child) => awake.has(child))) ?? 0;
   function fold(node: number) {
     const [next, before] = [outline.toggled(node), layout.get(node)!];
     const after = layOut(next).get(node)!;
     // The folded node stays under the pointer while the rest makes room.
     camera.current!.panBy(before.x - after.x, before.y - after.y);
-    store.update(() => (watched.outline = next));
+    store.update(() => Object.assign(watched, { outline: next, foldsIdle: false }));
   }
-  function refold(next: Outline) {
-    camera.current!.isMoved = false;
-    store.update(() => (watched.outline = next));
+  function refold(foldsIdle: boolean, next = outline) {
+    camera.current!.release();
+    store.update(() => Object.assign(watched, { outline: next, foldsIdle, selected: undefined }));
   }
 
   useLayoutEffect(() => void (camera.current = new Camera(frame.current!, plane.current!)), []);
-  useLayoutEffect(() => void (camera.current!.isMoved = false), [outline.nodes]);
+  useLayoutEffect(() => camera.current!.release(), [outline.nodes]);
   useLayoutEffect(() => {
-    if (width > 0 && !camera.current!.isMoved) frameReadably();
-  }, [layout, width, height]);
+    if (width > 0)
+      camera.current!.follow(around([...layout.values()]), layout.get(selected ?? tip) ?? layout.get(0)!);
+  }, [layout, width, height, selected === undefined && tip, watched.foldsIdle]);
   useLayoutEffect(() => {
     if (layout.has(selected ?? -1)) camera.current!.reveal(layout.get(selected!)!);
   }, [selected]);
@@ -69,6 +58,7 @@ export function TreeView({ store, watched }: AgentProps) {
     ArrowRight: () => goTo(outline.children[at()]![0]),
     Enter: () => layout.has(at()) && fold(at()),
     b: store.handler(() => store.toggleBreakpoint(outline.nodes[at()]!.path, 'initializing')),
+    Escape: store.handler(() => (watched.selected = undefined)),
     f: fit,
     '+': () => camera.current!.zoomBy(1.3),
     '-': () => camera.current!.zoomBy(1 / 1.3),
@@ -84,8 +74,14 @@ export function TreeView({ store, watched }: AgentProps) {
         </small>
         {watched.isInPast && <span class="pill past">As at {formatTime(watched.time)}</span>}
         <span class="spacer" />
-        <button onClick={() => refold(outline.focusedOn(moment))}>Fold idle</button>
-        <button onClick={() => refold(new Outline(outline.nodes))}>Unfold all</button>
+        <button
+          aria-pressed={watched.foldsIdle}
+          title="Keep idle branches folded, and follow the active one"
+          onClick={() => refold(!watched.foldsIdle)}
+        >
+          Fold idle
+        </button>
+        <button onClick={() => refold(false, new Outline(outline.nodes))}>Unfold all</button>
         <IconButton icon="minus" label="Zoom out" onClick={() => camera.current!.zoomBy(1 / 1.3)} />
         <IconButton icon="plus" label="Zoom in" onClick={() => camera.current!.zoomBy(1.3)} />
         <IconButton icon="fit" label="Fit the tree" onClick={fit} />
