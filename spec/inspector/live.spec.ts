@@ -204,7 +204,7 @@ describe('the cost to the game', () => {
     const [ann, bob] = ['ann', 'bob'].map((id) => world.spawn(pub(), { id }));
     const flags = ann.flags;
     const server = await serve(world);
-    expect([jest.getTimerCount(), world.engine.errors.observed]).toEqual([0, false]);
+    expect([jest.getTimerCount(), world.engine.errorCopies.observed]).toEqual([0, false]);
     const view = await connect(server.url);
     await view.watch('ann');
     expect([world.engine.audience, world.engine.tap, bob.flags]).toEqual([[], undefined, flags]);
@@ -212,7 +212,7 @@ describe('the cost to the game', () => {
     await until(() => view.socket.readyState === view.socket.CLOSED);
     ann.blackboard.set('alarm', true);
     bob.blackboard.set('alarm', true);
-    expect([jest.getTimerCount(), world.engine.errors.observed]).toEqual([0, false]);
+    expect([jest.getTimerCount(), world.engine.errorCopies.observed]).toEqual([0, false]);
     expect([ann.flags, ann.attachments.observers.size]).toEqual([bob.flags, 0]);
   });
 
