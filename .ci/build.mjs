@@ -1,7 +1,8 @@
 // Builds dist/. The entries are the `exports` of package.json: "./name" is src/name/index.ts.
 //
 //   dist/types  declarations, from tsc
-//   dist/esm    one module a source file, which bundlers tree-shake
+//   dist/esm    one module a source file, which bundlers tree-shake. From tsc too, which alone can put the
+//               values of the kernel's const enums into each file.
 //   dist/cjs    core.js, one bundle that every entry requires. Inside a bundle a call or a constant from
 //               another file is a plain reference, where file-by-file CommonJS makes it a property load.
 //               rxbt.js, the command line, is built only here.
@@ -21,9 +22,9 @@ const subpaths = Object.keys(exports)
   .map((key) => key.slice('./'.length));
 const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
 
-const common = { target: 'es2022', logLevel: 'warning' };
 const commonJs = {
-  ...common,
+  target: 'es2022',
+  logLevel: 'warning',
   bundle: true,
   format: 'cjs',
   platform: 'node',
@@ -32,11 +33,12 @@ const commonJs = {
 };
 
 const page = JSON.stringify(await bundleView('src/inspector/page/main.ts', 'iife'));
+const pageModule = `export const pageScript = async () => ${page};`;
 const builtPage = {
   name: 'built-page',
   setup: (bundler) =>
     bundler.onLoad({ filter: /page-script\.ts$/ }, () => ({
-      contents: `export const pageScript = async () => ${page};`,
+      contents: pageModule,
     })),
 };
 
@@ -63,10 +65,16 @@ async function publicNames() {
 
 rmSync('dist', { recursive: true, force: true });
 
-const modules = { entryPoints: ['src/**/*.ts'], outbase: 'src', outdir: 'dist/esm', format: 'esm' };
-await build({ ...common, ...modules, plugins: [builtPage] });
-for (const folder of ['cli', 'inspector/page', 'inspector/view'])
-  rmSync(`dist/esm/${folder}`, { recursive: true, force: true });
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '-p', '.ci/tsconfig.build.json'], { stdio: 'inherit' });
+for (const folder of [
+  'esm/inspector/page',
+  'esm/inspector/view',
+  'types/inspector/page',
+  'types/inspector/view',
+])
+  rmSync(`dist/${folder}`, { recursive: true });
+writeFileSync('dist/esm/inspector/server/page-script.js', pageModule);
 mkdirSync('dist/esm/inspector/view');
 writeFileSync('dist/esm/inspector/view/mount.js', await bundleView('src/inspector/view/mount.tsx', 'esm'));
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
@@ -103,7 +111,3 @@ await build({
 });
 
 copyFileSync('src/formats/json/tree.schema.json', 'dist/tree.schema.json');
-
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-execFileSync(process.execPath, [tsc, '-p', '.ci/tsconfig.build.json'], { stdio: 'inherit' });
-for (const folder of ['page', 'view']) rmSync(`dist/types/inspector/${folder}`, { recursive: true });

@@ -62,6 +62,7 @@ export {
   refuse,
   suggestion,
 } from './support/checks.js';
+export { labelled, labelOfFunction } from './support/labels.js';
 export { printable } from './support/printable.js';
 export { isThenable } from './support/streams.js';
 export type { FrameWaiter } from './time/frames.js';

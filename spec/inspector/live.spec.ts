@@ -1,4 +1,5 @@
 import { action, createWorld, defineTree, derive, forever, sequence, wait, when } from 'rx-behavior-tree';
+import { loadTree } from 'rx-behavior-tree/formats';
 import { reload } from 'rx-behavior-tree/persistence';
 import { connect, linesOf, pub, serve, until, watched } from './support.js';
 
@@ -36,6 +37,14 @@ describe('the watched agent', () => {
       '50 alarmed reads true',
       '50 drink stopping',
     ]);
+  });
+
+  test("shows a file's guard as it is written, and never the library's own code", async () => {
+    const child = { type: 'cooldown', duration: 5, child: { type: 'wait', duration: 5 } };
+    const root = { type: 'when', guard: 'hunger > 3', child };
+    const tree = loadTree(JSON.stringify({ format: 'rx-behavior-tree/tree', version: 1, root }));
+    const { nodes } = (await watched(tree as any)).first;
+    expect(nodes.flatMap(({ guards }) => guards)).toEqual(['hunger > 3', '(built in)']);
   });
 
   test('never has a guard called for the view', async () => {

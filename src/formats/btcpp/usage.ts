@@ -1,3 +1,4 @@
+import { labelled, labelOfFunction } from '../../internal.js';
 import { describe } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import { isScriptTrue } from '../expressions/index.js';
@@ -141,7 +142,9 @@ export class Usage {
         this.attribute(name)!,
         `"${name}" is a condition, so it cannot assign. Did you mean "=="?`,
       );
-    return script && ((bb) => isScriptTrue(script.evaluate(bb)));
+    return (
+      script && labelled((bb: Values) => isScriptTrue(script.evaluate(bb)), labelOfFunction(script.evaluate))
+    );
   }
 
   /** Reports that a port is not filled in. */

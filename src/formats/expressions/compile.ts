@@ -1,3 +1,4 @@
+import { labelled } from '../../internal.js';
 import { MAX_EXPRESSION } from '../loading/limits.js';
 import { parse, SyntaxError as ParseError } from './expression.parser.js';
 import { JS_OPERATORS, memberOf } from './operators.js';
@@ -111,6 +112,6 @@ function parseTerm(text: string, syntax: Syntax): Term {
 /** Compiles an expression or a script. Throws an `ExpressionError` if it is faulty. */
 export function compileExpression<C = void>(text: string, syntax: Syntax, names: Names<C>): Expression<C> {
   const compiler = new Compiler(syntax === 'js' ? JS_OPERATORS : SCRIPT_OPERATORS, names as Names<unknown>);
-  const evaluate = compiler.compile(parseTerm(text, syntax));
+  const evaluate = labelled(compiler.compile(parseTerm(text, syntax)), text);
   return { evaluate, reads: compiler.reads, writes: compiler.writes };
 }

@@ -1,5 +1,5 @@
 import type { State } from '../../index.js';
-import { isAtRest, outcomeOf, Source, Stage, stageOf, STATES } from '../../internal.js';
+import { isAtRest, labelOfFunction, outcomeOf, Source, Stage, stageOf, STATES } from '../../internal.js';
 import type { AgentState, Layout, Place, Site } from '../../internal.js';
 import type { AgentRow, Baseline, TreeNode } from '../protocol.js';
 import { clip } from './show.js';
@@ -8,7 +8,8 @@ const MAX_GUARD_TEXT = 160;
 
 function sourceOf({ spec }: Site): string {
   if (spec.source === Source.Stream) return '(a stream)';
-  const code = Function.prototype.toString.call(spec.read).slice(0, 10 * MAX_GUARD_TEXT);
+  const label = labelOfFunction(spec.read) ?? (spec.source === Source.Derive ? '(built in)' : undefined);
+  const code = (label ?? Function.prototype.toString.call(spec.read)).slice(0, 10 * MAX_GUARD_TEXT);
   return clip(code.replace(/\s+/g, ' '), MAX_GUARD_TEXT);
 }
 

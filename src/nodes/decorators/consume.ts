@@ -1,9 +1,11 @@
+import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
 import type { QueueEntry } from '../../blackboard/queue.js';
 import type { Values } from '../../blackboard/types.js';
 import { defineNode } from '../../kernel/tree/description.js';
 import { checkTime } from '../../support/checks.js';
+import { labelled } from '../../support/labels.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
 /** Where `consume` puts an item, and which items it leaves out. */
@@ -34,6 +36,8 @@ export function consume<
   const label = checkNamed('consume', options, ['into', 'maxAge', 'requeue']);
   const { name, into, maxAge = Infinity, requeue = true } = options;
   checkTime(`${label}: maxAge`, maxAge);
+  const hasItems = (_: unknown, n: GuardProbe) =>
+    n.queueSize(queueKey) && n.queueSize(queueKey) + (n.kept as number);
   return defineNode<Values, unknown, QueueEntry | undefined>({
     kind: 'consume',
     name,
@@ -42,7 +46,7 @@ export function consume<
     // How many items it has been through. That makes the guard new after each, so that a selector does not
     // pass the next item over because this one failed (S4).
     kept: { initial: 0 },
-    guards: [{ derive: (_, n) => n.queueSize(queueKey) && n.queueSize(queueKey) + (n.kept as number) }],
+    guards: [{ derive: labelled(hasItems, `${queueKey} has items`) }],
     memory: () => undefined,
     // The child's guards may read the item, so they cannot be read beforehand.
     entries: 0,

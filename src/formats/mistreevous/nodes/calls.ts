@@ -1,6 +1,6 @@
 import { action, condition, FAILURE, RUNNING, SUCCESS } from '../../../index.js';
 import type { Result, Work } from '../../../index.js';
-import { isThenable } from '../../../internal.js';
+import { isThenable, labelled } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 import type { Method } from '../method.js';
@@ -29,5 +29,5 @@ export function methodCondition(method: Method): FileNode {
     const answer = method.call(self);
     return typeof answer === 'boolean' ? answer : method.refuse('true or false', answer);
   };
-  return condition<Values>({ poll }, { name: method.name });
+  return condition<Values>({ poll: labelled(poll, `${method.name}()`) }, { name: method.name });
 }
