@@ -1,0 +1,6 @@
+export { connectBackend } from './backend.js';
+export { causeOf } from './cause.js';
+export { Host, ZONE_ROOM, type ZoneRoomOptions } from './host.js';
+export type { HostedZone, SaveReport } from './hosted-zone.js';
+export { Keeper } from './keeper.js';
+export { Shutdown } from './shutdown.js';
