@@ -29,7 +29,7 @@ test('on every shift an NPC acts every 5 to 30 s, and nothing is polled', (t) =>
   stage.advance(60_000);
   const last = new Map<string, number>();
   const gaps: number[] = [];
-  world.events({ node: ['working', 'drinking', 'sleeping'], state: 'running' }).subscribe(({ agentId }) => {
+  world.events({ node: 'consider a trip', state: 'running' }).subscribe(({ agentId }) => {
     if (last.has(agentId)) gaps.push(world.now - last.get(agentId)!);
     last.set(agentId, world.now);
   });
@@ -142,5 +142,6 @@ test('a save and a traveller of version 1 can be read', (t) => {
   const stage = new Stage(t, {}, save);
   stage.zone.admit(traveller);
   assert.deepEqual([stage.activity('a/0'), stage.activity('a/1')], ['working', 'drinking']);
-  stage.advanceUntil('walking');
+  stage.advance(3 * HOUR - stage.zone.world.now);
+  stage.advanceUntil('standing up', 'a/1');
 });

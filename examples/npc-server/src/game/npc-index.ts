@@ -9,7 +9,7 @@ export interface Track extends BBox {
 }
 
 function trackOf(npc: Npc): Track {
-  const path = pathOf(npc.blackboard.values);
+  const path = pathOf(npc.blackboard);
   const { from, to } = path;
   const [minX, maxX] = [Math.min(from.x, to.x), Math.max(from.x, to.x)];
   const [minY, maxY] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];

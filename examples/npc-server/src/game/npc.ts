@@ -1,5 +1,5 @@
 import * as bt from 'rx-behavior-tree';
-import { distance, type Path } from './geometry.js';
+import { distance, type Path, type Point } from './geometry.js';
 import type { Activity, PlayerMessage, Question } from './protocol.js';
 import { planAt } from './schedule.js';
 
@@ -73,13 +73,18 @@ export const selfOf = (npcId: string, zone: Surroundings): Self => ({
   zone,
 });
 
-/** How long the walk to the goal takes. */
-export const walkTime = ({ x, y, goalX, goalY }: Readonly<Keys>): number =>
-  Math.ceil((distance({ x, y }, { x: goalX, y: goalY }) / METRES_A_SECOND) * 1000);
+/** Where an NPC stands, or where its walk began. */
+export const placeOf = (board: bt.Blackboard<Keys>): Point => ({ x: board.get('x'), y: board.get('y') });
+
+/** How long a walk takes. */
+export const walkTime = (from: Point, to: Point): number =>
+  Math.ceil((distance(from, to) / METRES_A_SECOND) * 1000);
 
 /** An NPC's walk, or its place if it stands. */
-export function pathOf(bb: Readonly<Keys>): Path {
-  const from = { x: bb.x, y: bb.y };
-  if (bb.setOffAt === null) return { from, to: from, start: 0, end: 0 };
-  return { from, to: { x: bb.goalX, y: bb.goalY }, start: bb.setOffAt, end: bb.setOffAt + walkTime(bb) };
+export function pathOf(board: bt.Blackboard<Keys>): Path {
+  const from = placeOf(board);
+  const start = board.get('setOffAt');
+  if (start === null) return { from, to: from, start: 0, end: 0 };
+  const to = { x: board.get('goalX'), y: board.get('goalY') };
+  return { from, to, start, end: start + walkTime(from, to) };
 }

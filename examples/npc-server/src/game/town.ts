@@ -20,12 +20,14 @@ const clamp = (metres: number): number => Math.min(ZONE_SIZE, Math.max(0, metres
 /** The nearest point within the zone. */
 export const inZone = ({ x, y }: Point): Point => ({ x: clamp(x), y: clamp(y) });
 
+const corner = (metres: number): number => metres - (metres % DISTRICT_SIZE);
+
 /** A point in a square of that size, in the middle of the district where a resident lives. */
 function inDistrict(resident: number, size: number): Point {
   const home = homeOf(resident);
   const offset = scatter(resident * 7 + 3, size);
-  const corner = (metres: number) => metres - (metres % DISTRICT_SIZE) + (DISTRICT_SIZE - size) / 2;
-  return { x: corner(home.x) + offset.x, y: corner(home.y) + offset.y };
+  const margin = (DISTRICT_SIZE - size) / 2;
+  return { x: corner(home.x) + margin + offset.x, y: corner(home.y) + margin + offset.y };
 }
 
 // Every zone has the same plan, and a resident's places follow from its number, so none needs saving.

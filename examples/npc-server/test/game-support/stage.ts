@@ -45,7 +45,7 @@ export class Stage {
   }
 
   path(id?: string) {
-    return pathOf(this.npc(id).blackboard.values);
+    return pathOf(this.npc(id).blackboard);
   }
 
   position(id?: string) {

@@ -9,42 +9,65 @@ export type Behavior = bt.Node<Keys, Self>;
 /** What its hooks are called with. */
 export type Context = bt.Context<Keys, Self>;
 
+/** How early a walk's timer may end, since its length is rounded anew after each halt. */
+const ROUNDING = 2;
+
 function show({ blackboard, self, agentId }: Context, activity: Activity): void {
-  if (blackboard.get('activity') === activity) return;
   blackboard.set('activity', activity);
   self.zone.show(agentId);
 }
 
-/** Is seen to do something for a time. After a suspension `init` runs again, and the wait goes on. */
-export const spend = (activity: Activity, duration: bt.Duration<Keys, Self>): Behavior =>
-  bt.lifecycle({
-    name: activity,
-    init: bt.action((ctx: Context) => show(ctx, activity)),
-    run: bt.wait(duration),
-  });
-
-const setOff: Behavior = bt.action((ctx) => {
-  ctx.blackboard.set('setOffAt', ctx.now);
-  show(ctx, 'walking');
-});
-
-const halt: Behavior = bt.action((ctx) => {
-  const { blackboard, reason, now } = ctx;
-  const path = pathOf(blackboard.values);
-  const { x, y } = reason === 'success' ? path.to : positionAt(path, now);
+/** Ends the current path where the NPC now is. */
+function standStill({ blackboard, now }: Context): void {
+  const path = pathOf(blackboard);
+  const { x, y } = now + ROUNDING >= path.end ? path.to : positionAt(path, now);
   blackboard.set('x', x);
   blackboard.set('y', y);
   blackboard.set('setOffAt', null);
+}
+
+function aimAt({ blackboard }: Context, { x, y }: Point): void {
+  blackboard.set('goalX', x);
+  blackboard.set('goalY', y);
+}
+
+function setOff(ctx: Context, activity: Activity): void {
+  ctx.blackboard.set('setOffAt', ctx.now);
+  show(ctx, activity);
+}
+
+/** Lets players see an activity. */
+export const begin = (activity: Activity): Behavior => bt.action((ctx) => show(ctx, activity));
+
+/** Stops where it is. */
+export const halt: Behavior = bt.action((ctx) => {
+  standStill(ctx);
   show(ctx, 'idle');
 });
+
+/** Is seen to do something while `run` lasts. After a suspension `init` runs again, and `run` goes on. */
+export const seenAs = (activity: Activity, run: Behavior): Behavior =>
+  bt.lifecycle({ name: activity, init: begin(activity), run });
+
+/** Is seen to do something for a time. */
+export const spend = (activity: Activity, ms: number): Behavior => seenAs(activity, bt.wait(ms));
 
 /** One timer, however far it is. An interrupted walker halts, and later sets off again from there. */
 export const walkTo = (place: (ctx: Context) => Point): Behavior =>
   bt.sequence([
-    bt.action((ctx: Context) => {
-      const { x, y } = place(ctx);
-      ctx.blackboard.set('goalX', x);
-      ctx.blackboard.set('goalY', y);
+    bt.action((ctx: Context) => aimAt(ctx, place(ctx))),
+    bt.lifecycle({
+      name: 'walk',
+      init: bt.action((ctx: Context) => setOff(ctx, 'walking')),
+      run: bt.wait((bb: Readonly<Keys>) => walkTime(bb, { x: bb.goalX, y: bb.goalY })),
+      stop: halt,
     }),
-    bt.lifecycle({ name: 'walk', init: setOff, run: bt.wait<Keys, Self>(walkTime), stop: halt }),
   ]);
+
+/** Takes a few steps without waiting for them: a path ends by itself, so it needs no timer. */
+export const stepTo = (place: (ctx: Context) => Point): Behavior =>
+  bt.action((ctx) => {
+    standStill(ctx);
+    aimAt(ctx, place(ctx));
+    setOff(ctx, ctx.blackboard.get('activity'));
+  });

@@ -1,41 +1,50 @@
 import * as bt from 'rx-behavior-tree';
 import type { Point } from '../geometry.js';
-import { homeZoneOf, type Keys, type Self } from '../npc.js';
+import { homeZoneOf, placeOf, type Keys, type Self } from '../npc.js';
 import { borderNear, homeOf, seatOf, workplaceOf } from '../town.js';
-import { spend, walkTo, type Behavior, type Context } from './moves.js';
+import { begin, halt, seenAs, spend, stepTo, walkTo, type Behavior, type Context } from './moves.js';
 
-const ACT = [5000, 30_000] as const;
 const SEATING_TIME = 1500;
 /** The chance, after each act, that a visitor turns home. */
 const HOMESICKNESS = 0.05;
 
 /** Visitors only ever go home, so no zone fills up or empties. */
-const considerTrip: Behavior = bt.action(({ blackboard, self, agentId, random }) => {
-  const { neighbours, wanderlust } = self.zone;
-  if (random() >= (self.isVisitor ? HOMESICKNESS : wanderlust)) return;
-  const to = self.isVisitor ? homeZoneOf(agentId) : neighbours[Math.floor(random() * neighbours.length)];
-  if (to !== undefined) blackboard.set('boundFor', to);
-});
+const considerTrip: Behavior = bt.action(
+  ({ blackboard, self, agentId, random }) => {
+    const { neighbours, wanderlust } = self.zone;
+    if (random() >= (self.isVisitor ? HOMESICKNESS : wanderlust)) return;
+    const to = self.isVisitor ? homeZoneOf(agentId) : neighbours[Math.floor(random() * neighbours.length)];
+    if (to !== undefined) blackboard.set('boundFor', to);
+  },
+  { name: 'consider a trip' },
+);
+
+const pause = bt.wait([5000, 30_000]);
+const passTime = bt.forever(bt.sequence([pause, considerTrip]));
 
 function nextJob({ self, random }: Context): Point {
   const { x, y } = workplaceOf(self.resident);
   return { x: x + Math.floor(random() * 5), y: y + Math.floor(random() * 5) };
 }
 
-// The few steps from job to job take up to 5 s.
-const work = bt.forever(bt.sequence([walkTo(nextJob), spend('working', [5000, 25_000]), considerTrip]));
-
-const sleep = bt.sequence([
-  walkTo(({ self }) => homeOf(self.resident)),
-  bt.forever(bt.sequence([spend('sleeping', ACT), considerTrip])),
+const work = bt.sequence([
+  walkTo(({ self }) => workplaceOf(self.resident)),
+  bt.lifecycle({
+    name: 'working',
+    init: begin('working'),
+    run: bt.forever(bt.sequence([stepTo(nextJob), pause, considerTrip])),
+    stop: halt,
+  }),
 ]);
+
+const sleep = bt.sequence([walkTo(({ self }) => homeOf(self.resident)), seenAs('sleeping', passTime)]);
 
 const pub = bt.sequence([
   walkTo(({ self }) => seatOf(self.resident)),
   bt.lifecycle({
     name: 'seat',
     init: spend('sitting down', SEATING_TIME),
-    run: bt.forever(bt.sequence([spend('drinking', ACT), considerTrip])),
+    run: seenAs('drinking', passTime),
     // Without this, a drinker would stand up for every player who comes to talk.
     suspend: bt.action(() => {}, { name: 'stay seated' }),
     stop: spend('standing up', SEATING_TIME),
@@ -44,7 +53,7 @@ const pub = bt.sequence([
 
 /** The next zone clears `boundFor`, which ends this branch there. */
 const travel = bt.sequence([
-  walkTo(({ blackboard }) => borderNear(blackboard.values)),
+  walkTo(({ blackboard }) => borderNear(placeOf(blackboard))),
   bt.action<Keys, Self>(
     async ({ blackboard, self, agentId, signal }) => {
       // An agent can be saved only once its world has settled.
