@@ -80,7 +80,15 @@ writeFileSync('dist/esm/inspector/view/mount.js', await bundleView('src/inspecto
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 
 const core = barrels.map((name) => `export * from './${name}.js';`).join('\n');
-await build({ ...commonJs, stdin: { contents: core, resolveDir: 'src' }, outfile: 'dist/cjs/core.js' });
+await build({
+  ...commonJs,
+  stdin: { contents: core, resolveDir: 'src' },
+  outfile: 'dist/cjs/core.js',
+  // Values in place of esbuild's getters, which the other entries would call at each use of an import.
+  footer: {
+    js: "module.exports = Object.defineProperty({ ...module.exports }, '__esModule', { value: true });",
+  },
+});
 
 // Plain assignments: Node finds them as named exports for `import`, and reading one calls no getter.
 const assignments = (await publicNames()).map((name) => `exports.${name} = core.${name};\n`);
