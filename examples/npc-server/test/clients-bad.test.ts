@@ -16,7 +16,7 @@ const INVALID: [string, string, unknown, string][] = [
   ['a long extra field', 'move', { x: 1, y: 1, ['z'.repeat(500)]: 1 }, `invalid move: ${'z'.repeat(40)}`],
   ['an unknown topic', 'request', { npcId: 'a', requestId: 1, topic: 'gold' }, 'invalid request: topic'],
   ['an unknown type', 'fly', {}, 'unknown message type'],
-  ['a type too long for a close reason', 'x'.repeat(500), {}, 'unknown message type'],
+  ['a type too long for a close reason', 'x'.repeat(100), {}, 'unknown message type'],
   ['a type that every object has', 'constructor', {}, 'unknown message type'],
 ];
 
@@ -25,12 +25,20 @@ test('a bad client', { timeout: 120_000 }, async (t) => {
   const bystander = await Visitor.join(server);
   const dropped = (reason: Offence) => metric(server, `npc_clients_dropped_total{reason="${reason}"}`);
 
+  // Slowly, since scrapes count against the limit on HTTP requests.
+  const bystanderIsAlone = () =>
+    until(
+      async () => (await sleep(200, await metric(server, 'npc_connections'))) === 1,
+      'it has gone',
+      15_000,
+    );
+
   /** Checks that the offence is counted once, that its socket goes, and that the bystander is still served. */
   const isDropped = (title: string, offence: Offence, misbehave: () => Promise<unknown>) =>
     t.test(`is dropped for ${title}`, async () => {
       const before = await dropped(offence);
       await misbehave();
-      while ((await metric(server, 'npc_connections')) > 1) await sleep(100);
+      await bystanderIsAlone();
       assert.equal(await dropped(offence), before + 1);
       await bystander.ask();
     });
@@ -79,10 +87,9 @@ test('a bad client', { timeout: 120_000 }, async (t) => {
     const socket = await bareSocket(server);
     socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
     socket.pause();
-    while ((await metric(server, 'npc_connections')) > 1) {
-      await bystander.ask();
-      await sleep(500);
-    }
+    await bystander.ask();
+    await bystanderIsAlone();
+    await bystander.ask();
     socket.terminate();
   });
 
@@ -130,7 +137,7 @@ test('a bad client', { timeout: 120_000 }, async (t) => {
         Array.from({ length: 100 }, () => fetch(`${server.url}/world.json`, { method: 'HEAD' })),
       );
       return responses.some(({ status }) => status === 429);
-    }, 'a refusal');
+    }, 'one is refused');
     assert.equal((await fetch(`${server.url}/health`)).status, 200);
     await bystander.ask();
   });

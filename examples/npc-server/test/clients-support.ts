@@ -25,7 +25,7 @@ export class Visitor {
 
   static async join(server: Server, zone = 'zone-0'): Promise<Visitor> {
     const visitor = new Visitor(await server.join(zone));
-    await until(() => visitor.inView.size > 0, 'an NPC in view');
+    await until(() => visitor.inView.size > 0, 'an NPC is in view');
     return visitor;
   }
 
@@ -47,7 +47,7 @@ export class Visitor {
     const answer = () =>
       this.heard.find((message) => 'requestId' in message && message.requestId === requestId);
     this.room.send('request', { npcId, requestId, topic: 'news' });
-    await until(() => answer() !== undefined, 'a reaction');
+    await until(() => answer() !== undefined, 'the NPC reacts');
     return answer()!;
   }
 }

@@ -23,7 +23,7 @@ test('a client', { timeout: 120_000 }, async (t) => {
     const visitor = await Visitor.join(server);
     const seen = [...visitor.inView];
     visitor.room.send('move', { x: 10, y: 10 });
-    await until(() => seen.every((id) => !visitor.inView.has(id)), 'the NPCs to leave the view');
+    await until(() => seen.every((id) => !visitor.inView.has(id)), 'the NPCs are out of view');
     assert.deepEqual(await visitor.ask(seen[0]), {
       type: 'refused',
       npcId: seen[0],
@@ -35,7 +35,7 @@ test('a client', { timeout: 120_000 }, async (t) => {
   await t.test('has its question queued and answered, and nobody else hears the answer', async () => {
     const [asker, bystander] = [await Visitor.join(server), await Visitor.join(server)];
     assert.equal((await asker.ask()).type, 'queued');
-    await until(() => asker.heard.some(({ type }) => type === 'reply'), 'the reply');
+    await until(() => asker.heard.some(({ type }) => type === 'reply'), 'the reply comes');
     assert.deepEqual(
       bystander.heard.filter((message) => 'requestId' in message),
       [],
