@@ -26,7 +26,9 @@ export interface ZoneOptions {
 
 const trees = [villager];
 const PLACES = { work: workplaceOf, pub: seatOf, sleep: homeOf };
-const clockOf = ({ clock }: ZoneOptions) => ({ clock, timerResolution: 50 });
+/** Fewer wake-ups save much CPU. Timers fire up to this late; players are still reacted to at once. */
+const TIMER_RESOLUTION = 250;
+const clockOf = ({ clock }: ZoneOptions) => ({ clock, timerResolution: TIMER_RESOLUTION });
 
 /** One world of NPCs, and the players among them. */
 export class Zone {
