@@ -1,6 +1,15 @@
 import { Server } from '@colyseus/core';
+import { once } from 'node:events';
 import { readConfig } from './config.js';
-import { causeOf, connectBackend, Host, Keeper, Shutdown, ZONE_ROOM } from './hosting/index.js';
+import {
+  causeOf,
+  connectBackend,
+  Host,
+  Keeper,
+  Shutdown,
+  ZONE_ROOM,
+  type ZoneRoomOptions,
+} from './hosting/index.js';
 import { Edge } from './http/edge.js';
 import { ZoneRoom } from './rooms/zone-room.js';
 
@@ -18,7 +27,8 @@ try {
     gracefullyShutdown: false,
     logger: { ...console, debug() {} },
   });
-  server.define(ZONE_ROOM, ZoneRoom, { host }).filterBy(['zone']);
+  // The keeper adds `zone` as it creates each room.
+  server.define(ZONE_ROOM, ZoneRoom, { host } as ZoneRoomOptions).filterBy(['zone']);
 
   shutdown.save = async () => {
     await keeper.stop();
@@ -27,7 +37,8 @@ try {
   };
   shutdown.leave = () => server.gracefullyShutdown(false);
 
-  await edge.listen(server, host);
+  // Colyseus only logs a port that is taken, and then waits for ever.
+  await Promise.all([once(edge.transport.server!, 'listening'), edge.listen(server, host)]);
   keeper.start();
   console.log(
     `Listening on ${config.host}:${config.port}, saving to ${config.redisUrl ? 'Redis' : config.saveDir}`,

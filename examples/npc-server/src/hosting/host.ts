@@ -40,10 +40,12 @@ export class Host {
     const { zoneIds, npcsPerZone } = this.config;
     const index = zoneIds.indexOf(zoneId);
     const options = { npcs: npcsPerZone, neighbours: neighboursInRing(zoneIds, index) };
-    const hosted = await HostedZone.open(zoneId, options, claim, {
+    const phase = index / zoneIds.length;
+    const hosted: HostedZone = await HostedZone.open(zoneId, options, claim, {
       presence: matchMaker.presence,
       counts: this.counts,
       onSaved: (report) => this.saves.next(report),
+      onFailed: () => this.scheduleSave(hosted, phase),
       onClosed: (saved) => {
         clearTimeout(this.saveTimers.get(zoneId));
         this.saveTimers.delete(zoneId);
@@ -52,7 +54,7 @@ export class Host {
       },
     });
     this.zones.set(zoneId, hosted);
-    this.scheduleSave(hosted, index / zoneIds.length);
+    this.scheduleSave(hosted, phase);
     return hosted;
   }
 
@@ -72,6 +74,7 @@ export class Host {
       if (this.zones.get(hosted.zone.id) === hosted) this.scheduleSave(hosted, phase);
     };
     const wait = hosted.saveError ? Math.min(untilTurn, RETRY_MS) : untilTurn;
+    clearTimeout(this.saveTimers.get(hosted.zone.id));
     this.saveTimers.set(hosted.zone.id, setTimeout(saveAndGoOn, wait));
   }
 }

@@ -34,6 +34,7 @@ export interface Surroundings {
   presence: Presence;
   counts: Counts;
   onSaved(report: SaveReport): void;
+  onFailed(): void;
   onClosed(saved: boolean): void;
 }
 
@@ -108,7 +109,7 @@ export class HostedZone {
 
   private async store(): Promise<void> {
     if (this.lost) return;
-    const { counts, onSaved } = this.surroundings;
+    const { counts, onSaved, onFailed } = this.surroundings;
     const zoneId = this.zone.id;
     try {
       const start = performance.now();
@@ -128,6 +129,7 @@ export class HostedZone {
       this.saveError = cause;
       this.lost = error instanceof NotOwner;
       counts[this.lost ? 'zonesLost' : 'saveFailures']++;
+      onFailed();
     }
   }
 }

@@ -53,6 +53,8 @@ export class Keeper {
       const owner = owners.get(zoneId);
       await (this.change = hosted ? this.review(hosted, owner) : this.considerOpening(zoneId, owner));
     }
+    // Rooms drop off Colyseus's list when this process misses a health check, or Redis loses data.
+    await matchMaker.restoreMissingRoomCaches();
     this.lastError = undefined;
     this.host.ready = true;
   }
@@ -63,12 +65,12 @@ export class Keeper {
     if (owner !== undefined && owner !== matchMaker.processId) await hosted.save();
     // Players are never thrown out for the sake of balance, and a zone that cannot be saved stays put.
     const movable = this.rooms.get(zoneId)?.clients.length === 0 && !hosted.saveError;
-    if (hosted.lost || (movable && !this.belongsHere(zoneId))) await this.close(hosted);
+    if (hosted.lost || (movable && !this.peers.isHome(zoneId))) await this.close(hosted);
   }
 
   private async considerOpening(zoneId: string, owner: string | undefined): Promise<void> {
     const free = owner === undefined || owner === matchMaker.processId || this.peers.isDead(owner);
-    if (!free || !this.belongsHere(zoneId)) return void this.host.problems.delete(zoneId);
+    if (!free || !this.peers.isHome(zoneId)) return void this.host.problems.delete(zoneId);
     if (performance.now() < (this.retryAt.get(zoneId) ?? 0)) return;
     try {
       await this.open(zoneId, owner);
@@ -101,10 +103,6 @@ export class Keeper {
     // The save does not wait for the room, which waits for its clients and for Redis.
     void room?.disconnect(CloseCode.SERVER_SHUTDOWN);
     await hosted.close();
-  }
-
-  private belongsHere(zoneId: string): boolean {
-    return this.peers.homeOf(zoneId) === matchMaker.processId;
   }
 
   private report(error: unknown): void {

@@ -30,11 +30,16 @@ export class Peers {
     return (this.misses.get(processId) ?? 0) >= MISSES_UNTIL_DEAD;
   }
 
-  /** The process that should host a zone. All agree on it, and few zones move when a process comes or goes. */
-  homeOf(zoneId: string): string {
-    const score = (processId: string) => createHash('sha256').update(`${processId}/${zoneId}`).digest('hex');
-    const home = this.homes.get(zoneId) ?? this.alive.reduce((a, b) => (score(a) > score(b) ? a : b));
+  /** Whether this process should host the zone, among those alive at the last check. */
+  isHome(zoneId: string): boolean {
+    const home = this.homes.get(zoneId) ?? homeOf(zoneId, this.alive);
     this.homes.set(zoneId, home);
-    return home;
+    return home === matchMaker.processId;
   }
+}
+
+/** The process that should host a zone. All agree on it, and few zones move when a process comes or goes. */
+export function homeOf(zoneId: string, processIds: string[]): string {
+  const score = (processId: string) => createHash('sha256').update(`${processId}/${zoneId}`).digest('hex');
+  return processIds.reduce((a, b) => (score(a) > score(b) ? a : b));
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { TestContext } from 'node:test';
 import { Redis } from 'ioredis';
 import { readConfig } from '../../src/config.js';
+import { homeOf } from '../../src/hosting/peers.js';
 import { Child, freePort } from './child.js';
 import { ServerProcess } from './server-process.js';
 import { until } from './until.js';
@@ -95,6 +96,20 @@ export class Site {
       if (running.join() === zoneIds.toSorted().join()) return new Map(hosts);
       throw new Error(`Running: ${running}\n${servers.map(({ output }) => output).join('\n')}`);
     }, 'each zone runs once');
+  }
+
+  /** Waits until each zone runs in the server where it will stay, and says in which. */
+  balanced(): Promise<Map<string, ServerProcess>> {
+    return until(async () => {
+      const byId = new Map<string, ServerProcess>();
+      for (const server of this.servers.filter(({ running }) => running)) {
+        byId.set((await server.ask('status')).processId, server);
+      }
+      const hosts = await this.settled();
+      return (
+        [...hosts].every(([zoneId, server]) => byId.get(homeOf(zoneId, [...byId.keys()])) === server) && hosts
+      );
+    }, 'each zone is at home');
   }
 
   private async close(): Promise<void> {

@@ -15,14 +15,26 @@ const commands = {
     zones: (await matchMaker.query({ processId: matchMaker.processId })).map(
       ({ metadata }): string => metadata.zone,
     ),
+    processId: matchMaker.processId,
     problems: Object.fromEntries(host().problems),
     counts: host().counts,
   }),
   npcs: (zoneId: string) => [...hosted(zoneId).zone.world.agents.keys()],
+  /** Reads an NPC's shift, after setting it if one is given: a value by which to know the NPC's state again. */
+  mark: (zoneId: string, npcId: string, shift?: number) => {
+    const { blackboard } = hosted(zoneId).zone.world.agents.get(npcId)!;
+    if (shift !== undefined) blackboard.set('shift', shift);
+    return blackboard.get('shift') as number;
+  },
+  /** The zone's time, and each NPC's id and blackboard as text. */
+  doings: (zoneId: string) => {
+    const { now, agents } = hosted(zoneId).zone.world;
+    return { now, npcs: [...agents].map(([id, { blackboard }]) => JSON.stringify([id, blackboard.values])) };
+  },
   travellers: (zoneId: string) => hosted(zoneId).travellers,
   time: (zoneId: string) => hosted(zoneId).zone.world.now,
   send: (zoneId: string, npcIds: string[], to: string) => {
-    for (const npcId of npcIds) hosted(zoneId).zone.send(npcId, to);
+    return npcIds.filter((npcId) => hosted(zoneId).zone.send(npcId, to));
   },
   save: (zoneId: string) => hosted(zoneId).save(),
 };
