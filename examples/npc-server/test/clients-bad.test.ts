@@ -1,4 +1,4 @@
-import { Protocol } from '@colyseus/core';
+import { CloseCode, Protocol } from '@colyseus/core';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { request } from 'node:http';
@@ -93,7 +93,7 @@ test('a bad client', { timeout: 120_000 }, async (t) => {
     socket.terminate();
   });
 
-  await t.test('cannot stop the server with truncated frames', async () => {
+  await t.test('is cut off for empty and truncated frames', async () => {
     const codes = [Protocol.ROOM_DATA, Protocol.ROOM_DATA_BYTES, Protocol.ROOM_REQUEST];
     const tails = [
       [],
@@ -102,13 +102,16 @@ test('a bad client', { timeout: 120_000 }, async (t) => {
       [0xcb],
       [0xa1, 0x61, 0xdd, 0x01, 0xff, 0xff, 0xff],
     ];
-    for (const frame of codes.flatMap((code) => tails.map((tail) => [code, ...tail]))) {
-      const socket = await bareSocket(server);
-      socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
-      socket.send(Uint8Array.from(frame));
-      socket.close();
-      await once(socket, 'close');
-    }
+    const frames = [[], ...codes.flatMap((code) => tails.map((tail) => [code, ...tail]))];
+    await Promise.all(
+      frames.map(async (frame) => {
+        const socket = await bareSocket(server);
+        socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
+        socket.send(Uint8Array.from(frame));
+        const [code] = await once(socket, 'close');
+        assert.ok([1008, CloseCode.WITH_ERROR].includes(code), `frame ${frame} is closed with ${code}`);
+      }),
+    );
     await bystander.ask();
   });
 

@@ -1,3 +1,4 @@
+import { Protocol } from '@colyseus/core';
 import { TokenBucket } from 'limiter';
 import { WebSocket } from 'ws';
 import { LIMITS, type Offence } from './limits.js';
@@ -5,6 +6,13 @@ import { LIMITS, type Offence } from './limits.js';
 const POLICY_VIOLATION = 1008;
 const GOODBYE_MS = 1000;
 const FRAME_EVENTS = new Set<string | symbol>(['message', 'ping', 'pong']);
+/** The parts of Colyseus's protocol that the game uses. Its requests, for one, survive any malformed body. */
+const FRAME_CODES = new Set<number | undefined>([
+  Protocol.JOIN_ROOM,
+  Protocol.LEAVE_ROOM,
+  Protocol.PING,
+  Protocol.ROOM_DATA,
+]);
 
 /**
  * A server's WebSocket that drops its client past the limits, and then emits `dropped` with the offence.
@@ -24,10 +32,14 @@ export class GuardedSocket extends WebSocket {
     if (!FRAME_EVENTS.has(event)) return super.emit(event, ...args);
     if (this.#dropped) return false;
     if (!this.#allowance.tryRemoveTokens(1)) return this.#refuse('flooding');
+    if (event !== 'message') return super.emit(event, ...args);
+    // Colyseus closes on a body that it cannot decode, but would go on decoding until the client hung up.
+    if (this.readyState !== WebSocket.OPEN) return false;
+    if (!FRAME_CODES.has((args[0] as Buffer)[0])) return this.#refuse('invalid');
     try {
       return super.emit(event, ...args);
     } catch {
-      // Colyseus throws on some truncated frames, and shuts the process down on an uncaught error.
+      // Uncaught, an error from decoding would end the process.
       return this.#refuse('invalid');
     }
   }
