@@ -291,3 +291,53 @@ describe('S4. No thrash', () => {
     expect(s.times('attack', 'initializing')).toEqual([0, 110]);
   });
 });
+
+test.each(['stop', 'suspend'] as const)(
+  'R1: a switch by %s looks at no unrelated branch above it',
+  (preempt) => {
+    const ready = jest.fn((n) => Boolean(n.watch(0)));
+    const unrelated = bt.defineNode({
+      kind: 'unrelated',
+      children: [leaf('never')],
+      guards: [(bb: any) => bb.other],
+      ready,
+    });
+    const s = stage(bt.selector([unrelated, on('x', leaf('a')), leaf('idle')], { preempt }), {
+      other: false,
+      x: false,
+    });
+    ready.mockClear();
+    s.bb.set('x', true);
+    s.bb.set('x', false);
+    expect([ready.mock.calls.length, s.starts('a'), s.state('idle')]).toEqual([0, 1, 'running']);
+    s.bb.set('other', true);
+    expect(s.state('never')).toBe('running');
+  },
+);
+
+test('S3: during a hand-over, a guard below the incoming branch is not read', () => {
+  const branches = [
+    bt.when((bb: any) => !bb.target, leaf('search')),
+    bt.when((bb: any) => bb.target.isNear, leaf('strike')),
+    leaf('chase', { stop: takes(50) }),
+  ];
+  const s = stage(bt.selector(branches), { target: { isNear: false } });
+  s.bb.set('target', null);
+  s.advance(50);
+  expect([s.state('search'), s.takeErrors()]).toEqual(['running', []]);
+});
+
+test('S3: a frame that an interrupter no longer needs does not make the selector forget it', () => {
+  const slow = leaf('slow', { run: () => false, stop: takes(50) });
+  const s = stage(
+    bt.selector([on('a', leaf('quick', { run: () => true })), on('b', slow), leaf('idle')], {
+      preempt: 'suspend',
+    }),
+    { a: false, b: false },
+  );
+  s.bb.set('a', true);
+  s.bb.patch({ a: false, b: true });
+  s.frames(10);
+  s.bb.set('a', true);
+  expect(s.starts('quick')).toBe(2);
+});

@@ -71,7 +71,7 @@ const FAULTS: Fault[] = [
     title: 'a selector hands over before the outgoing branch is done',
     file: 'nodes/composites/selector.ts',
     find: 'n.halt(active, how);',
-    replace: '(n.halt(active, how), n.run(firstAbove(n, active)));',
+    replace: '(n.halt(active, how), n.run(n.memory));',
   },
   {
     title: 'a consume that is stopped loses its item',

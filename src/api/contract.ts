@@ -85,8 +85,13 @@ export interface Scope<B, S, M> extends Inspection<B, S, M> {
   wake(after: number | 'frame' | undefined): void;
   /** Before another round of an endless loop: if T3 calls for a pause, asks for `onWake` and returns true. */
   yields(): boolean;
-  /** If no guard watched so far has changed since the last `run`, keeps watching them and returns true. */
-  keepWatching(): boolean;
+  /** Whether every guard that the node watches is as it was at its last `run` or `halt`. */
+  readonly isUndisturbed: boolean;
+  /**
+   * Goes on watching what the previous call read, but for the entry guards of the children from `from` and before
+   * `to`. A wide node then need not read all its children again. Its first use in a call comes before any reading.
+   */
+  keepWatching(from: number, to: number): void;
 }
 
 /**
@@ -143,8 +148,8 @@ export interface NodeKind<B, S = unknown, M = undefined> extends Named {
   onCutShort?: (n: Inspection<B, S, M>, index: number, result: Result) => Result | void;
   /** A child is done, or suspended at this node's request, and `onOutcome` has not ended this node. */
   onChild?: (n: Scope<B, S, M>, index: number, end: Outcome | 'suspended') => void;
-  /** A watched guard has changed, or the node is resuming. */
-  onChange?: (n: Scope<B, S, M>) => void;
+  /** A watched guard has changed, or the node is resuming. `index` is the child whose entry guard it is, or -1. */
+  onChange?: (n: Scope<B, S, M>, index: number) => void;
   /** The time or frame asked for with `wake` has come. */
   onWake?: (n: Scope<B, S, M>) => void;
   /** The node is about to emit `done`, however it ended. */

@@ -3,7 +3,7 @@ import type { Key } from '../../blackboard/keys.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { notifyChange } from '../nodes/calls.js';
-import type { Site } from '../tree/place.js';
+import type { Place, Site } from '../tree/place.js';
 import { Bit } from '../word.js';
 import { evaluate } from './evaluate.js';
 import type { Due } from './invalidate.js';
@@ -37,7 +37,14 @@ export function reactToNext(agent: AgentState, due: Due): void {
   if (listener === undefined) return;
   if (agent.flags & Flag.Audible)
     engine.cause = { kind: 'guard', path: site.place.info.path, keys: written ?? [] };
-  notifyChange(agent, listener);
+  notifyChange(agent, listener, childToward(listener, site.place));
+}
+
+/** The index of the child through which a descendant is reached, or -1 for the node itself. */
+function childToward(ancestor: Place, place: Place): number {
+  if (place === ancestor) return -1;
+  while (place.parent !== ancestor) place = place.parent!;
+  return place.ordinal;
 }
 
 function namesRead(agent: AgentState, site: Site, keys: ReadonlySet<Key>): string[] {

@@ -116,6 +116,7 @@ function invoke(
     if (place.stamp !== NO_SLOT) agent.slots[place.stamp] = scope.stamp = agent.gate.newStamp();
     agent.flags |= Flag.Unswept;
     scope.isStart = isStart;
+    scope.isKeeping = false;
     scope.ending = Ending.None;
     let ending: Ending;
     try {
@@ -157,15 +158,17 @@ export function endingOf(result: Result): Ending {
   return result === 'failure' ? Ending.Failure : refuse('A result', 'SUCCESS or FAILURE', result);
 }
 
-/** Tells a node that a guard which it watches has changed. */
-export function notifyChange(agent: AgentState, place: Place): void {
+/** Tells a node that a guard which it watches has changed: an entry guard of the child `index`, if given. */
+export function notifyChange(agent: AgentState, place: Place, index = -1): void {
   agent.update(place, 0, Bit.Disturbed);
-  invoke(agent, place, place.kind.onChange);
+  invoke(agent, place, place.kind.onChange, false, index);
 }
 
 /** The ring of the alarm that `wake` sets. */
 export function onWake(agent: AgentState, place: Place): void {
   clearAlarm(agent, place.wake);
+  // The call may let go of what it watches.
+  if (place.stamp !== NO_SLOT) agent.update(place, 0, Bit.Disturbed);
   invoke(agent, place, place.kind.onWake);
 }
 

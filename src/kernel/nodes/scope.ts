@@ -29,6 +29,8 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   ending = Ending.None;
   /** Whether this call is the node's `start`. */
   isStart = false;
+  /** Whether it has called `keepWatching` in this call. */
+  isKeeping = false;
 
   constructor(private readonly engine: Engine) {
     super();
@@ -161,6 +163,7 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   halt(index: number, how: Preempt = 'stop'): void {
     if (how !== 'stop' && how !== 'suspend' && how !== 'abort')
       refuse('preempt', "'stop', 'suspend' or 'abort'", how);
+    this.agent.update(this.place, Bit.Disturbed, 0);
     this.engine.requestHalt(this.child(index), how);
   }
 
@@ -188,11 +191,27 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     return mustYield;
   }
 
-  keepWatching(): boolean {
-    const { agent, place, previous } = this;
-    if (previous === NO_STAMP || agent.word(place) & Bit.Disturbed || hasDueGuards(agent)) return false;
-    agent.slots[place.stamp] = this.stamp = previous;
-    return true;
+  get isUndisturbed(): boolean {
+    const { agent } = this;
+    return this.previous !== NO_STAMP && !(agent.word(this.place) & Bit.Disturbed) && !hasDueGuards(agent);
+  }
+
+  keepWatching(from: number, to: number): void {
+    const { agent, place, stamp: fresh } = this;
+    if (this.previous === NO_STAMP) return;
+    if (!this.isKeeping) {
+      // The two stamps change roles, so the released guards count as read last time: their values still serve.
+      agent.slots[place.stamp] = this.stamp = this.previous;
+      this.previous = fresh;
+      this.isKeeping = true;
+    }
+    if (from >= to) return;
+    const { sites } = agent.binding.layout;
+    const end = this.child(to - 1).sitesEnd;
+    for (let index = this.child(from).sitesStart; index < end; index++) {
+      const { stamp } = sites[index]!;
+      if (agent.slots[stamp] === this.stamp) agent.slots[stamp] = this.previous;
+    }
   }
 
   private get keptKey(): Key {

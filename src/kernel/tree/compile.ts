@@ -68,12 +68,14 @@ class Compiler {
     kind.uses?.forEach((name) => keyAt(place, name));
     const phases = parent?.kind.phases;
     place.cleansFor = phases?.stop === ordinal || phases?.suspend === ordinal ? parent : parent?.cleansFor;
+    place.sitesStart = this.layout.sites.length;
     node.guards.forEach((guard) => this.site(guard, place));
 
     const taken = children.length > 1 ? new Map<string, number>() : undefined;
     for (let index = 0; index < children.length; index++) {
       place.children.push(this.place(children[index]!, place, index, segmentOf(children[index]!, taken)));
     }
+    place.sitesEnd = this.layout.sites.length;
     return place;
   }
 

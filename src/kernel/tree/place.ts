@@ -52,6 +52,9 @@ export class Place {
   /** The alarm that ends this branch's being passed over. */
   retry = NO_SLOT;
   retryAfter = Infinity;
+  /** Where the guards of this node and all below it lie among the tree's. */
+  sitesStart = 0;
+  sitesEnd = 0;
 
   /** What its guards and durations are given as `bb`. */
   view: Values | undefined = undefined;

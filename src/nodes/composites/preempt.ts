@@ -1,4 +1,4 @@
-import type { Inspection } from '../../api/contract.js';
+import type { Scope } from '../../api/contract.js';
 import type { Preempt, PreemptRule } from '../../api/nodes.js';
 import { refuse } from '../../support/checks.js';
 
@@ -21,16 +21,17 @@ export function maySuspend(rule: PreemptRule<never>): boolean {
  * or `NONE`. A child that has not begun is withdrawn, so that the choice is made afresh; one that is leaving
  * anyway can only be aborted.
  */
-export function displacement<B>(
+export function displacement<B, M>(
   rule: PreemptRule<B>,
-  n: Inspection<B, unknown, unknown>,
+  n: Scope<B, unknown, M>,
   active: number,
-  rivalOf: (n: Inspection<B, unknown, unknown>, active: number) => number,
+  rivalOf: (n: Scope<B, unknown, M>, active: number, changed: number) => number,
+  changed = NONE,
 ): Preempt | undefined {
   if (n.isPending(active)) return 'stop';
   const isLeaving = n.isLeaving(active);
   if (isLeaving && (rule === 'stop' || rule === 'suspend')) return undefined;
-  const rival = rivalOf(n, active);
+  const rival = rivalOf(n, active, changed);
   if (rival === NONE) return undefined;
   if (typeof rule !== 'function') return rule;
   const how = rule(n.childInfo(active), n.childInfo(rival), n.values);

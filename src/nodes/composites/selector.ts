@@ -26,7 +26,7 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
   const children = childrenOf(label, branches);
   const { name, reactive = true, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
-  return defineNode<G, unknown, unknown>({
+  return defineNode<G, unknown, number>({
     kind: 'selector',
     name,
     children,
@@ -37,7 +37,7 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
   }) as Node<unknown>;
 }
 
-type Calls<B> = Partial<NodeKind<B, unknown, unknown>>;
+type Calls<B> = Partial<NodeKind<B, unknown, number>>;
 
 /** The first branch from `from` and before `to` that is ready, or suspended and waiting for its turn. */
 function firstInLine(n: Inspection<unknown, unknown, unknown>, from: number, to: number): number {
@@ -45,7 +45,16 @@ function firstInLine(n: Inspection<unknown, unknown, unknown>, from: number, to:
   return NONE;
 }
 
-const firstAbove = (n: Inspection<unknown, unknown, unknown>, active: number) => firstInLine(n, 0, active);
+/** The branch that should displace the active one. If only one has changed, it is the only candidate. */
+function rivalOf(n: Scope<unknown, unknown, number>, active: number, changed: number): number {
+  const isAlone = changed !== NONE && !n.isLeaving(active);
+  if (isAlone) n.keepWatching(changed, changed + 1);
+  const rival = isAlone ? firstInLine(n, changed, Math.min(changed + 1, active)) : firstInLine(n, 0, active);
+  if (rival === NONE) return NONE;
+  if (isAlone) n.keepWatching(rival + 1, active);
+  n.memory = rival;
+  return rival;
+}
 
 function inOrderCalls<B>(count: number): Calls<B> {
   const tryFrom = (n: Scope<B, unknown, unknown>, from: number) => {
@@ -73,24 +82,28 @@ function reactiveCalls<B>(count: number, preempt: PreemptRule<B>): Calls<B> {
     from = 0,
   ) => firstInLine(n, from, end === SUCCESS && !(maySuspend(preempt) && n.holding) ? index : count);
 
-  const choose = (n: Scope<B, unknown, unknown>, index: number, end: Outcome | 'suspended') => {
-    // The branches above one that failed need no second look, unless their guards have changed.
-    const next = successor(n, index, end, end === FAILURE && n.keepWatching() ? index + 1 : 0);
+  // The memory is the highest branch that was ready at the last look. Those above it need no second one
+  // unless their guards change, so a switch costs the same however many there are.
+  const choose = (n: Scope<B, unknown, number>, index: number, end: Outcome | 'suspended') => {
+    const from = !n.isUndisturbed ? 0 : end === FAILURE && n.memory === index ? index + 1 : n.memory;
+    if (from > 0) n.keepWatching(from, index + 1);
+    const next = (n.memory = successor(n, index, end, from));
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
-    else n.memory = index;
   };
 
-  const reconsider = (n: Scope<B, unknown, unknown>) => {
+  const reconsider = (n: Scope<B, unknown, number>, changed = NONE) => {
     const { active } = n;
-    if (active === NONE) return choose(n, n.memory as number, SUCCESS);
-    const how = displacement(preempt, n, active, firstAbove);
+    // An interrupter is waiting for a frame to run again.
+    if (active === NONE) return choose(n, n.memory, SUCCESS);
+    const how = displacement(preempt, n, active, rivalOf, changed);
+    if (n.isPending(active)) n.memory = 0;
     if (how) n.halt(active, how);
   };
 
   return {
-    // An interrupter that runs again is a loop. The memory says which one is waiting for a frame to do so.
-    ...(maySuspend(preempt) && { loops: true, memory: () => NONE, onWake: reconsider }),
+    memory: () => 0,
+    ...(maySuspend(preempt) && { loops: true, onWake: (n) => reconsider(n) }),
     start: (n) => choose(n, NONE, 'stopped'),
     onOutcome(n, index, result) {
       if (result === FAILURE) n.passOver(index);

@@ -46,10 +46,6 @@ export function mend(agent: AgentState, saved: SavedAgent, reader: Reader): void
   }
 
   const active = places.filter((place) => !isAtRest(agent.word(place)));
-  for (const place of active) {
-    if (place.memory !== NO_SLOT && agent.slots[place.memory] === undefined)
-      agent.slots[place.memory] = place.kind.memory!();
-  }
   const wasDecided = new Set(active.filter((place) => agent.word(place) & Bit.Decided));
   // Children first, so that a result which follows from the change reaches a parent that is still whole.
   for (const place of [...active].reverse()) fill(agent, place, gaps.get(place) ?? [], match);

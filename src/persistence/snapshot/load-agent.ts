@@ -70,6 +70,11 @@ export class AgentLoader {
     this.each(saved.memory, (place, [, memory]) => {
       if (place.memory !== NO_SLOT) agent.slots[place.memory] = reader.value(memory);
     });
+    for (const place of match.layout.places) {
+      // A node that had no memory when it was saved.
+      if (place.memory === NO_SLOT || agent.slots[place.memory] !== undefined) continue;
+      if (!isAtRest(agent.word(place))) agent.slots[place.memory] = place.kind.memory!();
+    }
     this.each(saved.rounds, (place, [, hasTicked, rounds]) => {
       if (place.round === NO_SLOT) return;
       agent.slots[place.round] = reader.engine.clock.lastTick - Number(hasTicked);
