@@ -41,6 +41,11 @@ export class Child {
     this.process.kill(signal);
   }
 
+  /** Kills one that was started `detached`, with all that it started. */
+  killGroup(): void {
+    if (this.running && this.process.pid) process.kill(-this.process.pid, 'SIGKILL');
+  }
+
   /** Signals it and waits for its end. */
   stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
     this.signal(signal);
