@@ -21,7 +21,7 @@ const Settings = v.object({
   SAVE_DIR: v.optional(v.string(), 'saves'),
   ZONES: whole(4, 1, 100_000),
   NPCS_PER_ZONE: whole(500, 0, 100_000),
-  SAVE_PERIOD_MS: whole(30_000, 50, 86_400_000),
+  SAVE_PERIOD_MS: whole(60_000, 50, 86_400_000),
 });
 
 /** The server's settings. The README says what each means. */

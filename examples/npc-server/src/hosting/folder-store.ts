@@ -49,8 +49,8 @@ export class FolderStore implements Store {
           if (error.code === 'ENOENT') return undefined;
           throw error;
         }),
-      write: async (text) => {
-        await writeFile(draft, text, { flush: true });
+      write: async (bytes) => {
+        await writeFile(draft, bytes, { flush: true });
         await rename(draft, file);
         await this.flushFolder();
       },

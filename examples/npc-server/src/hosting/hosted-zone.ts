@@ -113,16 +113,16 @@ export class HostedZone {
     const zoneId = this.zone.id;
     try {
       const start = performance.now();
-      const text = encodeSave({ zoneId, zone: this.zone.save(), travel: this.border.travel });
+      const data = Buffer.from(encodeSave({ zoneId, zone: this.zone.save(), travel: this.border.travel }));
       const announce = this.border.checkpoint();
       const blockedMs = performance.now() - start;
-      await this.claim.write(text);
+      await this.claim.write(data);
       announce();
       if (this.saveError) console.log(`${zoneId} is saved again`);
       this.saveError = undefined;
       this.savedAt = Date.now();
       counts.saves++;
-      onSaved({ zoneId, blockedMs, totalMs: performance.now() - start, bytes: Buffer.byteLength(text) });
+      onSaved({ zoneId, blockedMs, totalMs: performance.now() - start, bytes: data.length });
     } catch (error) {
       const cause = causeOf(error);
       if (cause !== this.saveError) console.error(`${zoneId} could not be saved: ${cause}`);

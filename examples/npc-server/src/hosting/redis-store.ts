@@ -58,7 +58,7 @@ export class RedisStore implements Store {
 
   async claim(zoneId: string, from = ''): Promise<Claim> {
     const key = saveKey(zoneId);
-    const run = async (script: string, ...args: (string | number)[]) => {
+    const run = async (script: string, ...args: (string | number | Buffer)[]) => {
       const result = await this.redis.eval(script, 3, OWNERS, FENCES, key, zoneId, this.processId(), ...args);
       if (result === 0) throw new NotOwner(zoneId);
       return Number(result);
@@ -67,7 +67,7 @@ export class RedisStore implements Store {
     return {
       place: `the Redis key ${key}`,
       read: async () => (await this.redis.get(key)) ?? undefined,
-      write: async (text) => void (await run(WRITE, fence, text)),
+      write: async (bytes) => void (await run(WRITE, fence, bytes)),
       release: async () => void (await run(RELEASE, fence)),
     };
   }

@@ -14,7 +14,7 @@ export interface Claim {
   /** Undefined only if the zone has never been saved. */
   read(): Promise<string | undefined>;
   /** Replaces the save, wholly or not at all. Rejects with `NotOwner` once the claim is superseded. */
-  write(text: string): Promise<void>;
+  write(bytes: Buffer): Promise<void>;
   release(): Promise<void>;
 }
 
