@@ -2,6 +2,7 @@
 import { cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { readConfig } from '../src/config.js';
 import { Player, Tally } from './player.js';
 import type { Usage } from './probe.js';
 import { startServer } from './server.js';
@@ -18,6 +19,7 @@ const { values } = parseArgs({
     npcs: count(500),
     players: count(100),
     'players-per-zone': count(1),
+    'save-period': count(readConfig({}).savePeriodMs / 1000),
     seconds: count(60),
     'warm-up': count(30),
   },
@@ -76,8 +78,10 @@ async function phase(title: string, timeLoop: boolean, cpuTarget?: number): Prom
   reportLoop(usage);
 }
 
-console.log(`${zones} zones of ${npcs} NPCs; Node ${process.version}; ${cpus().length} cores`);
-const server = await startServer(zones, npcs);
+console.log(
+  `${zones} zones of ${npcs} NPCs, saved every ${option('save-period')} s; Node ${process.version}; ${cpus().length} cores`,
+);
+const server = await startServer(zones, npcs, option('save-period') * 1000);
 console.log(`Open after ${process.uptime().toFixed(1)} s; warming up for ${warmUpMs / 1000} s`);
 await sleep(warmUpMs);
 

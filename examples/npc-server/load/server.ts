@@ -25,7 +25,11 @@ async function freePort(): Promise<number> {
 }
 
 /** Starts the real server on loopback with an empty save folder. It inherits no setting, so no Redis either. */
-export async function startServer(zones: number, npcsPerZone: number): Promise<ServerUnderLoad> {
+export async function startServer(
+  zones: number,
+  npcsPerZone: number,
+  savePeriodMs: number,
+): Promise<ServerUnderLoad> {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const folder = mkdtempSync(join(tmpdir(), 'npc-load-'));
@@ -37,6 +41,7 @@ export async function startServer(zones: number, npcsPerZone: number): Promise<S
       SAVE_DIR: folder,
       ZONES: `${zones}`,
       NPCS_PER_ZONE: `${npcsPerZone}`,
+      SAVE_PERIOD_MS: `${savePeriodMs}`,
     },
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
