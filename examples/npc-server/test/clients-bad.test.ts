@@ -75,8 +75,10 @@ test('a bad client', { timeout: 120_000 }, async (t) => {
 
   await isDropped('a flood of pings', 'flooding', async () => {
     const socket = await bareSocket(server);
+    socket.ping();
+    await once(socket, 'pong');
     for (let n = 0; n < 1000; n++) socket.ping();
-    await once(socket, 'close');
+    assert.equal((await once(socket, 'close'))[0], 1008);
   });
 
   await isDropped('never acknowledging its join', 'not reading', async () =>

@@ -32,6 +32,8 @@ export class GuardedSocket extends WebSocket {
     if (!FRAME_EVENTS.has(event)) return super.emit(event, ...args);
     if (this.#dropped) return false;
     if (!this.#allowance.tryRemoveTokens(1)) return this.#refuse('flooding');
+    if (this.bufferedAmount > LIMITS.backlogBytes) return this.#refuse('not reading');
+    if (event === 'ping') this.pong(args[0]);
     if (event !== 'message') return super.emit(event, ...args);
     // Colyseus closes on a body that it cannot decode, but would go on decoding until the client hung up.
     if (this.readyState !== WebSocket.OPEN) return false;

@@ -13,6 +13,8 @@ export class GuardedTransport extends WebSocketTransport {
     super({
       server,
       WebSocket: GuardedSocket,
+      // The socket answers the pings that it allows. ws would cut off a flood first, and say nothing.
+      autoPong: false,
       maxPayload: LIMITS.messageBytes,
       // Only a room's address: Colyseus throws on a target that is no path.
       verifyClient: ({ req }, answer) => answer(/^\/[\w-]+\/[\w-]+\?/.test(req.url ?? ''), 404),
