@@ -17,7 +17,7 @@ const extension = extname(__filename);
 const root = join(__dirname, '..');
 const load = createRequire(__filename);
 
-type Job = Pick<Workload, 'scenario' | 'solo'>;
+type Job = Pick<Workload, 'scenario' | 'solo' | 'peers'>;
 
 const adapterFile = (engine: string, { scenario }: Job) =>
   join(root, 'engines', engine, scenario + extension);
@@ -40,9 +40,12 @@ export const engineNames = (): string[] => [
   ...REFERENCES,
 ];
 
+const isInvited = (engine: string, { solo, peers }: Job) =>
+  !solo && (!peers || engine === ORACLE || peers.includes(engine));
+
 /** Whether an engine runs a workload. */
 export const takesPart = (engine: string, workload: Job): boolean =>
-  (engine === OURS || !workload.solo) && existsSync(adapterFile(engine, workload));
+  (engine === OURS || isInvited(engine, workload)) && existsSync(adapterFile(engine, workload));
 
 /** Loads a workload by name. */
 export const loadWorkload = (name: string): Workload =>

@@ -16,6 +16,8 @@ export interface Workload<Adapter = unknown> {
   readonly baseline?: string;
   /** Runs this library alone. */
   readonly solo?: boolean;
+  /** Runs only these beside this library and the hand-written code. */
+  readonly peers?: readonly string[];
   /** Works out the inputs, which are neither timed nor weighed, and returns what spawns the agents. */
   prepare(agents: number): (adapter: Adapter, ledger: Ledger) => Play;
   /** The fewest calls of per-frame work that an honest run makes, for each agent and frame. */
