@@ -1,7 +1,6 @@
 // What a careful user writes around an engine that does not watch its data.
-import type { Ledger } from '../harness/ledger.js';
 import type { Key, Senses } from './guard-script.js';
-import type { GuardAdapter, GuardSetup } from './guard.js';
+import type { GuardAdapter, GuardSetup, Log } from './guard.js';
 
 /** An agent as plain data. */
 export interface Guard {
@@ -19,7 +18,7 @@ export function change(senses: Senses, key: Key, value: number): boolean {
 }
 
 /** An action's body where the engine keeps no lifecycle: stops the old branch and starts this one, if it is new. */
-export function perform(guard: Guard, branch: number, busy: boolean, ledger: Ledger): void {
+export function perform(guard: Guard, branch: number, busy: boolean, ledger: Log): void {
   if (guard.branch !== branch) {
     if (guard.branch >= 0) ledger.stop(guard.id, guard.branch);
     guard.branch = branch;
