@@ -10,7 +10,15 @@
 // The inspector's view is one bundle in both, and its served page is a string in the code, so that a bundled
 // server needs no file beside it.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+  existsSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
@@ -63,6 +71,15 @@ async function publicNames() {
   return Object.values(metafile.outputs)[0].exports;
 }
 
+function replaceIn(files, pattern, replacement) {
+  for (const file of files) writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, replacement));
+}
+
+const filesIn = (folder, suffix) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(suffix))
+    .map((name) => path.join(folder, name));
+
 rmSync('dist', { recursive: true, force: true });
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
@@ -78,6 +95,15 @@ writeFileSync('dist/esm/inspector/server/page-script.js', pageModule);
 mkdirSync('dist/esm/inspector/view');
 writeFileSync('dist/esm/inspector/view/mount.js', await bundleView('src/inspector/view/mount.tsx', 'esm'));
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
+
+// For Node, esbuild takes jsonc-parser's UMD main, whose inner requires no bundler can follow.
+replaceIn(filesIn('dist/esm', '.js'), "from 'jsonc-parser'", "from 'jsonc-parser/lib/esm/main.js'");
+// "moduleResolution": "node10" cannot find pure-rand's types, and no public type needs them.
+replaceIn(
+  filesIn('dist/types', '.d.ts'),
+  /^import type \{ (\w+) \} from 'pure-rand\/.*$/gm,
+  'type $1 = unknown;',
+);
 
 const core = barrels.map((name) => `export * from './${name}.js';`).join('\n');
 await build({

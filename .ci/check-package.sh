@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 npm pack --silent --pack-destination "$scratch" >/dev/null
 tarball=$(echo "$scratch"/*.tgz)
 npx publint run --strict "$tarball"
-npx attw --profile node16 "$tarball"
+npx attw "$tarball" --exclude-entrypoints tree.schema.json
 
 install_and_run() {
   cd "$(mktemp -d "$scratch/app.XXXXXX")"
@@ -25,6 +25,14 @@ install_and_run() {
   test "$(node bundle.js)" = success
   echo "export { mountInspector } from 'rx-behavior-tree/inspector';" |
     "$repo/node_modules/.bin/esbuild" --bundle --platform=browser --log-level=warning >/dev/null
+  echo "import { loadTree } from 'rx-behavior-tree/formats';
+    console.log(loadTree('root { wait [1] }', { name: 'nap' }).name);" |
+    "$repo/node_modules/.bin/esbuild" --bundle --platform=node --log-level=warning >bundle.js
+  test "$(node bundle.js)" = nap
+  # The declarations need neither `exports` maps, which old projects ignore, nor the DOM's types.
+  printf "import 'rx-behavior-tree%s';\n" '' /testing /persistence /formats /inspector >entries.ts
+  "$repo/node_modules/.bin/tsc" entries.ts --noEmit --strict --lib es2022 --module commonjs \
+    --moduleResolution node10 --ignoreDeprecations 6.0 --typeRoots "$repo/node_modules/@types" --types node
   echo 'root { action [Wave] }' >tree.mdsl
   test "$(npx --no -- rxbt --version)" = "$(node -p "require('$repo/package.json').version")"
   npx --no -- rxbt check tree.mdsl

@@ -19,10 +19,13 @@ export interface MountedInspector {
   close(): void;
 }
 
+/** `HTMLElement`, named so that a Node project without the DOM's types can still import this entry. */
+type PageElement = typeof globalThis extends { HTMLElement: { prototype: infer Element } } ? Element : never;
+
 /** Shows the inspector in an element, for a world that runs in the same page. */
 export function mountInspector(
   world: World,
-  element: HTMLElement,
+  element: PageElement,
   options: MountOptions = {},
 ): MountedInspector {
   const { engine } = checkWorld('mountInspector: the world', world);
