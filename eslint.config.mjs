@@ -1,7 +1,60 @@
+import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+
+/** The core, lowest first. A folder imports only from its own layer and those before it. */
+const LAYERS = [['support', 'api'], ['time'], ['blackboard'], ['kernel'], ['nodes']];
+
+/** The folders that are built on the core, each with the others that it may use. */
+const ENTRIES = {
+  testing: [],
+  persistence: [],
+  formats: [],
+  inspector: ['persistence'],
+  cli: ['persistence', 'formats', 'inspector'],
+};
+
+const NODE_ONLY = ['src/cli/**', 'src/inspector/server/**'];
+const NO_NODE = {
+  regex: `^(node:|(${builtinModules.join('|')})$)`,
+  message: 'This code also runs in browsers.',
+};
+
+const restrict = (scope, ...patterns) => ({
+  ...scope,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+/** Lets a folder import only these paths of the rest of src/. The way out of it differs with a file's depth. */
+function confine(folder, allowed) {
+  const message = `Imports run one way. Outside itself, ${folder}/ may import only ${allowed.join(', ')}`;
+  return [1, 2, 3, 4].flatMap((depth) => {
+    const files = `src/${folder}/${'*/'.repeat(depth - 1)}*.{ts,tsx}`;
+    const pattern = { regex: `^(\\.\\./){${depth}}(?!${allowed.join('|')})`, message };
+    return [
+      restrict({ files: [files] }, pattern),
+      restrict({ files: [files], ignores: NODE_ONLY }, pattern, NO_NODE),
+    ];
+  });
+}
+
+const coreRules = LAYERS.flatMap((layer, level) =>
+  layer.flatMap((folder) => {
+    const allowed = LAYERS.slice(0, level + 1)
+      .flat()
+      .map((name) => `${name}/`);
+    // The public types name those of the blackboard.
+    if (folder === 'api') allowed.push('blackboard/types.js', 'blackboard/queue.js');
+    return confine(folder, allowed);
+  }),
+);
+
+const entryRules = Object.entries(ENTRIES).flatMap(([folder, others]) => {
+  const allowed = ['index.js', 'internal.js', ...others.map((name) => `${name}/index.js`)];
+  return confine(folder, allowed);
+});
 
 export default defineConfig(
   globalIgnores(['**/dist/', 'coverage/', '.ci/snippets/']),
@@ -15,6 +68,12 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
     },
   },
+  coreRules,
+  entryRules,
+  restrict({ files: ['src/*.ts'] }, NO_NODE, {
+    regex: `^\\./(${Object.keys(ENTRIES).join('|')})/`,
+    message: 'The core imports no entry.',
+  }),
   {
     files: ['**/*.{js,cjs}'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
