@@ -11,7 +11,7 @@ export type { Values } from './blackboard/types.js';
 export { Flag, type AgentState, type Meter, type PendingReload } from './kernel/agent-state.js';
 export { LiveAgent } from './kernel/agent.js';
 export { Alarm, alarmAt, type Ring } from './kernel/alarms.js';
-export { close, nextOpen, widen } from './kernel/children.js';
+export { widen } from './kernel/children.js';
 export { pauseTime, resumeTime, setMeter, stepTime } from './kernel/debugging.js';
 export type { Engine } from './kernel/engine.js';
 export { blame } from './kernel/events.js';
@@ -29,12 +29,12 @@ export { decide, decideBeforeCut } from './kernel/outcomes.js';
 export { generatorOf, random, setGenerator } from './kernel/random.js';
 export { joinBoards, moveToCells } from './kernel/sharing.js';
 export { bindingOf, freshSlots } from './kernel/spawn.js';
-export type { Command, Input, Tap, WorkResult } from './kernel/tap.js';
+export type { Input, Tap, WorkResult } from './kernel/tap.js';
 export { checkNode, Description } from './kernel/tree/description.js';
 export { Source } from './kernel/tree/guard-spec.js';
 export { checkTree, Layout } from './kernel/tree/layout.js';
 export { NO_SLOT, type Place, type Site } from './kernel/tree/place.js';
-export { awaitFrame, Turn, turnOf } from './kernel/turns.js';
+export { awaitFrame, Turn } from './kernel/turns.js';
 export {
   Bit,
   Ending,
@@ -53,6 +53,8 @@ export { callHook, deliver, NEXT_FRAME } from './kernel/work/results.js';
 export { Task, taskOf } from './kernel/work/task.js';
 export { checkWorld, LiveWorld } from './kernel/world.js';
 
+export { nodeStateOf, type NodeState } from './node-state.js';
+
 export {
   checkCount,
   checkFunction,
@@ -63,7 +65,9 @@ export {
   suggestion,
 } from './support/checks.js';
 export { labelled, labelOfFunction } from './support/labels.js';
+export { phaseOfChild, PHASES } from './support/phases.js';
 export { printable } from './support/printable.js';
 export { isThenable } from './support/streams.js';
+export { isRecord } from './support/values.js';
 export type { FrameWaiter } from './time/frames.js';
 export type { Timer } from './time/timers.js';

@@ -17,6 +17,7 @@ import { Terminal } from './terminal.js';
 const POLL_INTERVAL = 200;
 /** The ms for which a tree that has ended rests, before it starts again. */
 const REST = 1000;
+/** How many different errors are printed. The tree starts again without end, and so might they. */
 const MAX_ERRORS = 100;
 
 /** How a tree file is rehearsed. */

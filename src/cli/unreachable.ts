@@ -3,7 +3,7 @@ import { endingsOf, givesWay, SELECTORS, SEQUENCES } from './endings.js';
 import type { Endings } from './endings.js';
 
 /** The first of some siblings that can never run. */
-export interface Unreachable {
+interface Unreachable {
   readonly place: Place;
   readonly message: string;
 }
@@ -15,7 +15,7 @@ function goesOn(kind: string, child: Endings): boolean {
 
 const titleOf = ({ kind: { name, kind } }: Place) => (name === undefined ? `the ${kind}` : `"${name}"`);
 
-function messageOf(place: Place, blocker: Place, { succeeds, fails }: Endings): string {
+function explain(place: Place, blocker: Place, { succeeds, fails }: Endings): string {
   const others = place.parent!.children.length - place.ordinal - 1;
   const subject = `${titleOf(place)}${others > 0 ? ` and the ${others} after it` : ''}`;
   const verb = succeeds ? 'fails' : fails ? 'succeeds' : 'ends';
@@ -32,7 +32,7 @@ export function findUnreachable(places: readonly Place[]): Unreachable[] {
       const next = children[child.ordinal + 1];
       const ending = endings[child.index]!;
       if (!next || goesOn(kind.kind, ending)) continue;
-      found.push({ place: next, message: messageOf(next, child, ending) });
+      found.push({ place: next, message: explain(next, child, ending) });
       return;
     }
   };

@@ -2,6 +2,7 @@ import type { NodeGuard } from '../api/contract.js';
 import type { AnyNode, Guard, GuardOptions, Named, Node } from '../api/nodes.js';
 import { checkChildren, Description, labelOf } from '../kernel/tree/description.js';
 import { checkOptions, isTime, refuse } from '../support/checks.js';
+import { isRecord } from '../support/values.js';
 
 /** Checks the names of a node's options. Returns how to name the node in further errors. */
 export function checkNamed(kind: string, options: Named, others: readonly string[] = []): string {
@@ -11,8 +12,8 @@ export function checkNamed(kind: string, options: Named, others: readonly string
     );
   }
   const label = labelOf(kind, (options as Named | null)?.name);
-  if (typeof options !== 'object' || options === null || Array.isArray(options))
-    checkOptions(label, options, []);
+  // Every node passes here, so `checkOptions` is called only to word a fault.
+  if (!isRecord(options)) checkOptions(label, options, []);
   for (const name in options)
     if (name !== 'name' && !others.includes(name)) checkOptions(label, options, ['name', ...others]);
   return label;

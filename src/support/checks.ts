@@ -1,12 +1,13 @@
 import { closest } from 'fastest-levenshtein';
+import { isRecord } from './values.js';
 
 /** A short description of any value, for error messages. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
   if (Array.isArray(value)) return 'an array';
-  if (typeof value === 'object' && value !== null && 'definition' in value) return 'a node';
-  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+  if (isRecord(value)) return 'definition' in value ? 'a node' : 'an object';
+  return String(value);
 }
 
 /** The message of anything that was thrown. */
@@ -56,8 +57,7 @@ export function checkFunction(subject: string, value: unknown): void {
 
 /** Refuses anything but an object that is no array. */
 export function checkObject(subject: string, value: unknown): asserts value is object {
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
-    refuse(subject, 'an object', value);
+  if (!isRecord(value)) refuse(subject, 'an object', value);
 }
 
 /** Refuses a misspelt option, which would otherwise be ignored in silence. */

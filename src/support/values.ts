@@ -2,3 +2,8 @@
 export function isSame(a: unknown, b: unknown): boolean {
   return a === b ? a !== 0 || 1 / a === 1 / (b as number) : a !== a && b !== b;
 }
+
+/** Whether a value is an object that is no array. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -8,7 +8,7 @@ export interface Cue {
 }
 
 /** What scripted leaves note about one agent. */
-export class Backstage {
+class Backstage {
   readonly calls: string[] = [];
   /** Oldest first. */
   readonly cues = new Set<Cue>();

@@ -1,5 +1,5 @@
 /** Refuses anything but a whole number of frames. */
-export function checkCount(caller: string, count: number): void {
+export function checkFrames(caller: string, count: number): void {
   if (!(Number.isInteger(count) && count >= 0))
     throw new TypeError(`${caller}: count must be a whole number, 0 or more, not ${String(count)}.`);
 }

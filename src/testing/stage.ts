@@ -2,7 +2,7 @@ import { createWorld } from '../index.js';
 import type { SpawnOptions, Tree, WithSelf, World, WorldError, WorldOptions } from '../index.js';
 import { follow } from './actor.js';
 import type { Actor } from './actor.js';
-import { checkCount } from './checks.js';
+import { checkFrames } from './checks.js';
 
 /** A world for one test. */
 export interface Stage {
@@ -41,7 +41,7 @@ export function createStage(options: WorldOptions = {}): Stage {
     advance: (ms) => world.advance(ms),
 
     frames(count = 1, dt = 10) {
-      checkCount('frames', count);
+      checkFrames('frames', count);
       for (let frame = 0; frame < count; frame++) world.advance(dt);
     },
 

@@ -2,7 +2,7 @@ import { NEVER, map, timer } from 'rxjs';
 import { RUNNING, SUCCESS } from '../index.js';
 import type { Context, Hook, Result, Work } from '../index.js';
 import { backstageOf } from './backstage.js';
-import { checkCount } from './checks.js';
+import { checkFrames } from './checks.js';
 
 /** A hook that fits any phase of any action. */
 export type ScriptedHook = (ctx: Pick<Context<unknown>, 'scheduler' | 'agentId'>) => Work;
@@ -22,7 +22,7 @@ export function takes(ms: number, result: Result | boolean = SUCCESS): ScriptedH
 
 /** Work that asks for `count` more frames, then ends with `result`. Work that is cut short counts afresh. */
 export function takesFrames(count: number, result: Result | boolean = SUCCESS): ScriptedHook {
-  checkCount('takesFrames', count);
+  checkFrames('takesFrames', count);
   // Each piece of work has a context of its own, so no two agents or activations share a count.
   const framesAsked = new WeakMap<object, number>();
   return (ctx) => {

@@ -28,7 +28,7 @@ function describeRange([min, max]: BuiltIn['children']): string {
 }
 
 /** A host's node under the file's label. One with no name of its own takes the one that it was supplied by. */
-function labelled(node: FileNode, { name, id }: Usage): FileNode {
+function renamed(node: FileNode, { name, id }: Usage): FileNode {
   const { definition } = checkNode(id, node);
   const wanted = name ?? definition.name ?? id;
   return wanted === definition.name ? node : defineNode({ ...definition, name: wanted });
@@ -125,7 +125,7 @@ export class Assembler {
     this.doubt(use, model);
     const node = build.supplied(element, need, ports, children.map(unskipped), others);
     const isShared = use.name === undefined && node === build.supplyOf(id);
-    const named = (isShared && this.shared.get(id)) || labelled(node, use);
+    const named = (isShared && this.shared.get(id)) || renamed(node, use);
     if (isShared) this.shared.set(id, named);
     return { node: named, isInstant: isCondition };
   }

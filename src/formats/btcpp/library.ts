@@ -1,4 +1,5 @@
 import type { Build } from '../loading/build.js';
+import { emptyOutline } from '../loading/expansion.js';
 import type { Outline } from '../loading/expansion.js';
 import { Includes } from '../loading/includes.js';
 import type { SourceFile } from '../loading/source.js';
@@ -14,7 +15,7 @@ export interface Definition {
 }
 
 /** The tags that say what sort of node an element is, and leave its name to `ID`. */
-export const CATEGORIES: ReadonlySet<string> = new Set(['Action', 'Condition', 'Control', 'Decorator']);
+const CATEGORIES: ReadonlySet<string> = new Set(['Action', 'Condition', 'Control', 'Decorator']);
 
 const SECTIONS = ['BehaviorTree', 'include', 'TreeNodesModel'];
 /** The name of a tree that has no `ID`. */
@@ -78,7 +79,7 @@ export class Library {
   /** The size and depth of a tree, and its calls of others. */
   outline(id: string): Outline {
     const at = this.trees.get(id)!.element;
-    const outline = { at, size: 0, depth: 0, calls: [] as Outline['calls'][number][] };
+    const outline = emptyOutline(at);
     const visit = (element: Element, depth: number) => {
       const called = this.calledBy(element);
       // A call gives each of the subtree's default ports a key, which costs as much as a node.

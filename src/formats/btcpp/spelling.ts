@@ -1,5 +1,5 @@
 import type { Build } from '../loading/build.js';
-import { isSlipFor, nearest } from '../loading/spelling.js';
+import { isSlipFor, nearest, unknownKey } from '../loading/spelling.js';
 import type { KeyUses } from './board.js';
 
 /** How many pairs of keys are compared in search of slips. Only generated files have more. */
@@ -18,8 +18,7 @@ export function checkKeys(uses: KeyUses, hostNames: readonly string[], build: Bu
   const written = [...uses].filter(([, use]) => use.mayBeWritten).map(([name]) => name);
   for (const [name, { at }] of uses.size * hostNames.length > MAX_COMPARISONS ? [] : uses) {
     const hint = slipHint(name, hostNames);
-    if (hint)
-      build.error(at, `Unknown key "${name}".${hint} If it is a new key, give it a default in "blackboard".`);
+    if (hint) build.error(at, unknownKey(name, hint));
   }
   for (const [name, { at, mayBeWritten }] of uses.size * written.length > MAX_COMPARISONS ? [] : uses) {
     const hint = !mayBeWritten && slipHint(name, written);

@@ -1,5 +1,5 @@
 import type { Agent, AnyNode, Outcome, State, Tree } from '../../index.js';
-import { Description, Layout, LiveAgent, outcomeOf, refuse, STATES, stageOf } from '../../internal.js';
+import { Description, Layout, LiveAgent, nodeStateOf, phaseOfChild, refuse } from '../../internal.js';
 
 /** A tree, a node or a live agent, with any keys. */
 export type Drawable = Pick<Tree<unknown>, 'name'> | AnyNode | Pick<Agent<unknown>, 'id' | 'state'>;
@@ -25,10 +25,9 @@ function rootOf(subject: Drawable): Description {
 }
 
 function statusOf(agent: LiveAgent, index: number): Figure['status'] {
-  const word = agent.word(agent.binding.layout.places[index]!);
-  const state = STATES[stageOf(word)];
+  const { state, outcome } = nodeStateOf(agent.word(agent.binding.layout.places[index]!));
   if (state === 'none') return undefined;
-  return state === 'done' ? outcomeOf(word) : state;
+  return state === 'done' ? outcome : state;
 }
 
 /** The figure of the root, and through it of every node. */
@@ -36,14 +35,13 @@ export function figureOf(subject: Drawable): Figure {
   let count = 0;
   const visit = ({ kind, definition, children }: Description, phase?: string): Figure => {
     const index = count++;
-    const phases = Object.entries(definition.phases ?? {});
     return {
       index,
       kind,
       name: definition.name,
       phase,
       status: subject instanceof LiveAgent ? statusOf(subject, index) : undefined,
-      children: children.map((child, at) => visit(child, phases.find(([, work]) => work === at)?.[0])),
+      children: children.map((child, at) => visit(child, phaseOfChild(definition.phases, at))),
     };
   };
   return visit(rootOf(subject));

@@ -8,18 +8,18 @@ import { ExpressionError } from './terms.js';
 import type { Syntax, Term } from './terms.js';
 
 /** What a name stands for: a key, a constant, or something that is read from `ctx`. */
-export type Meaning<C> = string | { readonly constant: unknown } | { readonly read: Evaluate<C> };
+type Meaning<C> = string | { readonly constant: unknown } | { readonly read: Evaluate<C> };
 
 /** Gives a name its meaning. `offset` is within the expression. */
-export type Names<C> = (name: string, offset: number, isWrite: boolean) => Meaning<C>;
+type Names<C> = (name: string, offset: number, isWrite: boolean) => Meaning<C>;
 
 /** What a script that assigns must be given as its `ctx`: the blackboard whose values are its `bb`. */
-export interface Writer {
+interface Writer {
   set(key: string, value: unknown): void;
 }
 
 /** A compiled expression, with the keys that it may read and write. */
-export interface Expression<C> {
+interface Expression<C> {
   readonly evaluate: Evaluate<C>;
   readonly reads: ReadonlySet<string>;
   readonly writes: ReadonlySet<string>;

@@ -1,4 +1,4 @@
-export { compileExpression, type Expression, type Meaning, type Names, type Writer } from './compile.js';
+export { compileExpression } from './compile.js';
 export type { Evaluate } from './operators.js';
 export { isScriptTrue } from './script-operators.js';
 export { ExpressionError } from './terms.js';

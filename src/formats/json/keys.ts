@@ -2,7 +2,7 @@ import type { Build } from '../loading/build.js';
 import type { Json } from '../loading/json-reader.js';
 import { MAX_NODES } from '../loading/limits.js';
 import type { Spot } from '../loading/source.js';
-import { isSlipFor, nearest } from '../loading/spelling.js';
+import { isSlipFor, nearest, unknownKey } from '../loading/spelling.js';
 
 /** How many pairs of names are compared in search of slips. Only generated files have more. */
 const MAX_COMPARISONS = 250_000;
@@ -62,8 +62,7 @@ export class Keys {
     const candidates = known.length * unknown.length <= MAX_COMPARISONS ? known : [];
     for (const [name, { json, offset, isList }] of unknown) {
       if (isDeclared || candidates.some((meant) => isSlipFor(name, meant))) {
-        const mend = 'If it is a new key, give it a default in "blackboard".';
-        build.error(spotWithin(json, offset), `Unknown key "${name}".${nearest(name, known)} ${mend}`);
+        build.error(spotWithin(json, offset), unknownKey(name, nearest(name, known)));
       } else build.useKey(name, isList ? [] : undefined);
     }
   }

@@ -1,3 +1,4 @@
+import { emptyOutline } from '../loading/expansion.js';
 import type { Outline } from '../loading/expansion.js';
 import type { Json } from '../loading/json-reader.js';
 import { membersOf, visitNodes } from './fields.js';
@@ -5,7 +6,7 @@ import { typeNamed } from './table.js';
 
 /** Measures a tree as it is written, and finds the subtrees that it calls. */
 export function outlineOf(root: Json): Outline {
-  const outline = { at: root, size: 0, depth: 0, calls: [] as Outline['calls'][number][] };
+  const outline = emptyOutline(root);
   const visit = (json: Json, above: number) => {
     const members = membersOf(json);
     const type = members.get('type')?.value;

@@ -19,7 +19,7 @@ import type { Field, Fields, Reader, ValuesOf } from './fields.js';
 import * as v from './values.js';
 
 /** One type of node. Checking, translation and the JSON Schema all go by these. */
-export interface NodeType {
+interface NodeType {
   readonly summary: string;
   readonly shape: Field<Values>;
   readonly make: (values: Values, reader: Reader, json: Json) => FileNode;

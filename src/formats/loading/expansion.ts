@@ -5,11 +5,14 @@ import type { Spot } from './source.js';
 /** The extent of one named tree, without that of the subtrees that it calls. */
 export interface Outline {
   readonly at: Spot;
-  readonly size: number;
-  readonly depth: number;
+  size: number;
+  depth: number;
   /** `depth` is the number of levels above the subtree's root. */
-  readonly calls: readonly { readonly name: string; readonly at: Spot; readonly depth: number }[];
+  readonly calls: { readonly name: string; readonly at: Spot; readonly depth: number }[];
 }
+
+/** An outline for a dialect to fill in as it goes through a tree. */
+export const emptyOutline = (at: Spot): Outline => ({ at, size: 0, depth: 0, calls: [] });
 
 /** The message for a tree that is nested too deep. */
 export const TOO_DEEP = `The tree is nested more than ${MAX_DEPTH} deep.`;

@@ -46,3 +46,8 @@ export function nearest(name: string, known: Iterable<string>): string {
   const inOtherCase = names.filter((other) => other.toLowerCase() === name.toLowerCase());
   return suggestion(name, inOtherCase.length > 0 ? inOtherCase : names);
 }
+
+/** The message for a key that the file uses and nothing declares. */
+export function unknownKey(name: string, hint: string): string {
+  return `Unknown key "${name}".${hint} If it is a new key, give it a default in "blackboard".`;
+}

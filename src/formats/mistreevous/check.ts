@@ -3,7 +3,7 @@ import { ATTRIBUTES, GUARDS, nameOf, SHAPES } from './syntax.js';
 import type { Attribute, Clause, Definition, Shape } from './syntax.js';
 
 /** Is told of one fault. */
-export type Complain = (offset: number, message: string) => void;
+type Complain = (offset: number, message: string) => void;
 
 /** Tells of all that is wrong with one node, leaving its children aside. */
 export function checkDefinition(node: Definition, isTop: boolean, complain: Complain): void {

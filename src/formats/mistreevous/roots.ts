@@ -1,6 +1,6 @@
 import { suggestion } from '../../internal.js';
 import type { Build } from '../loading/build.js';
-import { checkExpansion } from '../loading/expansion.js';
+import { checkExpansion, emptyOutline } from '../loading/expansion.js';
 import type { Outline } from '../loading/expansion.js';
 import type { SourceFile } from '../loading/source.js';
 import { checkDefinition } from './check.js';
@@ -59,15 +59,14 @@ export class Roots {
 
   private survey(root: Definition): Outline {
     const { source } = this;
-    const calls: Outline['calls'][number][] = [];
-    const outline = { at: { source, offset: root.offset }, size: 0, depth: 0, calls };
+    const outline = emptyOutline({ source, offset: root.offset });
     const visit = (node: Definition, depth: number) => {
       checkDefinition(node, node === root, (offset, message) => this.fault(node, message, offset));
       // Guards and callbacks become nodes too.
       outline.size += 1 + node.attributes.length;
       outline.depth = Math.max(outline.depth, depth + 1);
       if (node.type === 'branch' && !this.faulty.has(node))
-        calls.push({ name: nameOf(node)!, at: { source, offset: node.offset }, depth });
+        outline.calls.push({ name: nameOf(node)!, at: { source, offset: node.offset }, depth });
       for (const child of node.children) visit(child, depth + 1);
     };
     visit(root, 0);

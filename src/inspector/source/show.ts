@@ -2,7 +2,7 @@ import { Queue } from '../../internal.js';
 import type { Shown } from '../protocol.js';
 
 /** The most characters of a value or a message that are shown. */
-export const MAX_TEXT = 1000;
+const MAX_TEXT = 1000;
 const MAX_DEPTH = 20;
 /** Turning a larger one into digits takes more than linear time. */
 const MAX_BIGINT = 10n ** 300n;

@@ -1,5 +1,5 @@
 import type { State } from '../../index.js';
-import { isAtRest, labelOfFunction, outcomeOf, Source, Stage, stageOf, STATES } from '../../internal.js';
+import { isAtRest, labelOfFunction, nodeStateOf, phaseOfChild, Source } from '../../internal.js';
 import type { AgentState, Layout, Place, Site } from '../../internal.js';
 import type { AgentRow, Baseline, TreeNode } from '../protocol.js';
 import { clip } from './show.js';
@@ -18,22 +18,16 @@ export function nodesOf({ places }: Layout): TreeNode[] {
   return places.map(({ parent, info, ordinal, sites }) => ({
     ...info,
     parent: parent?.index ?? -1,
-    phase: Object.entries(parent?.kind.phases ?? {}).find(([, work]) => work === ordinal)?.[0],
+    phase: phaseOfChild(parent?.kind.phases, ordinal),
     guards: sites.map(sourceOf),
   }));
 }
 
-const stateOf = (agent: AgentState, place: Place): State => STATES[stageOf(agent.word(place))]!;
+const stateOf = (agent: AgentState, place: Place): State => nodeStateOf(agent.word(place)).state;
 
 /** The state of each of an agent's nodes. */
 export function statesOf(agent: AgentState): Baseline['states'] {
-  return agent.binding.layout.places.map((place) => {
-    const word = agent.word(place);
-    return {
-      state: stateOf(agent, place),
-      outcome: stageOf(word) === Stage.Done ? outcomeOf(word) : undefined,
-    };
-  });
+  return agent.binding.layout.places.map((place) => nodeStateOf(agent.word(place)));
 }
 
 /** An agent in the list. What it is doing is found by going down through nodes that are not suspended. */

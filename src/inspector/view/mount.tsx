@@ -8,7 +8,7 @@ import { timeline } from './styles/timeline.js';
 import { tree } from './styles/tree.js';
 
 /** A view that is on a page. */
-export interface View {
+interface View {
   /** Watches an agent. */
   select(agentId: string): void;
   /** Stops listening, and takes the view off the page. */

@@ -1,7 +1,7 @@
 import type { AnyNode, Child, Named, Node, Parent, Phase } from '../../api/nodes.js';
 import { checkNode, defineNode } from '../../kernel/tree/description.js';
+import { PHASES } from '../../support/phases.js';
 import { checkNamed } from '../arguments.js';
-import { PHASES } from '../leaves/action.js';
 
 /** An action whose phases are whole subtrees: sit down and order, drink, stand up and say goodbye. */
 export function lifecycle<

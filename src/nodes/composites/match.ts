@@ -1,6 +1,7 @@
 import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
 import { checkNode, defineNode, Description } from '../../kernel/tree/description.js';
 import { refuse } from '../../support/checks.js';
+import { isRecord } from '../../support/values.js';
 import { checkNamed } from '../arguments.js';
 import { checkPreempt, NONE } from './preempt.js';
 import type { Reading } from './scores.js';
@@ -31,7 +32,7 @@ export function match<
   } = {},
 ): Parent<B, S, M[keyof M] | O | Node<G, GS>> {
   const label = checkNamed('match', options, ['otherwise', 'preempt']);
-  if (typeof cases !== 'object' || !cases || Array.isArray(cases) || cases instanceof Description)
+  if (!isRecord(cases) || cases instanceof Description)
     refuse(`${label}: the cases`, 'an object with a node for each value', cases);
   const { name, otherwise, preempt = 'stop' } = options;
   checkPreempt(label, preempt);

@@ -5,9 +5,11 @@ import { refuse } from '../../support/checks.js';
 /** In place of a child's index. */
 export const NONE = -1;
 
+const isPreempt = (how: unknown): how is Preempt => how === 'stop' || how === 'suspend' || how === 'abort';
+
 /** Refuses anything that is no `PreemptRule`. */
 export function checkPreempt(label: string, rule: unknown): void {
-  if (typeof rule === 'function' || rule === 'stop' || rule === 'suspend' || rule === 'abort') return;
+  if (typeof rule === 'function' || isPreempt(rule)) return;
   refuse(`${label}: preempt`, "'stop', 'suspend', 'abort' or a function", rule);
 }
 
@@ -35,7 +37,6 @@ export function displacement<B, M>(
   if (rival === NONE) return undefined;
   if (typeof rule !== 'function') return rule;
   const how = rule(n.childInfo(active), n.childInfo(rival), n.values);
-  if (how !== 'stop' && how !== 'suspend' && how !== 'abort')
-    refuse('preempt', "'stop', 'suspend' or 'abort'", how);
+  if (!isPreempt(how)) refuse('preempt', "'stop', 'suspend' or 'abort'", how);
   return !isLeaving || how === 'abort' ? how : undefined;
 }

@@ -1,10 +1,8 @@
 import type { Hook, Named, Node, Phase } from '../../api/nodes.js';
 import { defineNode, Description } from '../../kernel/tree/description.js';
 import { refuse } from '../../support/checks.js';
+import { PHASES } from '../../support/phases.js';
 import { checkNamed } from '../arguments.js';
-
-/** The phases, in the order in which a node meets them. */
-export const PHASES: readonly Phase[] = ['init', 'run', 'suspend', 'resume', 'stop'];
 
 const ACTION_OPTIONS = ['memory', 'stopTimeout', ...PHASES];
 

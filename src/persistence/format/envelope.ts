@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { describe, messageOf } from '../../internal.js';
 
 /** The kinds of stored data, each with the newest version that this release writes and reads. */
-export const VERSIONS = { snapshot: 1, agent: 1, recording: 1 } as const;
+const VERSIONS = { snapshot: 1, agent: 1, recording: 1 } as const;
 
 type Kind = keyof typeof VERSIONS;
 

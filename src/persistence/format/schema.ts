@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { isRecord, PHASES } from '../../internal.js';
 
 // The stored form of agents, version 1. Nodes and keys are named by their index in the snapshot's own table
 // of each tree, which gives their paths and ids; no slot number or bit of the kernel is ever stored.
@@ -7,8 +8,6 @@ import * as v from 'valibot';
 // commonest schemas are plain tests, or pick their option first.
 
 const isIndex = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
-const isRecord = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A position in one of the tables. */
 export const Index = v.custom<number>(isIndex, 'Expected a whole number, 0 or more');
@@ -29,14 +28,15 @@ const storedOr = <Other extends v.GenericSchema>(other: Other) =>
   v.lazy((value) => (isRecord(value) ? other : Stored));
 
 const SavedKey = storedOr(v.union([v.object({ cell: Index }), SavedError]));
+/** What a key holds: a value, a place in `cells`, or its stream's error. */
 export type SavedKey = v.InferOutput<typeof SavedKey>;
 
-/** When an alarm rings, or per-frame work is served. */
 const When = v.union([
   v.tuple([v.picklist(['timer', 'frame']), Time, Index]),
   v.tuple([v.literal('paused'), v.union([Time, v.literal('frame')])]),
   v.tuple([v.literal('never')]),
 ]);
+/** When an alarm rings, or per-frame work is served. */
 export type When = v.InferOutput<typeof When>;
 
 /** What an alarm is for. */
@@ -54,15 +54,17 @@ const SavedGuard = v.object({
   polled: v.optional(v.literal(true)),
   outdated: v.optional(v.picklist(['written', 'expired', 'elapsed'])),
 });
+/** A guard's last reading, and who waits on it. */
 export type SavedGuard = v.InferOutput<typeof SavedGuard>;
 
 const SavedWork = v.object({
   node: Index,
-  phase: v.picklist(['init', 'run', 'stop', 'suspend', 'resume']),
+  phase: v.picklist(PHASES),
   /** By a subtree, by a Promise or Observable, or each frame. */
   by: v.union([v.literal('subtree'), v.literal('async'), When]),
   resumed: v.boolean(),
 });
+/** A phase that is in flight. */
 export type SavedWork = v.InferOutput<typeof SavedWork>;
 
 /** Why a node stopped, or took over. */
@@ -102,9 +104,9 @@ const SavedTree = v.object({
   nodes: v.array(v.tuple([v.number(), v.string(), v.string(), v.nullable(v.string()), Index])),
   keys: v.array(v.string()),
 });
+/** A tree's shape, by which it is matched with another version of itself. */
 export type SavedTree = v.InferOutput<typeof SavedTree>;
 
-/** A key that is shared, or used as a queue. */
 const SavedCell = v.object({
   /** The serial of the board or agent that it belongs to. */
   owner: Index,
@@ -112,6 +114,7 @@ const SavedCell = v.object({
   value: v.optional(Stored),
   queue: v.optional(v.array(v.tuple([Stored, Time]))),
 });
+/** A key that is shared, or used as a queue. */
 export type SavedCell = v.InferOutput<typeof SavedCell>;
 
 /** What the agents of one snapshot or recording refer to. */

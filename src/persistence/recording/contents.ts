@@ -1,5 +1,6 @@
-import type { Evaluation, Outcome, State } from '../../index.js';
-import { outcomeOf, Stage, stageOf, STATES } from '../../internal.js';
+import type { Evaluation } from '../../index.js';
+import { nodeStateOf } from '../../internal.js';
+import type { NodeState } from '../../internal.js';
 import { entry as lookUp } from '../format/envelope.js';
 import type { SavedAgent, SavedTree } from '../format/schema.js';
 import { textToWord } from '../format/states.js';
@@ -8,12 +9,6 @@ import type { RecordingData } from './log.js';
 import type { Recording } from './recorder.js';
 import { Story } from './story.js';
 import type { RecordedStep } from './story.js';
-
-/** Where a node is in its lifecycle, and how it ended if it is done. */
-interface NodeState {
-  readonly state: State;
-  readonly outcome?: Outcome;
-}
 
 /** One agent of a recording, from its spawn or the start of the recording. */
 export interface RecordedAgent {
@@ -65,17 +60,9 @@ function treeOf({ name, nodes: saved }: SavedTree): RecordedAgent['tree'] {
   return { name, nodes };
 }
 
-function stateOf(text: string): NodeState {
-  const word = textToWord(text);
-  return {
-    state: STATES[stageOf(word)]!,
-    outcome: stageOf(word) === Stage.Done ? outcomeOf(word) : undefined,
-  };
-}
-
 function contentsOf(data: RecordingData): RecordingContents {
   const trees = data.tables.trees.map(treeOf);
-  const states = data.tables.states.map(stateOf);
+  const states = data.tables.states.map((text) => nodeStateOf(textToWord(text)));
   const agents: (RecordedAgent & { lastStates: Map<number, NodeState> })[] = [];
   const byId = new Map<string, (typeof agents)[number]>();
   const errors: RecordingContents['errors'][number][] = [];

@@ -17,12 +17,12 @@ import {
 
 const Id = v.string();
 
-/** A write goes to a shared key, or to a key of one agent. */
 const Target = v.union([Index, v.tuple([Id, Index])]);
+/** A write goes to a shared key, or to a key of one agent. */
 export type Target = v.InferOutput<typeof Target>;
 
-/** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
 const Outcome = v.union([v.picklist(['success', 'failure', 'waiting', 'frame']), SavedError]);
+/** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
 export type SavedOutcome = v.InferOutput<typeof Outcome>;
 
 /** What came from outside. `during` says that an agent was being served, so a hook or an observer did it. */
@@ -101,6 +101,7 @@ const Entry = v.variant('is', [
     value: v.optional(Stored),
   }),
 ]);
+/** One line of the log. */
 export type Entry = v.InferOutput<typeof Entry>;
 
 /** One kind of entry. */

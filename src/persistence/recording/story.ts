@@ -1,5 +1,5 @@
 import type { Cause, Outcome, State } from '../../index.js';
-import { Queue } from '../../internal.js';
+import { isRecord, Queue } from '../../internal.js';
 import type { QueueChange } from '../../internal.js';
 import { entry as lookUp } from '../format/envelope.js';
 import type { SavedAgent, SavedError, Stored } from '../format/schema.js';
@@ -70,9 +70,7 @@ export class Story {
     this.ids = lookUp(data.tables.trees, agent.tree, 'tree').keys;
     this.time = data.world.time;
     this.keys = agent.keys.map((key) =>
-      typeof key === 'object' && key !== null && 'cell' in key
-        ? this.cell(key.cell)
-        : { content: this.value(key) },
+      isRecord(key) && 'cell' in key ? this.cell(key.cell) : { content: this.value(key) },
     );
   }
 

@@ -17,7 +17,7 @@ import {
 } from '../../internal.js';
 import type { AgentState, Layout, PendingReload, Place } from '../../internal.js';
 import { Match } from '../snapshot/match.js';
-import { shapeOf } from '../snapshot/writer.js';
+import { shapeOf } from '../snapshot/shape.js';
 import type { AnyTree } from '../snapshot/options.js';
 import { transplant } from './transplant.js';
 

@@ -5,6 +5,7 @@ import {
   hasThrown,
   isAtRest,
   isLive,
+  isRecord,
   isUndecided,
   markStamp,
   NO_SLOT,
@@ -116,8 +117,7 @@ export class AgentLoader {
 
   private loadKey(key: Key, saved: SavedKey): void {
     const { agent, reader } = this;
-    if (typeof saved !== 'object' || saved === null || Array.isArray(saved))
-      agent.slots[key.slot] = reader.value(saved);
+    if (!isRecord(saved)) agent.slots[key.slot] = reader.value(saved);
     else if ('thrown' in saved) agent.slots[key.slot] = new Thrown(readError(saved));
     else {
       const cell = reader.cell(saved.cell);
@@ -149,8 +149,7 @@ export class AgentLoader {
     const site = match.place(saved.node)?.sites[saved.guard ?? 0];
     if (site === undefined) return;
     const { value, outdated } = saved;
-    if (typeof value !== 'object' || value === null || Array.isArray(value))
-      agent.slots[site.value] = reader.value(value);
+    if (!isRecord(value)) agent.slots[site.value] = reader.value(value);
     else agent.slots[site.value] = 'thrown' in value ? new Thrown(readError(value)) : SOME_OBJECT;
     // A stream's error is one object in both places, or reading it again would count as a change.
     const fed = site.hidden && agent.slots[site.hidden.slot];

@@ -1,7 +1,7 @@
 import type { Key, Layout, Place } from '../../internal.js';
 import { DamagedData, entry } from '../format/envelope.js';
 import type { SavedTree } from '../format/schema.js';
-import { roleOf, shapeOf } from './writer.js';
+import { roleOf, shapeOf } from './shape.js';
 
 /** Which nodes and keys of a saved tree live on in today's. A node does if its path, kind and phase are the same. */
 export class Match {

@@ -65,7 +65,7 @@ export function matters(agent: AgentState, site: Site): boolean {
 }
 
 /** Reads the watched guards again, since their code may have changed. Those that wait for a poll or a turn still do. */
-export function refreshGuards(agent: AgentState): void {
+function refreshGuards(agent: AgentState): void {
   for (const site of agent.binding.layout.sites) {
     const reads = agent.int(site.reads);
     if (reads & Reads.Outdated) {

@@ -38,7 +38,7 @@ export function saveWorld(
 }
 
 /** What loading takes, besides the data. */
-export interface Materials {
+interface Materials {
   trees: ReadonlyMap<string, Layout>;
   codec: Codec | undefined;
   self: ((id: string) => unknown) | undefined;

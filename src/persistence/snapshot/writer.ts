@@ -1,8 +1,9 @@
 import { Queue } from '../../internal.js';
-import type { Cell, Layout, Place } from '../../internal.js';
-import type { SavedCell, SavedTree, Tables } from '../format/schema.js';
+import type { Cell } from '../../internal.js';
+import type { SavedCell, Tables } from '../format/schema.js';
 import { wordToText } from '../format/states.js';
 import type { ValueWriter } from '../format/values.js';
+import { shapeOf } from './shape.js';
 
 /** Gives each distinct thing a number, and lists what stands for it. */
 class Table<Thing, Saved> {
@@ -43,24 +44,4 @@ export class Writer<Values extends ValueWriter = ValueWriter> {
     if (!(content instanceof Queue)) return { ...home, value: write(content) };
     return { ...home, queue: content.entries.map(({ item, time }) => [write(item), time]) };
   }
-}
-
-/** The phase whose work a node is, if its parent has phases. */
-export function roleOf({ parent, ordinal }: Place): string | null {
-  return Object.entries(parent?.kind.phases ?? {}).find(([, work]) => work === ordinal)?.[0] ?? null;
-}
-
-/** A tree's paths and keys, by which it is matched with another version of itself. */
-export function shapeOf({ name, places, keys }: Layout): SavedTree {
-  return {
-    name,
-    nodes: places.map((place) => [
-      place.parent?.index ?? -1,
-      place.segment,
-      place.kind.kind,
-      roleOf(place),
-      place.sites.length,
-    ]),
-    keys: keys.map(({ id }) => id),
-  };
 }

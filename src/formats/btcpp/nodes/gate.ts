@@ -16,7 +16,7 @@ export interface Rule {
 }
 
 /** What a gate remembers from one activation to the next, in keys of its own. */
-export interface GateState {
+interface GateState {
   readonly own: Values;
   readonly onEnter?: (blackboard: Blackboard<Values>) => void;
 }

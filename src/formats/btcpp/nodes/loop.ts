@@ -5,7 +5,7 @@ import { forecast, readinessOf, resultFor, SKIP_FLAG, SKIPPED, statusOf } from '
 import type { Call, Part, Setting, Status } from './status.js';
 
 /** When a loop goes round again. */
-export interface Rounds {
+interface Rounds {
   readonly after: Result;
   /** -1 is for ever. */
   readonly limit: Setting<number>;

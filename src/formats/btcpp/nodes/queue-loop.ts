@@ -5,7 +5,7 @@ import type { Verdict } from './gate.js';
 import type { Call, Part } from './status.js';
 
 /** Where a loop takes its items from, and what it does with them. */
-export interface QueueLoop {
+interface QueueLoop {
   /** A queue key, which the loop drains, or the items themselves. */
   readonly queue: string | readonly unknown[];
   /** Makes items of a key that holds text. */

@@ -14,10 +14,10 @@ import {
 import type { Call, Part, Setting, Status } from './status.js';
 
 /** How many children have ended in each way. */
-export type Counts = Record<Status, number>;
+type Counts = Record<Status, number>;
 
 /** A parallel's status, once the counts and its thresholds settle it. */
-export type Judge = (counts: Counts, thresholds: readonly number[]) => Status | undefined;
+type Judge = (counts: Counts, thresholds: readonly number[]) => Status | undefined;
 
 interface Memory extends Counts {
   /** The children that were skipped, and may yet run. */

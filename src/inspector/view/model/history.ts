@@ -2,7 +2,7 @@ import type { Happening, Report, TreeNode } from '../../protocol.js';
 import { Moment, type NodeState } from './moment.js';
 import { SwitchFinder } from './switches.js';
 
-const MOST_HAPPENINGS = 40_000;
+const MAX_HAPPENINGS = 40_000;
 // Dropping a quarter at a time keeps the cost of indexing what is left rare.
 const KEPT_HAPPENINGS = 30_000;
 
@@ -37,7 +37,7 @@ export class History {
     this.now = Math.max(this.now, now);
     if (happenings.length > 0) this.present = this.present.after(happenings);
     for (const happening of happenings) this.index(happening, this.happenings.push(happening) - 1);
-    if (this.happenings.length > MOST_HAPPENINGS) this.forgetOldest();
+    if (this.happenings.length > MAX_HAPPENINGS) this.forgetOldest();
   }
 
   /** The agent once everything at `time` had happened. */

@@ -2,7 +2,7 @@ import type { State } from '../../../index.js';
 import type { Breakpoint, ErrorRow, Link, Report, Request } from '../../protocol.js';
 import { Watched } from './watched.js';
 
-const MOST_ERRORS = 200;
+const MAX_ERRORS = 200;
 
 /** The pages of the details panel. */
 export type Tab = 'Why' | 'Node' | 'Costs' | 'Errors';
@@ -96,7 +96,7 @@ export class Store {
         else this.notice = `There is no agent “${report.id}”.`;
         break;
       case 'errors':
-        this.errors = [...this.errors, ...report.rows].slice(-MOST_ERRORS);
+        this.errors = [...this.errors, ...report.rows].slice(-MAX_ERRORS);
         break;
       case 'notice':
         this.notice = report.text;

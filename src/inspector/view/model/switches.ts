@@ -3,7 +3,7 @@ import type { Happening, TreeNode } from '../../protocol.js';
 type NodeEvent = Extract<Happening, { is: 'event' }>;
 
 /** A lifecycle event, with its number among all that has happened to the agent. */
-export type Numbered = NodeEvent & { readonly serial: number };
+type Numbered = NodeEvent & { readonly serial: number };
 
 /** One branch has handed over to a sibling. */
 export interface Switch {

@@ -5,7 +5,7 @@ import { Outline } from './outline.js';
 import type { Switch } from './switches.js';
 
 /** A larger tree opens with its idle branches folded and its quiet lanes hidden. */
-const MOST_NODES_IN_FULL = 30;
+const MAX_NODES_IN_FULL = 30;
 /** A branch counts as idle this long after its end, so that a quick loop does not make the tree flicker. */
 const IDLE_AFTER = 3000;
 
@@ -27,7 +27,7 @@ export class Watched {
     this.history = new History(agent);
     const isSameTree = JSON.stringify(previous?.history.nodes) === JSON.stringify(agent.nodes);
     const kept = isSameTree ? previous : undefined;
-    const isLarge = agent.nodes.length > MOST_NODES_IN_FULL;
+    const isLarge = agent.nodes.length > MAX_NODES_IN_FULL;
     this.outline = kept?.outline ?? new Outline(agent.nodes);
     this.selected = kept?.selected;
     this.foldsIdle = kept?.foldsIdle ?? isLarge;

@@ -1,14 +1,14 @@
 import type { AgentProps } from '../model/store.js';
 import { formatCount, formatGuard } from '../parts/format.js';
 
-const MOST_LISTED = 12;
+const MAX_LISTED = 12;
 
 /** Where the watched agent's time goes: its polled guards, and its costliest nodes. */
 export function Costs({ store, watched }: AgentProps) {
   const { outline, moment, history } = watched;
   const { evaluation } = history.agent;
   const polled = [...moment.guards.values()].filter(({ isPolled, isWatched }) => isPolled && isWatched);
-  const costliest = watched.costs.toSorted((a, b) => b.ms - a.ms).slice(0, MOST_LISTED);
+  const costliest = watched.costs.toSorted((a, b) => b.ms - a.ms).slice(0, MAX_LISTED);
   const select = (node: number) => store.handler(() => watched.select(node));
   return (
     <>

@@ -6,7 +6,7 @@ import type { Switch } from '../model/switches.js';
 import { formatDuration, formatGuard, formatTime } from '../parts/format.js';
 import { Icon, lookOf } from '../parts/icon.js';
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 const ENDINGS: Record<string, string> = {
   success: 'succeeded',
   failure: 'failed',
@@ -29,7 +29,7 @@ export function Why({ store, watched }: AgentProps) {
       {shown && <Story store={store} watched={watched} shown={shown} />}
       <h3>Switches</h3>
       {history.switches
-        .slice(-MOST_LISTED)
+        .slice(-MAX_LISTED)
         .reverse()
         .map((each) => (
           <button

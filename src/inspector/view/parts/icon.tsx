@@ -22,7 +22,7 @@ const STROKES = {
 };
 
 /** The name of a drawing. */
-export type IconName = keyof typeof STROKES;
+type IconName = keyof typeof STROKES;
 
 /** How a node is drawn: by its state or, once it is done, by its outcome. */
 export type Look = Exclude<State, 'done'> | Outcome;

@@ -20,7 +20,7 @@ export interface Box {
 }
 
 /** Where each visible node goes. */
-export type Layout = ReadonlyMap<number, Box>;
+type Layout = ReadonlyMap<number, Box>;
 
 function heightOf({ guards }: TreeNode): number {
   return TITLE_HEIGHT + GUARD_HEIGHT * Math.min(guards.length, GUARDS_ON_CARD);
