@@ -4,7 +4,7 @@ import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } fr
 import { defineNode } from '../../kernel/tree/description.js';
 import { checkCount } from '../../support/checks.js';
 import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
-import { nextRound, runWhenReady } from './forever.js';
+import { nextRound, runWhenReady } from './rounds.js';
 
 /** How often and how soon `retry` tries again. */
 export interface RetryOptions<B, S> extends Named {

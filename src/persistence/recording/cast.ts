@@ -10,18 +10,15 @@ import {
 } from '../../internal.js';
 import type { Key, LiveAgent, Place, QueueChange, Store, WorkResult } from '../../internal.js';
 import { DamagedData, entry } from '../format/envelope.js';
-import type { SavedAgent, SavedError, Stored } from '../format/schema.js';
+import type { SavedAgent, Stored } from '../format/schema.js';
 import { readError } from '../format/values.js';
 import { AgentLoader } from '../snapshot/load-agent.js';
 import type { Match } from '../snapshot/match.js';
 import type { Reader } from '../snapshot/reader.js';
 import { blankAgent } from '../snapshot/world.js';
 import { overwrite } from './in-place.js';
+import { isError } from './log.js';
 import type { InputEntry, SavedOutcome, Target } from './log.js';
-
-/** Whether something stored is an error. */
-export const isError = (stored: unknown): stored is SavedError =>
-  typeof stored === 'object' && stored !== null && 'thrown' in stored;
 
 /** How recorded work came out. */
 export function resultOf(outcome: SavedOutcome): WorkResult {

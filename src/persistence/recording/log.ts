@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { STATES } from '../../internal.js';
+import { isRecord, STATES } from '../../internal.js';
 import { DamagedData, unseal } from '../format/envelope.js';
 import {
   AlarmKind,
@@ -131,3 +131,11 @@ const OTHERS: ReadonlySet<string> = new Set(['time', 'visit', 'work', 'duration'
 /** Whether an entry came from outside. */
 export const isInput = (entry: Entry | undefined): entry is InputEntry =>
   entry !== undefined && !OTHERS.has(entry.is);
+
+/** Whether something stored is an error. */
+export const isError = (stored: unknown): stored is SavedError => isRecord(stored) && 'thrown' in stored;
+
+/** The word that is logged in place of a guard's value, if that is an object which the log does not hold. */
+export function tokenOf(value: EntryOf<'guard'>['value']): 'same' | 'object' | undefined {
+  return Array.isArray(value) && typeof value[0] === 'string' ? value[0] : undefined;
+}

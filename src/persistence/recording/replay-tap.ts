@@ -1,11 +1,21 @@
 import { Ending, hasRead, hasThrown, outcomeOf, Reads, Source, Stage, STATES } from '../../internal.js';
-import type { AgentState, Key, Place, Site, Store, Tap, Task, WorkResult } from '../../internal.js';
+import type {
+  AgentState,
+  Key,
+  NodeState,
+  Place,
+  Site,
+  Store,
+  Tap,
+  Task,
+  WorkResult,
+} from '../../internal.js';
 import type { Stored } from '../format/schema.js';
 import { readError } from '../format/values.js';
-import { isError, resultOf } from './cast.js';
+import { resultOf } from './cast.js';
 import type { Cast } from './cast.js';
 import { Divergence } from './divergence.js';
-import { isInput } from './log.js';
+import { isError, isInput, tokenOf } from './log.js';
 import type { Entry, EntryOf } from './log.js';
 
 /** What a guard that reads more than keys last gave. */
@@ -33,13 +43,13 @@ export class ReplayTap implements Tap {
   }
 
   event(agent: AgentState, place: Place, stage: Stage): void {
-    const state = STATES[stage];
+    const state = STATES[stage]!;
     const outcome = stage === Stage.Done ? outcomeOf(agent.word(place)) : undefined;
     const entry = this.take(
       'event',
       (e) => this.isAt(agent, e, place) && e.state === state && e.outcome === outcome,
     );
-    if (!entry) this.diverge(agent, place, `${place.info.path} ${outcome ? `done (${outcome})` : state}`);
+    if (!entry) this.diverge(agent, place, describeEvent(place.info.path, { state, outcome }));
   }
 
   work({ agent, place, phase }: Task): WorkResult {
@@ -99,7 +109,7 @@ export class ReplayTap implements Tap {
       entry && 'node' in entry && !isInput(entry) && entry.is !== 'visit'
         ? this.cast.match(agent.id).pathOf(entry.node)
         : undefined;
-    const text = describe(entry, recorded);
+    const text = describeEntry(entry, recorded);
     this.divergence ??= new Divergence(
       agent.gate.clock.time,
       agent.id,
@@ -126,7 +136,7 @@ export class ReplayTap implements Tap {
   private knownOf(agent: AgentState, site: Site, { value, reads, blind }: EntryOf<'guard'>): Known {
     const keys = reads.flatMap((index) => this.cast.match(agent.id).keys[index] ?? []);
     if (isError(value)) return { value: readError(value), threw: true, keys, isBlind: blind };
-    const token = Array.isArray(value) && typeof value[0] === 'string' ? value[0] : undefined;
+    const token = tokenOf(value);
     const object = (token === 'same' && agent.slots[site.value]) || {};
     return {
       value: token ? object : this.cast.reader.value(value as Stored),
@@ -144,8 +154,12 @@ function cached(agent: AgentState, site: Site): Known {
   return { value: hasThrown(value) ? value.error : value, threw: hasThrown(value), keys, isBlind: true };
 }
 
-function describe(entry: Entry | undefined, path: string | undefined): string {
-  if (entry?.is === 'event') return `${path} ${entry.outcome ? `done (${entry.outcome})` : entry.state}`;
+function describeEvent(path: string | undefined, { state, outcome }: NodeState): string {
+  return `${path} ${outcome ? `done (${outcome})` : state}`;
+}
+
+function describeEntry(entry: Entry | undefined, path: string | undefined): string {
+  if (entry?.is === 'event') return describeEvent(path, entry);
   if (entry?.is === 'work') return `the ${entry.phase} work of ${path}`;
   if (entry?.is === 'guard') return `the guard of ${path} is read`;
   if (entry?.is === 'duration') return 'a duration is worked out';

@@ -145,10 +145,10 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
 
   const { world, reader, agents } = loadWorld(start, tables, { trees, codec, self }, { clock: 'manual' });
   const cast = new Cast(reader, self);
-  const tap = new ReplayTap([], cast);
   // It stays busy for good, so that it serves only what the log says.
   world.engine.enter();
-  world.engine.tap = tap;
+  // Guards' objects are got back under an empty log, so that reading them uses up no entry.
+  world.engine.tap = new ReplayTap([], cast);
   agents.forEach((agent, index) => {
     cast.enlist(agent, start.agents[index]!);
     for (const site of agent.binding.layout.sites) {
@@ -156,7 +156,7 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
         adoptObject(agent, site);
     }
   });
-  world.engine.tap = new ReplayTap(log, cast);
+  const tap = (world.engine.tap = new ReplayTap(log, cast));
   const end = log.findLast((entry) => entry.is === 'time');
-  return new Player(world, end?.time ?? start.time, world.engine.tap as ReplayTap, cast);
+  return new Player(world, end?.time ?? start.time, tap, cast);
 }

@@ -4,8 +4,8 @@ import type { QueueChange } from '../../internal.js';
 import { entry as lookUp } from '../format/envelope.js';
 import type { SavedAgent, SavedError, Stored } from '../format/schema.js';
 import { decodePool, readError, readValue } from '../format/values.js';
-import { isError } from './cast.js';
 import { overwrite } from './in-place.js';
+import { isError, tokenOf } from './log.js';
 import type { Entry, EntryOf, RecordingData, Target } from './log.js';
 
 /** One thing that a recording tells of an agent. Nodes are named by index, and keys by id. A queue's value is an object with its `size` and `items`. */
@@ -169,13 +169,12 @@ export class Story {
   }
 
   private guardStep({ node, guard, value, reads }: EntryOf<'guard'>): RecordedStep {
-    const isObject = Array.isArray(value) && typeof value[0] === 'string';
     return {
       is: 'guard',
       time: this.time,
       node,
       guard,
-      value: isObject ? NOT_RECORDED : this.value(value as Stored),
+      value: tokenOf(value) ? NOT_RECORDED : this.value(value as Stored),
       threw: isError(value),
       keys: reads.map((index) => lookUp(this.ids, index, 'key')),
     };

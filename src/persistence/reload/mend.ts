@@ -145,8 +145,7 @@ function recount(agent: AgentState, place: Place): void {
 /** Moves a node on that has nothing left to wait for. */
 function moveOn(agent: AgentState, place: Place, hadGap: boolean): void {
   const word = agent.word(place);
-  const stage = stageOf(word);
-  if (stage === Stage.Stopping || stage === Stage.Suspending) {
+  if (isLeaving(word)) {
     if (hadGap) proceed(agent, place);
   } else if (!isLive(word)) {
     return;

@@ -17,8 +17,8 @@ import {
 } from '../../internal.js';
 import type { AgentState, Layout, PendingReload, Place } from '../../internal.js';
 import { Match } from '../snapshot/match.js';
-import { shapeOf } from '../snapshot/shape.js';
 import type { AnyTree } from '../snapshot/options.js';
+import { shapeOf } from '../snapshot/shape.js';
 import { transplant } from './transplant.js';
 
 /** The way from one version of a tree to the next. */

@@ -1,5 +1,5 @@
 import type { Tree } from '../../index.js';
-import { checkTree, refuse } from '../../internal.js';
+import { checkTree, LiveAgent, refuse } from '../../internal.js';
 import type { Engine, Layout } from '../../internal.js';
 import type { Codec } from '../format/values.js';
 
@@ -36,6 +36,13 @@ export function checkNames(layouts: Iterable<Layout>): void {
     }
     seen.set(layout.name, layout);
   }
+}
+
+/** Refuses anything but an agent that has not been destroyed. */
+export function checkAgent(subject: string, agent: unknown): LiveAgent {
+  if (!(agent instanceof LiveAgent)) refuse(subject, 'an agent', agent);
+  if (agent.closed) throw new Error(`${subject}, "${agent.id}", is destroyed.`);
+  return agent;
 }
 
 /** Refuses to look at a world in the middle of a call. */

@@ -9,16 +9,15 @@ import {
   connectAll,
   generatorOf,
   joinBoards,
-  LiveAgent,
   refuse,
 } from '../../internal.js';
-import type { Values } from '../../internal.js';
+import type { LiveAgent, Values } from '../../internal.js';
 import { seal, unseal } from '../format/envelope.js';
 import type { Envelope } from '../format/envelope.js';
 import { SavedAgent, Tables } from '../format/schema.js';
 import { decodePool, ValueEncoder } from '../format/values.js';
 import { AgentLoader } from './load-agent.js';
-import { checkSettled, treesByName } from './options.js';
+import { checkAgent, checkSettled, treesByName } from './options.js';
 import type { LoadOptions, SaveOptions } from './options.js';
 import { Reader } from './reader.js';
 import { revive } from './revive.js';
@@ -40,13 +39,6 @@ export interface RestoreAgentOptions<B = Values> extends LoadOptions {
 }
 
 const Body = v.object({ time: v.number(), agent: SavedAgent, tables: Tables });
-
-/** Refuses anything but an agent that has not been destroyed. */
-export function checkAgent(subject: string, agent: unknown): LiveAgent {
-  if (!(agent instanceof LiveAgent)) refuse(subject, 'an agent', agent);
-  if (agent.closed) throw new Error(`${subject}, "${agent.id}", is destroyed.`);
-  return agent;
-}
 
 /** Refuses sensors that would not connect, by trying their options on a board of no account. It subscribes to none. */
 function checkSensors(agent: LiveAgent, sensors: Sensors<Values>): void {

@@ -13,7 +13,7 @@ export const SKIPPED = 'skipped';
 /** How a node of this dialect ends. */
 export type Status = Result | typeof SKIPPED;
 
-/** The `kept` of every node that raises or takes the flag. */
+/** The `kept` of every node that raises or takes the flag. cli/endings.ts knows such nodes by this tag. */
 export const SKIP_FLAG = { initial: false, tag: 'btcpp-skipped' };
 
 /** A translated node, and what its parent may take for granted about it. */
