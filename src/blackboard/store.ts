@@ -42,7 +42,7 @@ export interface KeyObserver extends Receiver {
 }
 
 /** What a store has only once somebody has subscribed to it, connected a sensor or asked for its `values`. */
-export class Attachments implements KeyReader {
+class Attachments implements KeyReader {
   /** By key id, which outlasts a reload. */
   readonly observers = new Map<string, Set<KeyObserver>>();
   /** Ends with the store. */

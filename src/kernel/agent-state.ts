@@ -52,7 +52,7 @@ export interface PendingReload {
 export type Meter = (place: Place, ms: number) => void;
 
 /** What few agents need, kept apart so that the others stay small. */
-export class Extras {
+class Extras {
   evaluation: Evaluation = 'events';
   mail: Mail[] | undefined = undefined;
   listeners: readonly Listener[] | undefined = undefined;

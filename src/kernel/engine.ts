@@ -26,7 +26,7 @@ import type { Layout } from './tree/layout.js';
 import type { Place } from './tree/place.js';
 
 /** A node's request to halt a child, and those that came after it. */
-export interface Halt {
+interface Halt {
   readonly child: Place;
   readonly how: Preempt;
   next: Halt | undefined;

@@ -13,7 +13,7 @@ import type { Task } from './task.js';
 // What a hook may return, and when its work is over (L3, L4).
 
 /** Takes the result of work that has ended after its hook returned. */
-export type OnResult = (task: Task, ending: Ending) => void;
+type OnResult = (task: Task, ending: Ending) => void;
 
 const SUCCEEDED: WorkResult = { ending: Ending.Success };
 const FAILED: WorkResult = { ending: Ending.Failure };

@@ -15,7 +15,7 @@ import { Bit, outcomeOf, Stage, stageOf, STATES } from '../word.js';
 export type AnyHook = Hook<Values, unknown, unknown>;
 
 /** What only some work needs. */
-export class Pending {
+class Pending {
   controller: AbortController | undefined = undefined;
   subscription: Subscriber<unknown> | undefined = undefined;
   deadline: Alarm<Place> | undefined = undefined;
