@@ -1,76 +1,66 @@
 // `npm run bench`. The method is in docs/performance.md.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
-import { dirname, join } from 'node:path';
-import type { Request, Result } from './harness/cell.js';
+import { join } from 'node:path';
+import type { Request } from './harness/cell.js';
 import { readOptions, usage } from './harness/options.js';
-import { printAgreement, printBaseline, printSaves, printTimings, type Results } from './harness/report.js';
-import type { SaveRequest, SaveResult } from './harness/save-cell.js';
+import type { Cell, Result } from './harness/plan.js';
 import { buildLibrary, compile, install } from './harness/setup.js';
+import { fileNameOf, machine, save } from './harness/store.js';
+import type { Finding } from './harness/workload.js';
+import { printHeading, printResults } from './report/console.js';
+import { writePage } from './report/page.js';
+
+/** A cell that hangs is ended, so that the others still run. */
+const CELL_TIMEOUT_MS = 300_000;
 
 function fail(message: string): void {
   console.error(message);
   process.exitCode = 1;
 }
 
-async function runInOwnProcess<R extends { disagreement?: string } = Result>(
-  script: string,
-  request: Request | SaveRequest,
-): Promise<R | undefined> {
+async function runInOwnProcess(script: string, request: Request): Promise<Finding | undefined> {
   const child = fork(script, [JSON.stringify(request)], {
     execArgv: ['--expose-gc'],
     env: { ...process.env, NODE_ENV: 'production' },
+    timeout: CELL_TIMEOUT_MS + request.seconds * 1000,
   });
-  let result: R | undefined;
-  child.on('message', (message) => (result = message as R));
+  let finding: Finding | undefined;
+  child.on('message', (message) => (finding = message as Finding));
   await once(child, 'close');
-  const fault = result && child.exitCode === 0 ? result.disagreement : 'its process failed';
-  if (fault) fail(`  ${request.engine} on ${request.workload}: ${fault}`);
-  return result;
+  if (child.exitCode !== 0) finding = undefined;
+  const fault = finding ? finding.disagreement : 'its process failed';
+  if (fault) fail(`  ${fileNameOf(request)}: ${fault}`);
+  return finding;
 }
 
 async function main(): Promise<void> {
-  const { rounds, savers, runsOurs, build, quick, seconds, profile, help } = readOptions();
+  const { jobs, runsOurs, build, quick, seconds, profile, write, help } = readOptions();
   if (help) return console.log(usage());
   install();
   if (build) buildLibrary();
   const script = compile(quick && runsOurs);
-  console.log(
-    `Node ${process.version}, ${process.platform} ${process.arch}, ${availableParallelism()} cores`,
-  );
+  console.log(machine());
 
-  const finished = new Map<string, Results>();
-  for (const { name, workload, engines } of rounds) {
-    console.log(
-      `\n${name}: ${workload.summary}${quick ? '' : ` (${workload.agents.toLocaleString('en')} agents)`}`,
-    );
-    const results = new Map<string, Result>();
-    for (const engine of engines) {
-      const file = profile ? join(__dirname, `${name}.${engine}.cpuprofile`) : undefined;
-      const result = await runInOwnProcess(script, { workload: name, engine, quick, seconds, profile: file });
-      if (result) results.set(engine, result);
-    }
-    finished.set(name, results);
-    if (quick) printAgreement(results);
-    else printTimings(results);
-    if (workload.baseline) printBaseline(results, workload.baseline, finished.get(workload.baseline));
+  async function run(cell: Cell): Promise<Result[]> {
+    const file = profile ? join(__dirname, `${fileNameOf(cell)}.cpuprofile`) : undefined;
+    const finding = await runInOwnProcess(script, { ...cell, quick, seconds, profile: file });
+    const result = finding && { ...cell, ...finding };
+    if (write) save(cell, result);
+    return result ? [result] : [];
   }
 
-  if (savers.length === 0) return;
-  console.log('\nsave: guards to JSON text, and back');
-  const saves: SaveResult[] = [];
-  for (const agents of quick ? [200] : [10_000, 100_000]) {
-    for (const engine of savers) {
-      const result = await runInOwnProcess<SaveResult>(join(dirname(script), 'save-cell.js'), {
-        workload: 'save',
-        engine,
-        agents,
-      });
-      if (result) saves.push(result);
-    }
+  const finished = new Map<string, Result[]>();
+  for (const job of jobs) {
+    printHeading(job, quick);
+    const results: Result[] = [];
+    // Only cells that are not timed may share the machine.
+    if (quick) results.push(...(await Promise.all(job.cells.map(run))).flat());
+    else for (const cell of job.cells) results.push(...(await run(cell)));
+    finished.set(job.name, results);
+    printResults(job, finished, quick);
   }
-  printSaves(saves, quick);
+  if (write) await writePage();
 }
 
 main().catch((error: Error) => fail(error.message));

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join, parse } from 'node:path';
-import type { Workload } from './workload.js';
+import type { Measure, Workload } from './workload.js';
 
 /** This library. */
 export const OURS = 'rx-behavior-tree';
@@ -33,6 +33,10 @@ export const keepsLifecycle = (engine: string): boolean =>
 export const workloadNames = (): string[] =>
   readdirSync(join(root, 'workloads')).map((file) => parse(file).name);
 
+/** The files in `measures/`. */
+export const measureNames = (): string[] =>
+  readdirSync(join(root, 'measures')).map((file) => parse(file).name);
+
 /** The folders in `engines/`: this library, its peers, then the references. */
 export const engineNames = (): string[] => [
   OURS,
@@ -50,6 +54,10 @@ export const takesPart = (engine: string, workload: Job): boolean =>
 /** Loads a workload by name. */
 export const loadWorkload = (name: string): Workload =>
   (load(join(root, 'workloads', name + extension)) as { workload: Workload }).workload;
+
+/** Loads a measure by name. */
+export const loadMeasure = (name: string): Measure =>
+  (load(join(root, 'measures', name + extension)) as { measure: Measure }).measure;
 
 /** Loads one engine, and no other, for a workload's scenario. */
 export const loadAdapter = (engine: string, workload: Job): unknown =>

@@ -1,72 +1,64 @@
-// One engine on one workload, in a process of its own: takes a Request as its argument and sends back a Result.
-import { loadAdapter, loadWorkload, ORACLE } from './catalog.js';
+// One engine on one workload or trial, in a process of its own: takes a Request as its argument and sends back a Finding.
+import { loadAdapter, loadMeasure, loadWorkload, ORACLE } from './catalog.js';
 import { Ledger } from './ledger.js';
-import { liveBytes, playFrames, time, warmUp, type Timing } from './measure.js';
+import { liveBytes, playFrames, time, warmUp } from './measure.js';
+import type { Cell } from './plan.js';
 import { profiled } from './profile.js';
-import type { Workload } from './workload.js';
+import type { Finding, Workload } from './workload.js';
 
 const QUICK_AGENTS = 200;
 const QUICK_FRAMES = 300;
 
-/** What to run. */
-export interface Request {
-  readonly workload: string;
-  readonly engine: string;
+/** What to run, and how. */
+export interface Request extends Cell {
   readonly quick: boolean;
   readonly seconds: number;
-  /** Where to save a CPU profile of the timed frames. */
+  /** Where to save a CPU profile of the timed work. */
   readonly profile?: string;
-}
-
-/** What came of it. A quick run has neither timing nor bytes. */
-export interface Result {
-  readonly timing?: Timing;
-  readonly bytesPerAgent?: number;
-  readonly starts: number;
-  readonly checksum: number;
-  /** How the engine's decisions were wrong, if they were. */
-  readonly disagreement?: string;
 }
 
 type Spawn = ReturnType<Workload['prepare']>;
 
 /** Engines play as many frames as fit their time, so the oracle replays just that many. */
-function findDisagreement(
-  workload: Workload,
-  agents: number,
-  spawn: Spawn,
-  actual: Ledger,
-): string | undefined {
+async function findDisagreement(workload: Workload, agents: number, spawn: Spawn, actual: Ledger) {
   const expected = new Ledger();
-  playFrames(spawn(loadAdapter(ORACLE, workload), expected), actual.frame);
-  if (actual.checksum !== expected.checksum || actual.starts !== expected.starts) {
-    const describe = ({ starts, checksum }: Ledger) => `${starts} starts with checksum ${checksum >>> 0}`;
-    return `${describe(actual)} in ${actual.frame} frames, where ${ORACLE} code makes ${describe(expected)}`;
-  }
+  await playFrames(spawn(loadAdapter(ORACLE, workload), expected), actual.frame);
   const ticks = (workload.ticksPerFrame ?? 0) * agents * actual.frame;
-  return actual.ticks < ticks ? `${actual.ticks} calls of per-frame work, where ${ticks} are due` : undefined;
+  if (actual.ticks < ticks) return `${actual.ticks} calls of per-frame work, where ${ticks} are due`;
+  return actual.disagreementWith(expected);
 }
 
-async function runCell(request: Request): Promise<Result> {
-  const workload = loadWorkload(request.workload);
+const observed = <T>({ profile }: Request, work: () => T | Promise<T>) =>
+  profile ? profiled(profile, work) : work();
+
+async function runWorkload(request: Request): Promise<Finding> {
+  const workload = loadWorkload(request.job);
   const adapter = loadAdapter(request.engine, workload);
   const agents = request.quick ? Math.min(workload.agents, QUICK_AGENTS) : workload.agents;
   const spawn = workload.prepare(agents);
   const ledger = new Ledger();
   const bytesBefore = liveBytes();
   const play = spawn(adapter, ledger);
-  let timing, bytesPerAgent;
+  let figures = {};
   if (request.quick) {
-    playFrames(play, QUICK_FRAMES);
+    await playFrames(play, QUICK_FRAMES);
   } else {
-    const frames = warmUp(play);
-    const sample = () => time(play, frames, request.seconds);
-    timing = request.profile ? await profiled(request.profile, sample) : sample();
-    if (agents > 0) bytesPerAgent = (liveBytes() - bytesBefore) / agents;
-    play(); // a later use, so that the agents cannot have been collected before they were weighed
+    const frames = await warmUp(play);
+    const timing = await observed(request, () => time(play, frames, request.seconds));
+    figures = { ...timing, bytes: agents && (liveBytes() - bytesBefore) / agents };
+    await play(); // a later use, so that the agents cannot have been collected before they were weighed
   }
-  const disagreement = findDisagreement(workload, agents, spawn, ledger);
-  return { timing, bytesPerAgent, starts: ledger.starts, checksum: ledger.checksum, disagreement };
+  return { figures, disagreement: await findDisagreement(workload, agents, spawn, ledger) };
 }
 
-void runCell(JSON.parse(process.argv[2]) as Request).then((result) => process.send?.(result));
+async function runTrial(request: Request): Promise<Finding> {
+  const trial = loadMeasure(request.job)
+    .trials(request.quick)
+    .find(({ engine, label }) => engine === request.engine && label === request.label)!;
+  return observed(request, () => trial.run());
+}
+
+const request = JSON.parse(process.argv[2]) as Request;
+void (request.label === undefined ? runWorkload : runTrial)(request).then((finding) =>
+  process.send?.(finding),
+);

@@ -22,6 +22,13 @@ export class Ledger {
     this.ticks++;
   }
 
+  /** How this differs from the right decisions, if it does. */
+  disagreementWith(expected: Ledger): string | undefined {
+    if (this.checksum === expected.checksum && this.starts === expected.starts) return undefined;
+    const describe = ({ starts, checksum }: Ledger) => `${starts} starts with checksum ${checksum >>> 0}`;
+    return `${describe(this)} in ${this.frame} frames, where ${describe(expected)} are right`;
+  }
+
   private add(agent: number, event: number): void {
     const mixed = Math.imul(
       Math.imul(agent, 0x9e3779b1) ^ Math.imul(this.frame, 0x85ebca6b) ^ event,

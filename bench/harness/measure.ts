@@ -13,17 +13,20 @@ export interface Timing {
 }
 
 /** Plays some frames and returns the milliseconds that they took. */
-export function playFrames(play: Play, frames: number): number {
+export async function playFrames(play: Play, frames: number): Promise<number> {
   const start = performance.now();
-  for (let i = 0; i < frames; i++) play();
+  for (let i = 0; i < frames; i++) {
+    const pending = play();
+    if (pending) await pending;
+  }
   return performance.now() - start;
 }
 
 /** Lets the JIT settle, and returns how many frames make one sample. */
-export function warmUp(play: Play): number {
+export async function warmUp(play: Play): Promise<number> {
   let frames = 1;
   for (let spent = 0; spent < WARM_UP_MS;) {
-    const took = playFrames(play, frames);
+    const took = await playFrames(play, frames);
     spent += took;
     if (took < SAMPLE_MS) frames = Math.ceil(frames * 1.5);
   }
@@ -31,14 +34,29 @@ export function warmUp(play: Play): number {
 }
 
 /** Takes samples of so many frames for so many seconds. */
-export function time(play: Play, frames: number, seconds: number): Timing {
+export async function time(play: Play, frames: number, seconds: number): Promise<Timing> {
   const samples: number[] = [];
   const end = performance.now() + seconds * 1000;
   while (samples.length < MIN_SAMPLES || performance.now() < end)
-    samples.push(playFrames(play, frames) / frames);
+    samples.push((await playFrames(play, frames)) / frames);
   samples.sort((a, b) => a - b);
   const quantile = (share: number) => samples[Math.round(share * (samples.length - 1))];
   return { median: quantile(0.5), spread: (quantile(0.75) - quantile(0.25)) / quantile(0.5) };
+}
+
+/** The milliseconds that some work takes after a garbage collection, and its result. */
+export function timeOnce<T>(work: () => T): [ms: number, result: T] {
+  globalThis.gc?.();
+  const start = performance.now();
+  const result = work();
+  return [performance.now() - start, result];
+}
+
+/** The median of three times, and the last result. */
+export function timeThrice<T>(work: () => T): [ms: number, result: T] {
+  const times = [timeOnce(work)[0], timeOnce(work)[0]];
+  const [last, result] = timeOnce(work);
+  return [[...times, last].sort((a, b) => a - b)[1], result];
 }
 
 /** Live bytes, on the heap and off it (`external` includes array buffers). */

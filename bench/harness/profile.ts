@@ -5,12 +5,12 @@ import { Session } from 'node:inspector/promises';
 const SHOWN = 25;
 
 /** Runs `work` under the CPU profiler, saves the profile and prints the hottest functions. */
-export async function profiled<T>(file: string, work: () => T): Promise<T> {
+export async function profiled<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   const session = new Session();
   session.connect();
   await session.post('Profiler.enable');
   await session.post('Profiler.start');
-  const result = work();
+  const result = await work();
   const { profile } = await session.post('Profiler.stop');
   session.disconnect();
   writeFileSync(file, JSON.stringify(profile));

@@ -30,7 +30,9 @@ export function buildLibrary(): void {
 
 /** Compiles the benchmark, so that no compiler shares a heap with the engines. Returns the cell's script. */
 export function compile(checkTypes: boolean): string {
-  rmSync(join(bench, 'dist'), { recursive: true, force: true });
-  shell(`npx tsc -p bench${checkTypes ? '' : ' --noCheck'}`, library);
-  return join(bench, 'dist', 'harness', 'cell.js');
+  // A folder for each run, so that two runs can overlap.
+  const folder = join('dist', String(process.pid));
+  process.on('exit', () => rmSync(join(bench, folder), { recursive: true, force: true }));
+  shell(`npx tsc --outDir ${folder}${checkTypes ? '' : ' --noCheck'}`, bench);
+  return join(bench, folder, 'harness', 'cell.js');
 }

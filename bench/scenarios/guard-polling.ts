@@ -18,7 +18,12 @@ export function change(senses: Senses, key: Key, value: number): boolean {
 }
 
 /** An action's body where the engine keeps no lifecycle: stops the old branch and starts this one, if it is new. */
-export function perform(guard: Guard, branch: number, busy: boolean, ledger: Log): void {
+export function perform(
+  guard: Pick<Guard, 'id' | 'branch'>,
+  branch: number,
+  busy: boolean,
+  ledger: Log,
+): void {
   if (guard.branch !== branch) {
     if (guard.branch >= 0) ledger.stop(guard.id, guard.branch);
     guard.branch = branch;

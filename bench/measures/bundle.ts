@@ -1,0 +1,33 @@
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { OURS } from '../harness/catalog.js';
+import type { Finding, Measure } from '../harness/workload.js';
+
+const CASES = {
+  'The eight names': '{ createWorld, defineTree, selector, sequence, when, action, wait, lifecycle }',
+  'The whole core': '*',
+};
+
+async function weigh(names: string): Promise<Finding> {
+  const { outputFiles } = await build({
+    stdin: { contents: `export ${names} from '${OURS}';`, resolveDir: __dirname },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    external: ['rxjs'],
+    // No `paths` of a tsconfig may lead to the source in place of the built package.
+    tsconfigRaw: {},
+    write: false,
+  });
+  const { contents } = outputFiles[0];
+  return {
+    figures: { 'kB minified': contents.length / 1000, 'kB gzipped': gzipSync(contents).length / 1000 },
+  };
+}
+
+/** What a web page has to fetch. */
+export const measure: Measure = {
+  summary: 'a browser bundle, without RxJS',
+  trials: () =>
+    Object.entries(CASES).map(([label, names]) => ({ engine: OURS, label, run: () => weigh(names) })),
+};
