@@ -80,4 +80,10 @@ export const SCRIPT_OPERATORS: Operators = {
           apply(a(bb, ctx), b(bb, ctx)),
     ]),
   ),
+  withConstant: {
+    '<': (a, b) => (bb, ctx) => order(a(bb, ctx), b) < 0,
+    '<=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) <= 0,
+    '>': (a, b) => (bb, ctx) => order(a(bb, ctx), b) > 0,
+    '>=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) >= 0,
+  },
 };

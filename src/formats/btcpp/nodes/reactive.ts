@@ -1,5 +1,6 @@
 import { defineNode } from '../../../index.js';
 import type { Inspection } from '../../../index.js';
+import { checkNode } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { foresee } from './routes.js';
 import type { Route } from './routes.js';
@@ -19,8 +20,8 @@ interface Visit {
 }
 
 interface Memory {
-  /** By path, since a reload may move the children. */
-  visits: Record<string, Visit>;
+  /** By path, since a reload may move the children. An entry is blanked, as `delete` would slow the object. */
+  visits: Record<string, Visit | undefined>;
   /** When the latest child was run. */
   since: number;
   /** The first active child runs beside a later one, in the hope that it ends at once. */
@@ -29,6 +30,12 @@ interface Memory {
 }
 
 const pathOf = (n: Inspection<Values, unknown, Memory>, index: number) => n.childInfo(index).path;
+
+function forget(n: Call<Memory>, index: number): void {
+  const { visits } = n.memory;
+  const path = pathOf(n, index);
+  if (visits[path]) visits[path] = undefined;
+}
 
 function endTrial(n: Call<Memory>): void {
   if (n.memory.isTrying) n.wake(undefined);
@@ -42,11 +49,16 @@ export function reactive(
   children: readonly Part[],
   route: Route,
 ): Part {
+  // A condition's guard always tells its status, so it is never run and needs no visit.
+  const isForetold = children.map(
+    ({ node }) => node.kind === 'condition' && checkNode(kind, node).definition.isCheck,
+  );
+
   /** Stops the children from `first` on, and forgets how they ended. */
   function abandon(n: Call<Memory>, first: number): void {
     endTrial(n);
     for (let index = first; index < children.length; index++) {
-      delete n.memory.visits[pathOf(n, index)];
+      forget(n, index);
       const state = n.childState(index);
       if (n.isPending(index) || (state !== 'none' && state !== 'done')) n.halt(index);
     }
@@ -68,19 +80,17 @@ export function reactive(
     let needsFrame = false;
     memory.allSkipped = true;
     while (typeof next === 'number' && next !== active) {
-      const path = pathOf(n, next);
-      const visit: Visit | undefined = memory.visits[path];
       let status = forecast(n, next);
-      if (status !== undefined) {
-        if (children[next]!.isInstant) memory.visits[path] = { status, wasInstant: true, isDue: false };
-        else if (visit) delete memory.visits[path];
-      } else if (visit && !visit.isDue) {
+      if (status === undefined) {
+        const visit: Visit | undefined = memory.visits[pathOf(n, next)];
+        if (!visit || visit.isDue) {
+          enter(n, next, visit?.wasInstant === true);
+          break;
+        }
         status = visit.status;
         needsFrame = true;
-      } else {
-        enter(n, next, visit?.wasInstant === true);
-        break;
-      }
+      } else if (!children[next]!.isInstant) forget(n, next);
+      else if (!isForetold[next]) memory.visits[pathOf(n, next)] = { status, wasInstant: true, isDue: false };
       memory.allSkipped &&= status === SKIPPED;
       next = route(next, status, memory.allSkipped, n.errored);
     }
@@ -111,8 +121,9 @@ export function reactive(
       follow(n);
     },
     onWake(n) {
-      if (!n.memory.isTrying) for (const visit of Object.values(n.memory.visits)) visit.isDue = true;
-      else if (!n.isLeaving(n.active)) abandon(n, n.active + 1);
+      if (!n.memory.isTrying) {
+        for (const visit of Object.values(n.memory.visits)) if (visit) visit.isDue = true;
+      } else if (!n.isLeaving(n.active)) abandon(n, n.active + 1);
       follow(n);
     },
   });
