@@ -64,6 +64,7 @@ export {
   refuse,
   suggestion,
 } from './support/checks.js';
+export { stateText, timeText } from './support/event-text.js';
 export { labelled, labelOfFunction } from './support/labels.js';
 export { phaseOfChild, PHASES } from './support/phases.js';
 export { printable } from './support/printable.js';

@@ -9,7 +9,8 @@ import { reload } from '../persistence/index.js';
 import type { Timed } from './arguments.js';
 import { openFile, problemLine, treeIn } from './files.js';
 import type { FileOptions } from './files.js';
-import { checkScript, Stubs } from './stubs.js';
+import { reportErrors, scheduleScripts } from './staging.js';
+import { Stubs } from './stubs.js';
 import type { Step } from './stubs.js';
 import { Terminal } from './terminal.js';
 
@@ -17,7 +18,7 @@ import { Terminal } from './terminal.js';
 const POLL_INTERVAL = 200;
 /** The ms for which a tree that has ended rests, before it starts again. */
 const REST = 1000;
-/** How many different errors are printed. The tree starts again without end, and so might they. */
+/** How many different errors are printed. */
 const MAX_ERRORS = 100;
 
 /** How a tree file is rehearsed. */
@@ -49,17 +50,8 @@ export class Rehearsal {
     const file = this.open(this.terminal);
     const tree = (this.tree = treeIn(path, file));
     if (!tree) return false;
-    for (const { time, name, value } of this.options.leaf ?? []) {
-      checkScript(file.needs, name, value);
-      if (time === 0) stubs.script(name, value);
-      else world.scheduler.schedule(() => stubs.script(name, value), time);
-    }
-    const errors = new Set<string>();
-    world.errors$.subscribe(({ message }) => {
-      if (errors.has(message) || errors.size >= MAX_ERRORS) return;
-      errors.add(message);
-      this.terminal.warn(`${path}: error: ${message}`);
-    });
+    scheduleScripts(world, stubs, file.needs, this.options.leaf);
+    reportErrors(world, MAX_ERRORS, (message) => this.terminal.warn(`${path}: error: ${message}`));
     const agent = world.spawn(tree, { id: tree.name, start: false });
     const isOver = () => agent.state === 'done' && world.agents.has(agent.id);
     agent.events$

@@ -1,4 +1,5 @@
 import type { LifecycleEvent } from '../index.js';
+import { stateText, timeText } from '../internal.js';
 import type { Layout } from '../internal.js';
 import type { Terminal } from './terminal.js';
 
@@ -31,9 +32,10 @@ export class Timeline {
     if (!this.limit) this.print(time, text);
   }
 
-  addEvent({ node, state, outcome, time }: LifecycleEvent): void {
+  addEvent(event: LifecycleEvent): void {
+    const { node, state, outcome, time } = event;
     if (++this.events > MAX_EVENTS) this.limit ??= `there have been ${MAX_EVENTS} events`;
-    if (this.options.all) return this.add(time, `${node.path} ${outcome ? `done(${outcome})` : state}`);
+    if (this.options.all) return this.add(time, `${node.path} ${stateText(event)}`);
     if (this.layout.at(node.path)!.children.length > 0) return;
     if (state === 'initializing') this.add(time, `${node.name} started`);
     else if (state === 'resuming') this.add(time, `${node.name} resumed`);
@@ -42,7 +44,6 @@ export class Timeline {
 
   /** Prints a line whatever the limit. */
   print(time: number, text: string): void {
-    // Sums of fractional frames would otherwise show their rounding errors.
-    this.terminal.print(`${String(Number(time.toFixed(3))).padStart(6)}  ${text}`);
+    this.terminal.print(`${timeText(time).padStart(6)}  ${text}`);
   }
 }

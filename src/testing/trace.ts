@@ -1,4 +1,5 @@
 import type { Agent, LifecycleEvent, Outcome, State } from '../index.js';
+import { stateText, timeText } from '../internal.js';
 
 /** One agent's events so far. A node is given by its name, which covers all of that name, or by its path. */
 export interface Trace {
@@ -22,13 +23,12 @@ export interface Trace {
 }
 
 /** One event as a line of a trace: `patrol running`, `patrol done(stopped)`. */
-export function formatEvent({ node, state, outcome }: LifecycleEvent): string {
-  return `${node.name} ${state === 'done' ? `done(${outcome})` : state}`;
+export function formatEvent(event: LifecycleEvent): string {
+  return `${event.node.name} ${stateText(event)}`;
 }
 
 function formatTimeline(events: LifecycleEvent[]): string {
-  // Sums of fractional deltas would otherwise show their rounding errors.
-  const times = events.map(({ time }) => String(Number(time.toFixed(3))));
+  const times = events.map(({ time }) => timeText(time));
   const width = times.reduce((widest, time) => Math.max(widest, time.length), 0);
   const lines = events.map((event, i) => {
     const error = event.error === undefined ? '' : `: ${String(event.error)}`;

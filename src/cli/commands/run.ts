@@ -7,7 +7,8 @@ import { parseCount, parseScript, parseTime, parseWrite, repeated } from '../arg
 import type { Timed } from '../arguments.js';
 import { openFile, treeIn, withFileOptions } from '../files.js';
 import type { FileOptions } from '../files.js';
-import { checkScript, DEFAULT_DURATION, Stubs } from '../stubs.js';
+import { at, reportErrors, scheduleScripts } from '../staging.js';
+import { DEFAULT_DURATION, Stubs } from '../stubs.js';
 import type { Step } from '../stubs.js';
 import { FAULTY, UsageError } from '../terminal.js';
 import type { Terminal } from '../terminal.js';
@@ -31,12 +32,6 @@ function checkTimes({ for: end, frame, set = [], leaf = [] }: RunOptions): void 
   const late = [...set, ...leaf].find(({ time }) => time > end);
   if (late)
     throw new UsageError(`The run ends at ${end}, before "${late.name}" at ${late.time}. Raise --for.`);
-}
-
-/** What is due at 0 happens before the agent starts. */
-function at(world: World, time: number, work: () => void): void {
-  if (time === 0) work();
-  else world.scheduler.schedule(work, time);
 }
 
 function scheduleWrites(
@@ -91,16 +86,10 @@ function run(path: string, options: RunOptions, terminal: Terminal): void {
   if (!tree) return;
   const world = createWorld({ clock: 'manual', seed: options.seed });
   const timeline = new Timeline(checkTree(path, tree), options, terminal);
-  const errors = new Set<string>();
-  world.errors$.subscribe(({ message }) => {
-    if (errors.has(message) || errors.size >= options.maxLines) return;
-    errors.add(message);
-    terminal.fail(FAULTY, `${path}: error at ${world.now} ms: ${message}`);
-  });
-  for (const { time, name, value } of options.leaf ?? []) {
-    checkScript(file.needs, name, value);
-    at(world, time, () => stubs.script(name, value));
-  }
+  const errors = reportErrors(world, options.maxLines, (message) =>
+    terminal.fail(FAULTY, `${path}: error at ${world.now} ms: ${message}`),
+  );
+  scheduleScripts(world, stubs, file.needs, options.leaf);
   const agent = world.spawn(tree, { id: tree.name, start: false });
   scheduleWrites(world, agent, options.set ?? [], timeline);
   play(world, agent, options, timeline);

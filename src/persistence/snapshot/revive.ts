@@ -16,6 +16,7 @@ import {
 } from '../../internal.js';
 import type { AgentState, Site } from '../../internal.js';
 import type { SavedAgent } from '../format/schema.js';
+import { hasIdentity } from '../format/values.js';
 import { mend } from '../reload/mend.js';
 import { SOME_OBJECT } from './load-agent.js';
 import type { Reader } from './reader.js';
@@ -86,8 +87,7 @@ export function adoptObject(agent: AgentState, site: Site): void {
   agent.slots[site.stamp] = 0;
   evaluate(agent, site);
   agent.slots[site.stamp] = stamp;
-  const value = agent.slots[site.value];
-  if (value && ['object', 'function', 'symbol'].includes(typeof value)) return;
+  if (hasIdentity(agent.slots[site.value])) return;
   agent.slots[site.value] = SOME_OBJECT;
   expire(agent, site, false);
 }

@@ -13,6 +13,7 @@ import {
 } from '../../internal.js';
 import type { AgentState, FrameWaiter, Key, Place, Site, Timer } from '../../internal.js';
 import type { SavedAgent, SavedGuard, SavedKey, When } from '../format/schema.js';
+import { hasIdentity } from '../format/values.js';
 import { addressOf } from './alarm-kinds.js';
 import type { Writer } from './writer.js';
 
@@ -107,8 +108,7 @@ function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuar
 
   const guard: SavedGuard = { node: site.place.index, value: { object: true }, reads: [] };
   if (hasThrown(value)) guard.value = values.writeError(value.error);
-  else if (!value || !['object', 'function', 'symbol'].includes(typeof value))
-    guard.value = values.write(value, String);
+  else if (!hasIdentity(value)) guard.value = values.write(value, String);
   site.bits.forEach((_, index) => hasRead(agent, site, keys[index]!) && guard.reads.push(index));
   if (site !== site.place.sites[0]) guard.guard = site.place.sites.indexOf(site);
   if (watcher) guard.watcher = watcher.index;
