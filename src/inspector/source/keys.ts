@@ -76,7 +76,7 @@ export class KeyWatch {
 
   /** Unlike `select`, this hears of a write before any guard does, and reads nothing by itself. */
   private observe(key: Key): () => void {
-    const { observers } = this.agent.attach();
+    const observers = (this.agent.attach().observers ??= new Map());
     const observer = { changed: () => this.onWrite(key), next() {} };
     const others = observers.get(key.id) ?? new Set();
     observers.set(key.id, others.add(observer));
