@@ -31,7 +31,7 @@ install_and_run() {
   test "$(node bundle.js)" = nap
   # The declarations need neither `exports` maps, which old projects ignore, nor the DOM's types.
   printf "import 'rx-behavior-tree%s';\n" '' /testing /persistence /formats /inspector >entries.ts
-  "$repo/node_modules/.bin/tsc" entries.ts --noEmit --strict --lib es2022 --module commonjs \
+  "$repo/node_modules/.bin/tsc" entries.ts --noEmit --strict --lib es2020 --module commonjs \
     --moduleResolution node10 --ignoreDeprecations 6.0 --typeRoots "$repo/node_modules/@types" --types node
   echo 'root { action [Wave] }' >tree.mdsl
   test "$(npx --no -- rxbt --version)" = "$(node -p "require('$repo/package.json').version")"

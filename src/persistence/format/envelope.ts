@@ -25,7 +25,7 @@ export function seal<K extends Kind>(kind: K, body: object): Envelope<K> {
 
 /** The error for data that has the right format and version, but cannot be what was written. */
 export class DamagedData extends Error {
-  constructor(cause: string, options?: ErrorOptions) {
+  constructor(cause: string, options?: { cause?: unknown }) {
     super(`The data is damaged or incomplete: ${cause}`, options);
   }
 }
