@@ -230,3 +230,14 @@ test.each([
   s.frames();
   expect(s.agent.outcome).toBe('success');
 });
+
+test.each(['events', 10] as const)(
+  'R1: each of many guards on one key hears of it, evaluated by %p',
+  (evaluation) => {
+    const branches = Array.from({ length: 100 }, (_, i) => bt.when((bb: any) => bb.x === i, leaf(`a${i}`)));
+    const s = stage(bt.selector([...branches, leaf('idle')]), { x: -1 }, { evaluation });
+    const order = [99, 8, 38, 37, 7, 68, 0, 99];
+    const active = order.map((x) => (s.bb.set('x', x), s.advance(10), s.state(`a${x}`)));
+    expect(active).toEqual(order.map(() => 'running'));
+  },
+);

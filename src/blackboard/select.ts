@@ -19,8 +19,7 @@ abstract class Selection implements KeyObserver, KeyReader {
 
   read(key: Key): unknown {
     if (!this.subscriber.closed) {
-      const { observers } = this.store.attach();
-      observers.set(key.id, (observers.get(key.id) ?? new Set()).add(this));
+      this.store.attach().observe(key.id, this);
       this.keys.add(key.id);
     }
     this.store.follow(key);
@@ -28,12 +27,7 @@ abstract class Selection implements KeyObserver, KeyReader {
   }
 
   release(): void {
-    const { observers } = this.store.attach();
-    for (const key of this.keys) {
-      const others = observers.get(key)!;
-      others.delete(this);
-      if (others.size === 0) observers.delete(key);
-    }
+    for (const id of this.keys) this.store.attach().unobserve(id, this);
     this.keys.clear();
   }
 }

@@ -1,6 +1,8 @@
 import type { Observable, Subscription } from 'rxjs';
 import { checkOptions, checkTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
+import type { SinkHandlers } from '../support/streams.js';
+import { ROUNDING } from '../time/clock.js';
 import type { Key } from './keys.js';
 import type { Store } from './store.js';
 import type { SensorOptions } from './types.js';
@@ -15,45 +17,77 @@ export function connect(
   const label = `sensor for key "${key.name}"`;
   if (!isStream(source)) refuse(`The ${label}`, 'an Observable', source);
   checkOptions(`The ${label}`, options, ['staleAfter', 'fallback']);
-  const { staleAfter = Infinity, fallback } = options;
-  const hasFallback = 'fallback' in options;
+  const { staleAfter = Infinity } = options;
   checkTime(`The ${label}: staleAfter`, staleAfter);
-  if (staleAfter < Infinity && !hasFallback)
+  if (staleAfter < Infinity && !('fallback' in options))
     throw new TypeError(`The ${label} has staleAfter, so it needs a fallback.`);
 
-  const { gate } = store;
-  const report = (error: unknown) => store.reportError(error, `the ${label}`);
-  const fallBack = () => {
-    if (hasFallback && !store.closed) store.write(key, fallback);
-  };
-
-  // One timer follows the readings, so that a busy sensor does not set one for each.
-  let staleAt = 0;
-  let watchdog: Subscription | undefined;
-  const check = () => {
-    const left = staleAt - gate.now;
-    watchdog = left > 1e-7 ? gate.scheduler.schedule(check, left) : undefined;
-    if (watchdog === undefined) fallBack();
-  };
-  const expectMore = () => {
-    staleAt = gate.now + staleAfter;
-    watchdog ??= gate.scheduler.schedule(check, staleAfter);
-  };
-
-  const sink = new Sink({
-    next(value) {
-      if (staleAfter < Infinity) expectMore();
-      store.write(key, value);
-    },
-    error: report,
-    teardownError: report,
-  });
-  if (staleAfter < Infinity) expectMore();
-  sink.add(() => {
-    watchdog?.unsubscribe();
-    fallBack();
-  });
+  const watchdog = 'fallback' in options ? new Watchdog(store, key, staleAfter, options.fallback) : undefined;
+  const sink = new Sink(new Feed(store, key, watchdog));
+  watchdog?.expectMore();
+  sink.add(watchdog);
   store.attach().lifetime.add(sink);
   if (store.closed) sink.unsubscribe();
   return sink.listen(source);
+}
+
+/** Writes a sensor's values, and reports its errors. */
+class Feed implements SinkHandlers<unknown> {
+  constructor(
+    private readonly store: Store,
+    private readonly key: Key,
+    private readonly watchdog: Watchdog | undefined,
+  ) {}
+
+  next(value: unknown): void {
+    this.watchdog?.expectMore();
+    this.store.write(this.key, value);
+  }
+
+  error(error: unknown): void {
+    this.store.reportError(error, `the sensor for key "${this.key.name}"`);
+  }
+
+  teardownError(error: unknown): void {
+    this.error(error);
+  }
+}
+
+/** Writes the fallback. One timer follows the readings, so that a busy sensor does not set one for each. */
+class Watchdog {
+  private staleAt = 0;
+  private timer: Subscription | undefined = undefined;
+
+  constructor(
+    private readonly store: Store,
+    private readonly key: Key,
+    private readonly staleAfter: number,
+    private readonly fallback: unknown,
+  ) {}
+
+  expectMore(): void {
+    if (this.staleAfter === Infinity) return;
+    this.staleAt = this.store.gate.now + this.staleAfter;
+    if (this.timer === undefined) this.checkAfter(this.staleAfter);
+  }
+
+  /** The sensor has failed, ended or been disconnected. */
+  unsubscribe(): void {
+    this.timer?.unsubscribe();
+    this.fallBack();
+  }
+
+  private checkAfter(delay: number): void {
+    const { gate } = this.store;
+    this.timer = gate.scheduler.schedule(() => {
+      const left = this.staleAt - gate.now;
+      this.timer = undefined;
+      if (left > ROUNDING) this.checkAfter(left);
+      else this.fallBack();
+    }, delay);
+  }
+
+  private fallBack(): void {
+    if (!this.store.closed) this.store.write(this.key, this.fallback);
+  }
 }

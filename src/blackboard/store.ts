@@ -44,11 +44,21 @@ export interface KeyObserver extends Receiver {
 /** What a store has only once somebody has subscribed to it, connected a sensor or asked for its `values`. */
 class Attachments implements KeyReader {
   /** By key id, which outlasts a reload. */
-  readonly observers = new Map<string, Set<KeyObserver>>();
+  observers: Map<string, Set<KeyObserver>> | undefined = undefined;
   /** Ends with the store. */
   readonly lifetime = new Subscription();
 
   constructor(private readonly store: Store) {}
+
+  observe(id: string, observer: KeyObserver): void {
+    const observers = (this.observers ??= new Map<string, Set<KeyObserver>>());
+    observers.set(id, (observers.get(id) ?? new Set()).add(observer));
+  }
+
+  unobserve(id: string, observer: KeyObserver): void {
+    const others = this.observers?.get(id);
+    if (others?.delete(observer) && others.size === 0) this.observers!.delete(id);
+  }
 
   /** For `blackboard.values`. */
   read(key: Key): unknown {
@@ -173,7 +183,7 @@ export abstract class Store implements KeyReader {
 
   /** Returns whether anybody here cared. */
   changed(key: Key, touched: boolean): boolean {
-    const observers = this.attachments?.observers.get(key.id);
+    const observers = this.attachments?.observers?.get(key.id);
     if (observers !== undefined) for (const observer of observers) observer.changed(touched);
     return this.invalidate(key) || observers !== undefined;
   }

@@ -71,6 +71,8 @@ class Extras {
   streams: Map<Site, Subscription> | undefined = undefined;
   /** The keys that a guard read beyond those that fit its bits. */
   moreReads: Map<Site, Set<Key>> | undefined = undefined;
+  /** For each key, by index, which of its many readers have read it lately, as bits. */
+  lateReaders: (number[] | undefined)[] | undefined = undefined;
   turn: Turn | undefined = undefined;
   cycle: Cycle | undefined = undefined;
   meter: Meter | undefined = undefined;

@@ -76,14 +76,9 @@ export class KeyWatch {
 
   /** Unlike `select`, this hears of a write before any guard does, and reads nothing by itself. */
   private observe(key: Key): () => void {
-    const observers = (this.agent.attach().observers ??= new Map());
     const observer = { changed: () => this.onWrite(key), next() {} };
-    const others = observers.get(key.id) ?? new Set();
-    observers.set(key.id, others.add(observer));
+    this.agent.attach().observe(key.id, observer);
     this.agent.follow(key);
-    return () => {
-      others.delete(observer);
-      if (others.size === 0) observers.delete(key.id);
-    };
+    return () => this.agent.attach().unobserve(key.id, observer);
   }
 }

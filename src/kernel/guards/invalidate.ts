@@ -6,6 +6,7 @@ import { isHeard } from '../events.js';
 import { cycleOf } from '../livelock.js';
 import type { Site } from '../tree/place.js';
 import { turnOf } from '../turns.js';
+import { FIRST_READERS, visitLateReaders } from './readers.js';
 import { hasRead, Reads } from './tracker.js';
 import { isWatched } from './watchers.js';
 
@@ -34,25 +35,32 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
   cycleOf(agent)?.noteWrite(key, agent.content(key));
   const sites = agent.binding.layout.tracker.readers[key.index];
   if (sites === undefined || agent.closed) return false;
-  // An agent reacts at once to its own writes, even between its turns (R3).
-  const mayWait = agent.gate.current !== agent;
+  const isPeriodic = (agent.flags & Flag.Periodic) !== 0;
   let found = false;
-  for (let index = 0; index < sites.length; index++) {
-    const site = sites[index]!;
-    if (!hasRead(agent, site, key)) continue;
-    const reads = agent.int(site.reads);
-    agent.slots[site.reads] = reads | Reads.Stale;
-    if (agent.flags & Flag.Periodic ? !needsReading(agent, site, reads, mayWait) : reads & Reads.Outdated)
-      continue;
-    dueOf(agent, mayWait).add(site);
-    found = true;
+  for (let index = 0; index < sites.length && index < FIRST_READERS; index++) {
+    if (invalidate(agent, sites[index]!, key)) found = true;
   }
+  if (sites.length > FIRST_READERS && visitLateReaders(agent, key, sites, !isPeriodic, invalidate))
+    found = true;
   if (isHeard(agent)) {
     const due = agent.due ?? agent.extras?.turn?.due;
     if (due !== undefined) (due.keys ??= new Set()).add(key);
   }
   // One that waits for its turn must still hear of a write of its own.
-  return found || ((agent.flags & Flag.Periodic) !== 0 && hasDueGuards(agent));
+  return found || (isPeriodic && hasDueGuards(agent));
+}
+
+/** Marks one guard as out of date, if it has read the key. Returns whether that has made it due. */
+function invalidate(agent: AgentState, site: Site, key: Key): boolean {
+  const reads = agent.int(site.reads);
+  if (!hasRead(agent, site, key, reads)) return false;
+  agent.slots[site.reads] = reads | Reads.Stale;
+  // An agent reacts at once to its own writes, even between its turns (R3).
+  const mayWait = agent.gate.current !== agent;
+  if (agent.flags & Flag.Periodic ? !needsReading(agent, site, reads, mayWait) : reads & Reads.Outdated)
+    return false;
+  dueOf(agent, mayWait).add(site);
+  return true;
 }
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write. */

@@ -4,6 +4,7 @@ import type { Values } from '../../blackboard/types.js';
 import { ROUNDING } from '../../time/clock.js';
 import type { AgentState } from '../agent-state.js';
 import type { Site } from '../tree/place.js';
+import { FIRST_READERS, noteLateReader } from './readers.js';
 
 /** The flags in a guard's `reads` slot. The bits above them stand for keys. */
 export const enum Reads {
@@ -69,6 +70,8 @@ export class Tracker implements KeyReader, GuardProbe {
       if (!(this.mask & Reads.More)) moreReads.set(site, new Set());
       moreReads.get(site)!.add(key);
     }
+    const position = site.positions[key.index]!;
+    if (position >= FIRST_READERS) noteLateReader(agent, key, position);
     this.mask |= bit;
     agent.follow(key);
   }
@@ -83,7 +86,7 @@ export class Tracker implements KeyReader, GuardProbe {
   }
 
   private learn(site: Site, key: Key): number {
-    (this.readers[key.index] ??= []).push(site);
+    site.positions[key.index] = (this.readers[key.index] ??= []).push(site) - 1;
     const bit = site.keyCount < Reads.KeyBits ? 1 << (Reads.FirstKeyShift + site.keyCount++) : Reads.More;
     return (site.bits[key.index] = bit);
   }

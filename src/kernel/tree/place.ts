@@ -103,6 +103,8 @@ export class Place {
 export class Site {
   /** For each key, by index, the bit that stands for it in `reads`. Learnt as the guard reads keys. */
   readonly bits: number[] = [];
+  /** For each key, by index, where this guard stands among its readers. */
+  readonly positions: number[] = [];
   keyCount = 0;
   /** For a stream: the hidden key that it feeds. */
   hidden: Key | undefined = undefined;

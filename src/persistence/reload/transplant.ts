@@ -44,7 +44,7 @@ export function transplant(agent: AgentState, to: Layout, isNew: boolean): void 
   }
   for (const [{ index }, error] of errors ?? [])
     if (match.place(index)) agent.more.errors!.set(match.place(index)!, error);
-  for (const key of to.keys) if (agent.attachments?.observers.has(key.id)) agent.follow(key);
+  for (const key of to.keys) if (agent.attachments?.observers?.has(key.id)) agent.follow(key);
 
   engine.tap?.reshaped(agent);
   openGuards(agent, isNew);
@@ -65,6 +65,6 @@ function unhook(agent: AgentState, tasks: Iterable<Task>): void {
   for (const key of agent.keys) agent.cellOf(key)?.removeDependent(agent);
   more.turn?.cancel();
   more.causes = more.errors = more.polled = more.poller = more.rechecks = undefined;
-  more.streams = more.moreReads = more.cycle = undefined;
+  more.streams = more.moreReads = more.lateReaders = more.cycle = undefined;
   agent.reruns = 0;
 }
