@@ -47,6 +47,6 @@ export const measure: Measure = {
       ? trials(200, [OURS])
       : [
           ...trials(100_000, [OURS, 'behaviortree', 'blueshell', 'xstate', ORACLE]),
-          ...trials(1_000_000, [OURS, 'behaviortree', ORACLE]),
+          ...trials(1_000_000, [OURS, 'blueshell', ORACLE]),
         ],
 };

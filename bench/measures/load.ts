@@ -4,7 +4,8 @@ import { timeOnce, timeThrice } from '../harness/measure.js';
 import type { Finding, Measure } from '../harness/workload.js';
 import { ACTIONS, SYNTAXES, writeFile, type LoadAdapter } from '../scenarios/load.js';
 
-const MISTREEVOUS_READS = ['MDSL', 'mistreevous JSON'];
+/** The most nodes that mistreevous is given in each of its formats. On more MDSL it would hold up the whole run. */
+const MISTREEVOUS_READS: Partial<Record<string, number>> = { MDSL: 10_000, 'mistreevous JSON': Infinity };
 
 function timeLoads(engine: string, format: string, nodes: number): Finding {
   const adapter = loadAdapter(engine, { scenario: 'load' }) as LoadAdapter;
@@ -29,7 +30,7 @@ export const measure: Measure = {
   trials: (quick) =>
     Object.keys(SYNTAXES).flatMap((format) =>
       (quick ? [100] : [10_000, 100_000]).flatMap((nodes) =>
-        [OURS, ...(MISTREEVOUS_READS.includes(format) ? ['mistreevous'] : [])].map((engine) => ({
+        [OURS, ...(nodes <= (MISTREEVOUS_READS[format] ?? 0) ? ['mistreevous'] : [])].map((engine) => ({
           engine,
           label: `${format}, ${nodes.toLocaleString('en')} nodes`,
           run: () => timeLoads(engine, format, nodes),

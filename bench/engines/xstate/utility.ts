@@ -1,10 +1,10 @@
 import { createActor, createMachine } from 'xstate';
 import { poll, type Guard } from '../../scenarios/guard-polling.js';
-import type { GuardAdapter } from '../../scenarios/guard.js';
-import { bestBranch, SCORES } from '../../scenarios/utility.js';
+import { BRANCHES, type GuardAdapter } from '../../scenarios/guard.js';
+import { bestBranch } from '../../scenarios/utility.js';
 import { recorded } from './recorded.js';
 
-const EVENTS = SCORES.map((_, branch) => ({ type: `branch${branch}` }));
+const EVENTS = BRANCHES.map((_, branch) => ({ type: `branch${branch}` }));
 
 /** It has no utility node: the scoring is by hand, and the winner is the event, which its own state ignores. */
 export const adapter: GuardAdapter = (setup) => {
