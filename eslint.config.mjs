@@ -45,8 +45,6 @@ const coreRules = LAYERS.flatMap((layer, level) =>
     const allowed = LAYERS.slice(0, level + 1)
       .flat()
       .map((name) => `${name}/`);
-    // The public types name those of the blackboard.
-    if (folder === 'api') allowed.push('blackboard/types.js', 'blackboard/queue.js');
     return confine(folder, allowed);
   }),
 );

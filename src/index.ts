@@ -41,8 +41,8 @@ export type {
   PushOptions,
   SensorOptions,
   Sensors,
-} from './blackboard/types.js';
-export type { QueueEntry } from './blackboard/queue.js';
+} from './api/blackboard.js';
+export type { QueueEntry } from './api/blackboard.js';
 
 export { derive } from './blackboard/derive.js';
 export { createWorld } from './kernel/world.js';

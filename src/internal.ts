@@ -6,7 +6,7 @@ export { HIDDEN, type Key } from './blackboard/keys.js';
 export { Queue, type QueueChange } from './blackboard/queue.js';
 export { SharedStore } from './blackboard/shared.js';
 export { StoreFlag, type Change, type Store } from './blackboard/store.js';
-export type { Values } from './blackboard/types.js';
+export type { Values } from './api/blackboard.js';
 
 export { Flag, type AgentState, type Meter, type PendingReload } from './kernel/agent-state.js';
 export { LiveAgent } from './kernel/agent.js';
@@ -53,7 +53,7 @@ export { callHook, deliver, NEXT_FRAME } from './kernel/work/results.js';
 export { Task, taskOf } from './kernel/work/task.js';
 export { checkWorld, LiveWorld } from './kernel/world.js';
 
-export { nodeStateOf, type NodeState } from './node-state.js';
+export { nodeStateOf, type NodeState } from './kernel/word.js';
 
 export {
   checkCount,

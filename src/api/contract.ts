@@ -1,5 +1,4 @@
-import type { QueueEntry } from '../blackboard/queue.js';
-import type { Blackboard } from '../blackboard/types.js';
+import type { Blackboard, QueueEntry } from './blackboard.js';
 import type { NodeInfo, Outcome, Result, State, SUCCESS } from './events.js';
 import type { Duration, Guard, GuardTimes, Hook, Named, Node, Phase, Preempt } from './nodes.js';
 

@@ -1,5 +1,5 @@
 import type { Observable, SchedulerLike } from 'rxjs';
-import type { Blackboard } from '../blackboard/types.js';
+import type { Blackboard } from './blackboard.js';
 import type { NodeInfo, Outcome, Result, RUNNING, State } from './events.js';
 
 /** An immutable description, reusable in many places and trees. It needs the keys `B` and the `self` `S`. */

@@ -1,5 +1,5 @@
 import type { Observable, SchedulerLike, Subscription } from 'rxjs';
-import type { AnyBlackboard, Blackboard } from '../blackboard/types.js';
+import type { AnyBlackboard, Blackboard } from './blackboard.js';
 import type { LifecycleEvent, Outcome, State, WorldError } from './events.js';
 import type { Named } from './nodes.js';
 

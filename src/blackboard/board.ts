@@ -5,7 +5,7 @@ import type { Key, Keyspace } from './keys.js';
 import { select } from './select.js';
 import { connect } from './sensor.js';
 import type { Store } from './store.js';
-import type { Blackboard, PushOptions, SensorOptions, Sensors, Values } from './types.js';
+import type { Blackboard, PushOptions, SensorOptions, Sensors, Values } from '../api/blackboard.js';
 
 /** The public face of a store: its keys by name, as seen from one point of a tree. */
 export class Board implements Blackboard<Values> {

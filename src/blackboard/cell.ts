@@ -48,9 +48,11 @@ export class Cell {
     if (!this.inOrder)
       this.dependents = new Map([...this.dependents].sort(([a], [b]) => a.serial - b.serial));
     this.inOrder = true;
-    for (const [store, theirs] of this.dependents) {
-      if (!store.changed(theirs, touched)) this.dependents.delete(store);
-    }
+    this.dependents.forEach((theirs, store, all) => {
+      if (store.changed(theirs, touched)) return;
+      all.delete(store);
+      store.noteDropped();
+    });
   }
 }
 

@@ -1,5 +1,5 @@
 import { checkObject, refuse } from '../support/checks.js';
-import type { Values } from './types.js';
+import type { Values } from '../api/blackboard.js';
 
 /** Stands among a tree's defaults for a key that is worked out from the others. */
 export class Derivation {

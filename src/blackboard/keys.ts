@@ -1,6 +1,6 @@
 import { cloneDeepWith } from 'es-toolkit/object';
 import { describe, suggestion } from '../support/checks.js';
-import type { Values } from './types.js';
+import type { Values } from '../api/blackboard.js';
 
 /** The name of the keys that the kernel makes for its own use. */
 export const HIDDEN = '(hidden)';

@@ -1,8 +1,4 @@
-/** An item, with the world time at which it was pushed. */
-export interface QueueEntry<T = unknown> {
-  readonly item: T;
-  readonly time: number;
-}
+import type { QueueEntry } from '../api/blackboard.js';
 
 /** A change to a queue. A push first takes as many items as it needs to stay within its bound. */
 export type QueueChange =

@@ -2,7 +2,7 @@ import { Observable, Subscription } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import type { Key, KeyReader, Keyspace } from './keys.js';
 import type { KeyObserver, Store } from './store.js';
-import type { Values } from './types.js';
+import type { Values } from '../api/blackboard.js';
 
 /** One subscriber's hold on some keys of a store. */
 abstract class Selection implements KeyObserver, KeyReader {

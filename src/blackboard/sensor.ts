@@ -5,7 +5,7 @@ import type { SinkHandlers } from '../support/streams.js';
 import { ROUNDING } from '../time/clock.js';
 import type { Key } from './keys.js';
 import type { Store } from './store.js';
-import type { SensorOptions } from './types.js';
+import type { SensorOptions } from '../api/blackboard.js';
 
 /** Feeds an Observable into a key, and the fallback when it goes silent, fails, ends or is disconnected. */
 export function connect(

@@ -3,7 +3,7 @@ import { Derivation } from './derive.js';
 import { Key, Keyspace } from './keys.js';
 import { Store } from './store.js';
 import type { Gate } from './store.js';
-import type { Values } from './types.js';
+import type { Values } from '../api/blackboard.js';
 
 /** What a shared board needs of its world. */
 export interface SharedHost extends Gate {

@@ -1,10 +1,11 @@
 import { Subscription } from 'rxjs';
 import type { SchedulerLike } from 'rxjs';
+import type { QueueEntry } from '../api/blackboard.js';
 import { isSame } from '../support/values.js';
 import { Cell, checkQueue } from './cell.js';
 import type { Key, KeyReader } from './keys.js';
 import { Queue } from './queue.js';
-import type { QueueChange, QueueEntry } from './queue.js';
+import type { QueueChange } from './queue.js';
 
 /** How a key has been changed. */
 export type Change = 'set' | 'touch' | QueueChange;
@@ -72,6 +73,8 @@ export const enum StoreFlag {
   /** A slot holds a `Cell`, or the keys have been replaced. Until then, reads are spared those checks. */
   Indirect = 1 << 0,
   Closed = 1 << 1,
+  /** A shared cell has dropped it at some time, so having read a key is no proof that it still follows that. */
+  Dropped = 1 << 2,
 }
 
 /** The values of an agent or of a shared board, and who hears when they change. */
@@ -121,6 +124,10 @@ export abstract class Store implements KeyReader {
   /** Makes sure that this store hears of a key's next change, for a guard or an observer that reads it. */
   follow(key: Key): void {
     this.cellOf(key)?.addDependent(this, this.successorOf(key) ?? key);
+  }
+
+  noteDropped(): void {
+    this.flags |= StoreFlag.Dropped;
   }
 
   /** A key's value, or the queue that would make it. */

@@ -18,22 +18,22 @@ import type { Turn } from './turns.js';
 /** Facts about an agent that the hot paths check before they look any further. They follow the `StoreFlag`s. */
 export const enum Flag {
   /** It is being settled, or waits in the engine's queue. */
-  Queued = 1 << 2,
-  HasMail = 1 << 3,
+  Queued = 1 << 3,
+  HasMail = 1 << 4,
   /** Somebody listens to this agent in particular. */
-  Heard = 1 << 4,
+  Heard = 1 << 5,
   /** It is served only at its turn (R5). */
-  Periodic = 1 << 5,
+  Periodic = 1 << 6,
   /** It has, or may need, alarms that poll guards or bring its turn. */
-  Polls = 1 << 6,
+  Polls = 1 << 7,
   /** What it watches may have changed since those alarms were last put right. */
-  Unswept = 1 << 7,
+  Unswept = 1 << 8,
   /** One of its nodes has been slow to stop after its result was decided (L7). */
-  Lingered = 1 << 8,
+  Lingered = 1 << 9,
   /** Somebody may want its events during this visit. */
   Audible = 1 << 10,
   Metered = 1 << 11,
-  Reloading = 1 << 9,
+  Reloading = 1 << 12,
 }
 
 /** Something for an agent to do once the running hook or observer has returned (R3). */

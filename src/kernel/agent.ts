@@ -2,7 +2,7 @@ import { Observable } from 'rxjs';
 import type { LifecycleEvent, Outcome, State } from '../api/events.js';
 import type { Agent, Evaluation, NodeStream } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
-import type { AnyBlackboard, Values } from '../blackboard/types.js';
+import type { AnyBlackboard, Values } from '../api/blackboard.js';
 import { AgentState, Flag } from './agent-state.js';
 import { applyEvaluation, checkEvaluation } from './evaluation.js';
 import { agentEvents, ALL_STAGES, blame } from './events.js';
@@ -14,11 +14,7 @@ import { decideBeforeCut } from './outcomes.js';
 import { moveToBoards } from './sharing.js';
 import type { Command } from './tap.js';
 import type { Place } from './tree/place.js';
-import { Bit, isAtRest, outcomeOf, Stage, stageOf, STATES } from './word.js';
-
-const stateIn = (word: number): State => STATES[stageOf(word)]!;
-const outcomeIn = (word: number): Outcome | undefined =>
-  stageOf(word) === Stage.Done ? outcomeOf(word) : undefined;
+import { Bit, isAtRest, nodeStateOf, Stage, stageOf } from './word.js';
 
 class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
   constructor(
@@ -29,11 +25,11 @@ class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
   }
 
   get state(): State {
-    return stateIn(this.word);
+    return nodeStateOf(this.word).state;
   }
 
   get outcome(): Outcome | undefined {
-    return outcomeIn(this.word);
+    return nodeStateOf(this.word).outcome;
   }
 
   private get word(): number {
@@ -83,11 +79,11 @@ const COMMANDS: Record<Command, (agent: AgentState, root: Place) => void> = {
 /** What an `Agent` is at run time: its state, with the commands and streams that users call. */
 export class LiveAgent extends AgentState implements Agent<Values> {
   get state(): State {
-    return stateIn(this.word(this.binding.layout.root));
+    return nodeStateOf(this.word(this.binding.layout.root)).state;
   }
 
   get outcome(): Outcome | undefined {
-    return outcomeIn(this.word(this.binding.layout.root));
+    return nodeStateOf(this.word(this.binding.layout.root)).outcome;
   }
 
   get events$(): Observable<LifecycleEvent> {

@@ -69,10 +69,10 @@ export function isHeard(agent: AgentState): boolean {
 
 /** Tells the listeners that a node has entered a stage. */
 export function emit(agent: AgentState, place: Place, stage: Stage): void {
-  if (agent.flags & Flag.Audible) deliver(agent, place, stage);
+  if (agent.flags & Flag.Audible) announce(agent, place, stage);
 }
 
-function deliver(agent: AgentState, place: Place, stage: Stage): void {
+function announce(agent: AgentState, place: Place, stage: Stage): void {
   const engine = agent.gate;
   const bit = 1 << stage;
   if (!(agent.flags & Flag.Heard) && !engine.tap && !(interestOf(agent.binding)[place.index]! & bit)) return;

@@ -3,7 +3,7 @@ import type { LifecycleEvent } from '../api/events.js';
 import type { Node } from '../api/nodes.js';
 import type { SpawnOptions, Tree, WithSelf, World } from '../api/world.js';
 import { connectAll } from '../blackboard/board.js';
-import type { Sensors, Values } from '../blackboard/types.js';
+import type { Sensors, Values } from '../api/blackboard.js';
 import { checkOptions } from '../support/checks.js';
 import type { LiveAgent } from './agent.js';
 import { agentEvents } from './events.js';

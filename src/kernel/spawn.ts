@@ -1,5 +1,5 @@
 import type { SpawnOptions } from '../api/world.js';
-import type { Values } from '../blackboard/types.js';
+import type { Values } from '../api/blackboard.js';
 import { checkObject, checkOptions, refuse } from '../support/checks.js';
 import { LiveAgent } from './agent.js';
 import { Binding } from './binding.js';
@@ -16,7 +16,7 @@ export function spawn(engine: Engine, layout: Layout, options: SpawnOptions<Valu
   const { blackboard, shared, self, evaluation = 'events', start = true } = options;
   const id = options.id ?? freeId(engine);
   if (typeof id !== 'string') refuse('spawn: id', 'a string', id);
-  if (engine.agents.has(id))
+  if (id === options.id && engine.agents.has(id))
     throw new Error(`There is already an agent "${id}". Destroy it, or choose another id.`);
   checkEvaluation(id, evaluation);
 

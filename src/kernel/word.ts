@@ -102,3 +102,15 @@ export function outcomeOf(word: number): Outcome | undefined {
   if (ending === Ending.None) return undefined;
   return ending === Ending.Success ? 'success' : ending === Ending.Failure ? 'failure' : 'stopped';
 }
+
+/** Where a node is in its lifecycle, and how it ended if it is done. */
+export interface NodeState {
+  readonly state: State;
+  readonly outcome?: Outcome;
+}
+
+/** A node's word in public terms. */
+export function nodeStateOf(word: number): NodeState {
+  const stage = stageOf(word);
+  return { state: STATES[stage]!, outcome: stage === Stage.Done ? outcomeOf(word) : undefined };
+}

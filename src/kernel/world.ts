@@ -12,7 +12,7 @@ import type {
   WorldStats,
 } from '../api/world.js';
 import { SharedStore } from '../blackboard/shared.js';
-import type { Blackboard, Values } from '../blackboard/types.js';
+import type { Blackboard, Values } from '../api/blackboard.js';
 import { checkObject, checkOptions, checkTime, isTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
 import { RealTime } from '../time/real-time.js';

@@ -1,6 +1,7 @@
 import type { GuardProbe } from '../../api/contract.js';
 import type { Key, KeyReader, Keyspace } from '../../blackboard/keys.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
+import { StoreFlag } from '../../blackboard/store.js';
 import { ROUNDING } from '../../time/clock.js';
 import type { AgentState } from '../agent-state.js';
 import type { Site } from '../tree/place.js';
@@ -73,7 +74,11 @@ export class Tracker implements KeyReader, GuardProbe {
     const position = site.positions[key.index]!;
     if (position >= FIRST_READERS) noteLateReader(agent, key, position);
     this.mask |= bit;
-    agent.follow(key);
+    if (!(agent.flags & StoreFlag.Indirect)) return;
+    // Finding an agent among a large crowd's is slow, so a guard that read the key last time does not look.
+    const isFollowing =
+      bit !== Reads.More && agent.int(site.reads) & bit && !(agent.flags & StoreFlag.Dropped);
+    if (!isFollowing) agent.follow(key);
   }
 
   viewOf(space: Keyspace): Values {

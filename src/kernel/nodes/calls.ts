@@ -1,6 +1,6 @@
 import type { Scope } from '../../api/contract.js';
 import type { Outcome, Result } from '../../api/events.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import { refuse } from '../../support/checks.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';

@@ -1,6 +1,6 @@
 import type { NodeKind } from '../../api/contract.js';
 import type { Node } from '../../api/nodes.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import { checkFunction, checkObject, checkOptions, checkTime, refuse } from '../../support/checks.js';
 import { toGuardSpec } from './guard-spec.js';
 import type { GuardSpec } from './guard-spec.js';

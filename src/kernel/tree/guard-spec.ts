@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import { checkOptions, checkTime, refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';
 

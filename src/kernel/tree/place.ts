@@ -1,7 +1,7 @@
 import type { NodeInfo } from '../../api/events.js';
 import type { Phase } from '../../api/nodes.js';
 import type { Key, Keyspace } from '../../blackboard/keys.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import type { AgentState } from '../agent-state.js';
 import type { Ending } from '../word.js';
 import type { AnyKind, Description } from './description.js';

@@ -20,7 +20,7 @@ export const phaseDriver: Driver = {
   },
 
   carryOn(agent, place) {
-    if (stageOf(agent.word(place)) === Stage.Running) return run(agent, place);
+    if (stageOf(agent.word(place)) === Stage.Running) return beginRun(agent, place);
     if (!beginResume(agent, place)) return;
     if (!(agent.word(place) & Bit.OwesStop)) initialize(agent, place, true);
     else prepared(agent, place, perform(agent, place, 'resume', place.kind.phases!.resume, true));
@@ -99,10 +99,10 @@ function prepared(agent: AgentState, place: Place, ending: Ending): void {
   markRunning(agent, place);
   // Reactions to what that work wrote come before `run` begins (R3).
   if (agent.due !== undefined || agent.flags & Flag.HasMail) queue(agent, place);
-  else run(agent, place);
+  else beginRun(agent, place);
 }
 
-function run(agent: AgentState, place: Place): void {
+function beginRun(agent: AgentState, place: Place): void {
   const work = place.kind.phases!.run;
   if (work === undefined) return;
   const resumed = (agent.word(place) & Bit.Ran) !== 0;

@@ -2,7 +2,7 @@ import type { SchedulerLike, Subscriber } from 'rxjs';
 import type { Outcome, State } from '../../api/events.js';
 import type { Context, Hook, Phase } from '../../api/nodes.js';
 import { HookBoard } from '../../blackboard/board.js';
-import type { Blackboard, Values } from '../../blackboard/types.js';
+import type { Blackboard, Values } from '../../api/blackboard.js';
 import type { FrameList, FrameWaiter } from '../../time/frames.js';
 import type { AgentState } from '../agent-state.js';
 import type { Alarm } from '../alarms.js';

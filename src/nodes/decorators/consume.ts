@@ -1,8 +1,8 @@
 import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
-import type { QueueEntry } from '../../blackboard/queue.js';
-import type { Values } from '../../blackboard/types.js';
+import type { QueueEntry } from '../../api/blackboard.js';
+import type { Values } from '../../api/blackboard.js';
 import { defineNode } from '../../kernel/tree/description.js';
 import { checkTime } from '../../support/checks.js';
 import { labelled } from '../../support/labels.js';

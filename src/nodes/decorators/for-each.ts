@@ -1,7 +1,7 @@
 import type { Scope } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import { defineNode } from '../../kernel/tree/description.js';
 import { refuse } from '../../support/checks.js';
 import { checkNamed, childrenOf } from '../arguments.js';

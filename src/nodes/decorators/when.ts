@@ -11,7 +11,7 @@ import type {
   Parent,
   SelfOf,
 } from '../../api/nodes.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import { defineNode, isCheck } from '../../kernel/tree/description.js';
 import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
 

@@ -1,5 +1,5 @@
 import type { AnyNode, Child, Context, Hook, Named, Node, Parent, Work } from '../../api/nodes.js';
-import type { ItemOf, Values } from '../../blackboard/types.js';
+import type { ItemOf, Values } from '../../api/blackboard.js';
 import { checkNode, defineNode } from '../../kernel/tree/description.js';
 import { checkNamed } from '../arguments.js';
 import { parallel } from '../composites/parallel.js';

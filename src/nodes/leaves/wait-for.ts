@@ -2,7 +2,7 @@ import { defaultIfEmpty, from, map, take } from 'rxjs';
 import type { Observable } from 'rxjs';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Named, Needs, Node } from '../../api/nodes.js';
-import type { Values } from '../../blackboard/types.js';
+import type { Values } from '../../api/blackboard.js';
 import { defineNode } from '../../kernel/tree/description.js';
 import { refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';

@@ -50,3 +50,9 @@ export interface SensorOptions<T> {
 export type Sensors<B> = {
   [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K]>);
 };
+
+/** An item, with the world time at which it was pushed. */
+export interface QueueEntry<T = unknown> {
+  readonly item: T;
+  readonly time: number;
+}
