@@ -18,23 +18,24 @@ export type Score<B, S = unknown> = number | Reading<B, S, number>;
 export function scoredBranches(label: string, field: string, branches: readonly unknown[]) {
   if (!Array.isArray(branches)) refuse(`${label}: the branches`, `an array of { ${field}, node }`, branches);
   const guards: Guard<unknown, unknown>[] = [];
-  const readers: ((n: Probe) => unknown)[] = [];
+  /** For each branch, its fixed score, or below zero which guard gives it. */
+  const sources: number[] = [];
   const children = Array.from(branches, (branch: unknown, index) => {
     const subject = `${label}: branch ${index}`;
     checkObject(subject, branch);
     if (!(field in branch)) refuse(subject, `{ ${field}, node }`, branch);
     checkOptions(subject, branch, [field, 'node']);
     const { [field]: score, node } = branch as Record<string, unknown>;
-    if (typeof score === 'number' && score >= 0) readers.push(() => score);
+    if (typeof score === 'number' && score >= 0) sources.push(score);
     else if (typeof score === 'function' || (typeof score === 'object' && score !== null)) {
-      const guard = guards.push(score as Guard<unknown, unknown>) - 1;
-      readers.push((n) => n.watch(guard));
+      sources.push(-guards.push(score as Guard<unknown, unknown>));
     } else refuse(`${subject}: ${field}`, 'a number, 0 or more, or a guard that gives a number', score);
     return checkNode(`${subject}: node`, node);
   });
   /** A branch's score, or 0 if that rules it out. */
   const scoreOf = (n: Probe, index: number): number => {
-    const score = Number(readers[index]!(n));
+    const source = sources[index]!;
+    const score = source >= 0 ? source : Number(n.watch(-source - 1));
     return score > 0 ? score : 0;
   };
   return { children, guards, scoreOf };

@@ -43,11 +43,15 @@ export function utility<
   checkPreempt(label, preempt);
   type Look = Inspection<G, unknown, unknown>;
 
-  /** The ready branch with the highest score above `floor`. */
-  const best = (n: Probe, floor = 0) => {
+  /**
+   * The ready branch with the highest score above `floor`. A need that has passed and comes back is a new one, even
+   * if its branch failed last time, so a `forgiver` readmits those that score nothing.
+   */
+  const best = (n: Probe, floor = 0, forgiver?: Look) => {
     let winner = NONE;
     for (let index = 0; index < children.length; index++) {
       const score = scoreOf(n, index);
+      if (score === 0) forgiver?.readmit(index);
       if (score <= floor || !n.ready(index)) continue;
       winner = index;
       floor = score;
@@ -55,9 +59,9 @@ export function utility<
     return winner;
   };
 
-  const rivalOf = (n: Probe, active: number) => {
+  const rivalOf = (n: Look, active: number) => {
     const score = scoreOf(n, active);
-    return best(n, score && score + margin);
+    return best(n, score && score + margin, n);
   };
 
   const isOver = (n: Look, end: Outcome | 'suspended') =>
@@ -68,14 +72,8 @@ export function utility<
       children.some((_, index) => n.isHeld(index) && scoreOf(n, index) > 0)
     );
 
-  /** A need that has passed and comes back is a new one, even if its branch failed last time. */
-  const forgive = (n: Look) => {
-    for (let index = 0; index < children.length; index++) if (scoreOf(n, index) === 0) n.readmit(index);
-  };
-
   const choose = (n: Scope<G, unknown, number>, index: number, end: Outcome | 'suspended') => {
-    forgive(n);
-    const next = isOver(n, end) ? NONE : best(n);
+    const next = isOver(n, end) ? NONE : best(n, 0, n);
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
     else n.memory = index;
@@ -84,7 +82,8 @@ export function utility<
   const reconsider = (n: Scope<G, unknown, number>) => {
     const { active } = n;
     if (active === NONE) return choose(n, n.memory, SUCCESS);
-    forgive(n);
+    // During a hand-over the scores are still watched, for one that lapses.
+    if (n.isLeaving(active)) best(n, Infinity, n);
     const how = displacement(preempt, n, active, rivalOf);
     // A branch that is no longer wanted at all is not kept for later.
     if (how !== 'abort' && !n.isLeaving(active) && scoreOf(n, active) === 0) n.halt(active);
