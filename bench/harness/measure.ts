@@ -44,9 +44,8 @@ export async function time(play: Play, frames: number, seconds: number): Promise
   return { median: quantile(0.5), spread: (quantile(0.75) - quantile(0.25)) / quantile(0.5) };
 }
 
-/** The milliseconds that some work takes after a garbage collection, and its result. */
+/** The milliseconds that some work takes, and its result. */
 export function timeOnce<T>(work: () => T): [ms: number, result: T] {
-  globalThis.gc?.();
   const start = performance.now();
   const result = work();
   return [performance.now() - start, result];

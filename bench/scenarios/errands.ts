@@ -1,6 +1,7 @@
 // An agent changes between two errands. Each has slow work to get ready, work that goes on until it is cut
 // short, and a slow stop, which must end before the other errand may get ready.
 import { setImmediate } from 'node:timers/promises';
+import type { Unsubscribable } from 'rxjs';
 import type { Ledger } from '../harness/ledger.js';
 import { FRAME, type Workload } from '../harness/workload.js';
 import { FrameClock } from './timers.js';
@@ -18,6 +19,8 @@ export interface ErrandSetup<Task> {
   readonly slow: () => Task;
   /** Work that never ends. */
   readonly endless: () => Task;
+  /** For engines that are faster when a task is followed by hand. A Promise gives nothing to cancel. */
+  readonly follow: (task: Task, onEnd?: () => void) => Unsubscribable | void;
 }
 
 /** Starts all on errand 0. The ledger hears when the endless work starts, and when the stop does. */
@@ -30,7 +33,7 @@ export type ErrandAdapter<Task> = (setup: ErrandSetup<Task>) => {
 export function errandWorkload<Task>(
   scenario: string,
   summary: string,
-  tasksOn: (clock: FrameClock) => Pick<ErrandSetup<Task>, 'slow' | 'endless'>,
+  tasksOn: (clock: FrameClock) => Pick<ErrandSetup<Task>, 'slow' | 'endless' | 'follow'>,
 ): Workload<ErrandAdapter<Task>> {
   return {
     summary,

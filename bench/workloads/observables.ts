@@ -9,6 +9,10 @@ export const workload = errandWorkload<Observable<never>>(
     const slow$ = new Observable<never>(
       (subscriber) => void clock.setTimeout(() => subscriber.complete(), SLOW),
     );
-    return { slow: () => slow$, endless: () => NEVER };
+    return {
+      slow: () => slow$,
+      endless: () => NEVER,
+      follow: (task, complete) => task.subscribe({ complete }),
+    };
   },
 );

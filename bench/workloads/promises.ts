@@ -7,5 +7,6 @@ export const workload = errandWorkload<Promise<void>>(
   (clock) => ({
     slow: () => new Promise((resolve) => clock.setTimeout(resolve, SLOW)),
     endless: () => new Promise(() => {}),
+    follow: (task, onEnd) => void task.then(onEnd),
   }),
 );
