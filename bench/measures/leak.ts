@@ -1,3 +1,4 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { loadAdapter, OURS } from '../harness/catalog.js';
 import { Ledger } from '../harness/ledger.js';
 import { liveBytes, playFrames } from '../harness/measure.js';
@@ -8,15 +9,27 @@ const GENERATION = 50;
 /** Room for compiled code. Over a full run it is a small part of one byte an agent. */
 const MAX_GROWTH = 1e6;
 
+/** Live bytes, once the finalizers that a collection sets off have run. */
+async function settledBytes(): Promise<number> {
+  liveBytes();
+  await setTimeout(10);
+  return liveBytes();
+}
+
 async function churn(lives: number): Promise<Finding> {
   const [actual, expected] = [new Ledger(), new Ledger()];
-  const play = (loadAdapter(OURS, { scenario: 'leak' }) as LeakAdapter)(GENERATION, actual);
+  const generation = (loadAdapter(OURS, { scenario: 'leak' }) as LeakAdapter)(GENERATION, actual);
+  // A world holds its boards by WeakRefs, and JavaScript lets go of those only between turns of the event loop.
+  const play = () => {
+    generation();
+    return setImmediate();
+  };
   const tenth = lives / GENERATION / 10;
   await playFrames(play, tenth);
-  const early = liveBytes();
+  const early = await settledBytes();
   const ms = await playFrames(play, 9 * tenth);
-  const late = liveBytes();
-  play(); // a later use, so that the world cannot have been collected before it was weighed
+  const late = await settledBytes();
+  generation(); // a later use, so that the world cannot have been collected before it was weighed
 
   for (let life = 0; life < lives + GENERATION; life++) {
     for (const branch of [1, 0]) {
