@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import type { Preempt } from '../api/nodes.js';
 import { isRecord } from './values.js';
 
 /** A short description of any value, for error messages. */
@@ -67,4 +68,13 @@ export function checkOptions(subject: string, options: unknown, known: readonly 
     if (!known.includes(name))
       throw new TypeError(`${subject} has no option "${name}".${suggestion(name, known)}`);
   }
+}
+
+/** Whether a value names a way to halt a branch. */
+export const isPreempt = (how: unknown): how is Preempt =>
+  how === 'stop' || how === 'suspend' || how === 'abort';
+
+/** Refuses anything that does not. */
+export function checkHalt(how: unknown): asserts how is Preempt {
+  if (!isPreempt(how)) refuse('preempt', "'stop', 'suspend' or 'abort'", how);
 }

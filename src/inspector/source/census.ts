@@ -1,5 +1,5 @@
 import type { WorldStats } from '../../index.js';
-import { polledSites } from '../../internal.js';
+import { Tally } from '../../internal.js';
 import type { Engine } from '../../internal.js';
 import type { AgentRow, Report } from '../protocol.js';
 import { matcher } from './session.js';
@@ -16,7 +16,7 @@ const REST = 500;
 export class Census {
   private request: ListRequest | undefined;
   private page: Report | undefined;
-  private counts = { polledGuards: 0, turnWork: 0 };
+  private tally = new Tally();
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly engine: Engine) {
@@ -24,15 +24,7 @@ export class Census {
   }
 
   get stats(): WorldStats {
-    const { agents, clock, switches, errorCount } = this.engine;
-    return {
-      agents: agents.size,
-      polledGuards: this.counts.polledGuards,
-      timers: clock.timers.size,
-      frameWork: clock.frames.size + this.counts.turnWork,
-      switches,
-      errors: errorCount,
-    };
+    return this.tally.toStats(this.engine);
   }
 
   list(request: ListRequest): void {
@@ -62,22 +54,19 @@ export class Census {
     const { agents } = this.engine;
     const { query = '', offset = 0, limit = 0 } = this.request ?? {};
     const matches = matcher(query);
-    const counts = { polledGuards: 0, turnWork: 0 };
+    const tally = new Tally();
     const rows: AgentRow[] = [];
     let total = 0;
     // A world that spawns as fast as this goes would otherwise never let it end.
     let left = agents.size;
     for (const agent of agents.values()) {
-      if (agent.extras) {
-        counts.polledGuards += polledSites(agent).length;
-        counts.turnWork += agent.extras.turn?.frames.size ?? 0;
-      }
+      tally.add(agent);
       if (matches(agent.id, agent.binding.layout.name) && total++ >= offset && rows.length < limit)
         rows.push(rowOf(agent));
       if (--left === 0) break;
       if (left % SLICE === 0) yield;
     }
-    this.counts = counts;
+    this.tally = tally;
     if (this.request) this.page = { is: 'agents', query, offset, total, rows };
   }
 }

@@ -5,7 +5,7 @@ import { HookBoard } from '../../blackboard/board.js';
 import type { Key } from '../../blackboard/keys.js';
 import type { QueueEntry } from '../../api/blackboard.js';
 import type { Blackboard, Values } from '../../api/blackboard.js';
-import { isTime, refuse } from '../../support/checks.js';
+import { checkHalt, isTime, refuse } from '../../support/checks.js';
 import type { AgentState } from '../agent-state.js';
 import { alarmAt, clearAlarm, setAlarm } from '../alarms.js';
 import { nextActive, someOpen } from '../children.js';
@@ -161,8 +161,7 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   }
 
   halt(index: number, how: Preempt = 'stop'): void {
-    if (how !== 'stop' && how !== 'suspend' && how !== 'abort')
-      refuse('preempt', "'stop', 'suspend' or 'abort'", how);
+    checkHalt(how);
     this.agent.update(this.place, Bit.Disturbed, 0);
     this.engine.requestHalt(this.child(index), how);
   }

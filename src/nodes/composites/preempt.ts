@@ -1,11 +1,9 @@
 import type { Scope } from '../../api/contract.js';
 import type { Preempt, PreemptRule } from '../../api/nodes.js';
-import { refuse } from '../../support/checks.js';
+import { checkHalt, isPreempt, refuse } from '../../support/checks.js';
 
 /** In place of a child's index. */
 export const NONE = -1;
-
-const isPreempt = (how: unknown): how is Preempt => how === 'stop' || how === 'suspend' || how === 'abort';
 
 /** Refuses anything that is no `PreemptRule`. */
 export function checkPreempt(label: string, rule: unknown): void {
@@ -37,6 +35,6 @@ export function displacement<B, M>(
   if (rival === NONE) return undefined;
   if (typeof rule !== 'function') return rule;
   const how = rule(n.childInfo(active), n.childInfo(rival), n.values);
-  if (!isPreempt(how)) refuse('preempt', "'stop', 'suspend' or 'abort'", how);
+  checkHalt(how);
   return !isLeaving || how === 'abort' ? how : undefined;
 }
