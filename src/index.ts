@@ -21,7 +21,18 @@ export type {
   SelfOf,
   Work,
 } from './api/nodes.js';
-export type { GuardProbe, Inspection, NodeGuard, NodeKind, Probe, Readiness, Scope } from './api/contract.js';
+export type {
+  Answer,
+  GuardProbe,
+  Inspection,
+  NodeGuard,
+  NodeKind,
+  Probe,
+  Readiness,
+  Readings,
+  Scope,
+  Surroundings,
+} from './api/contract.js';
 export type {
   Agent,
   Evaluation,

@@ -24,7 +24,7 @@ export class Player {
   protected tree: bt.Tree<Board>;
   /** Nodes that a row adds on its own are no part of the scenario. */
   protected readonly names: Set<string>;
-  protected agent: bt.Agent<Board>;
+  protected agent!: bt.Agent<Board>;
   protected readonly boards: bt.AnyBlackboard[];
   protected pendingStops = 0;
   private pushed = 0;
@@ -35,32 +35,32 @@ export class Player {
     listen: boolean,
   ) {
     const { probe } = this;
-    const { evaluation, shared, blackboard } = scenario.setup;
     this.world = bt.createWorld(this.worldOptions);
     this.hearErrors();
-    this.boards = shared ? [this.world.blackboard({ c: 0 })] : [];
+    this.boards = scenario.setup.shared ? [this.world.blackboard({ c: 0 })] : [];
     this.tree = buildTree(scenario.tree, probe);
     this.names = new Set(nodesOf(scenario.tree).map(({ name }) => name));
-    this.agent = this.world.spawn(this.tree, {
-      id: 'agent',
-      evaluation,
-      shared: this.boards,
-      start: false,
-    });
-    this.agent.blackboard.patch(blackboard ?? {});
     probe.command = (command) => this.command(command);
+    this.spawn(listen);
+  }
+
+  protected spawn(listen: boolean): void {
+    const { evaluation, blackboard } = this.scenario.setup;
+    this.agent = this.world.spawn(this.tree, { id: 'agent', evaluation, shared: this.boards, start: false });
+    this.agent.blackboard.patch(blackboard ?? {});
     if (!listen) return;
     this.hearEvents();
-    for (const { name } of consumersOf(scenario.tree)) {
+    for (const { name } of consumersOf(this.scenario.tree)) {
       this.agent.blackboard
         .select(name as 'a')
-        .subscribe((item) => item && probe.record({ type: 'took', node: name, item }));
+        .subscribe((item) => item && this.probe.record({ type: 'took', node: name, item }));
     }
   }
 
   protected get worldOptions(): bt.WorldOptions {
     const clock = this.scenario.setup.clock ? this.host : 'manual';
-    return { clock, seed: 1, frameInterval: FRAME, stopTimeout: STOP_TIMEOUT };
+    const { routes } = this.scenario.setup;
+    return { clock, seed: 1, frameInterval: FRAME, stopTimeout: STOP_TIMEOUT, routes };
   }
 
   protected hearErrors(): void {

@@ -21,20 +21,17 @@ export type NodeGuard<B, S> =
   | ({ guard: Guard<B, S> } & GuardTimes)
   | { derive: (bb: Readonly<B>, n: GuardProbe) => unknown };
 
-/** What a node can read without running anything. Children and guards are named by index. */
-export interface Probe {
-  /** A guard's value; `undefined` if it throws. A node watches the guards that it read in its latest call. */
-  watch(index: number): unknown;
-  /** Reads, and so watches, a child's entry guards. An active child is ready; a passed-over one is not. */
-  ready(index: number): Readiness;
-  /** The readiness of the first child that is ready, or `false`. */
-  anyReady(): Readiness;
-  /** Whether a guard read in this call threw, or a child's failure came from an error (R6). */
-  readonly errored: boolean;
+/** What an effect may tell its node: little enough that many agents give the same answers. A number is an index, or -1. */
+export type Answer = void | boolean | Result | number;
+
+/** The values of a node's guards. */
+export interface Readings {
+  /** What a guard gave when it was last read; `undefined` if it threw. */
+  reading(index: number): unknown;
 }
 
-/** What a node can see and note while it weighs a child's outcome. */
-export interface Inspection<B, S, M> extends Probe {
+/** What belongs to one agent alone. A `pure` node reaches it through `effect`. */
+export interface Surroundings<B, S, M> extends Readings {
   /** Plain data, made at the start of each activation. */
   memory: M;
   /** Plain data that outlives activations. The node must declare it. */
@@ -44,6 +41,39 @@ export interface Inspection<B, S, M> extends Probe {
   readonly values: Readonly<B>;
   readonly self: S;
   readonly now: number;
+  /** The next number of the agent's seeded stream. */
+  random(): number;
+  /** Takes the oldest item from a queue key. */
+  dequeue(key: string): QueueEntry | undefined;
+  /** Returns an item to the front of a queue key. */
+  requeue(key: string, entry: QueueEntry): void;
+  /** Works a duration out. */
+  duration(duration: Duration<B, S>, attempt?: number): number;
+  /** Asks for `onWake`, in place of any earlier request. `undefined` only withdraws that. */
+  wake(after: number | 'frame' | undefined): void;
+}
+
+/** What a node can read without running anything. Children and guards are named by index. */
+export interface Probe {
+  /** A guard's value; `undefined` if it throws. A node watches the guards that it read in its latest call. */
+  watch(index: number): unknown;
+  /** Watches a guard likewise, but tells only whether it is truthy, which a `pure` node may go by. */
+  test(index: number): boolean;
+  /** Calls `work` for each agent, even where a `pure` node's own calls are skipped, and returns its answer. */
+  effect<R extends Answer>(work: (outside: Readings) => R): R;
+  /** Reads, and so watches, a child's entry guards. An active child is ready; a passed-over one is not. */
+  ready(index: number): Readiness;
+  /** The readiness of the first child that is ready, or `false`. */
+  anyReady(): Readiness;
+  /** Whether a guard read in this call threw, or a child's failure came from an error (R6). */
+  readonly errored: boolean;
+}
+
+/** What a node can see and note while it weighs a child's outcome. */
+export interface Inspection<B, S, M> extends Probe, Surroundings<B, S, M> {
+  effect<R extends Answer>(work: (outside: Surroundings<B, S, M>) => R): R;
+  /** A child's index, or the like, which a `pure` node may use freely. The node must declare it. */
+  cursor: number;
   /** The first child that has been run and is neither done nor held, or -1. */
   readonly active: number;
   /** Whether any child is held. */
@@ -62,14 +92,6 @@ export interface Inspection<B, S, M> extends Probe {
   passOver(index: number): void;
   /** Undoes `passOver`. */
   readmit(index: number): void;
-  /** The next number of the agent's seeded stream. */
-  random(): number;
-  /** Takes the oldest item from a queue key. */
-  dequeue(key: string): QueueEntry | undefined;
-  /** Returns an item to the front of a queue key. */
-  requeue(key: string, entry: QueueEntry): void;
-  /** Works a duration out. */
-  duration(duration: Duration<B, S>, attempt?: number): number;
 }
 
 /** What a node can do. Its requests take effect when its call returns. */
@@ -80,8 +102,6 @@ export interface Scope<B, S, M> extends Inspection<B, S, M> {
   halt(index: number, how?: Preempt): void;
   /** Ends this node. The kernel stops its children. */
   finish(result: Result): void;
-  /** Asks for `onWake`, in place of any earlier request. `undefined` only withdraws that. */
-  wake(after: number | 'frame' | undefined): void;
   /** Before another round of an endless loop: if T3 calls for a pause, asks for `onWake` and returns true. */
   yields(): boolean;
   /** Whether every guard that the node watches is as it was at its last `run` or `halt`. */
@@ -102,6 +122,13 @@ export interface NodeKind<B, S = unknown, M = undefined> extends Named {
   children?: readonly Node<B, S>[];
   guards?: readonly NodeGuard<B, S>[];
   memory?: () => M;
+  /** Declares `n.cursor`, and gives its value at the start of each activation. A node has this or `memory`. */
+  cursor?: number;
+  /**
+   * The node's calls go only by what `n` tells them, and change nothing but through `n`. The kernel may then
+   * skip them for an agent that meets the same answers as an earlier one, and repeat only their effects.
+   */
+  pure?: boolean;
   /** The names of keys that the node was given, for `defineTree` to check. */
   uses?: readonly string[];
   /** Declares `n.kept`. Nodes of one agent that give the same `tag` share it. `isTime` says that it is a world time, to be shifted when the agent moves to another world. */

@@ -38,6 +38,7 @@ export class Cell {
 
   removeDependent(store: Store): void {
     this.dependents?.delete(store);
+    store.noteDropped();
   }
 
   /** Agents hear of it in the order in which they were spawned, whatever they have read since. */
@@ -48,11 +49,7 @@ export class Cell {
     if (!this.inOrder)
       this.dependents = new Map([...this.dependents].sort(([a], [b]) => a.serial - b.serial));
     this.inOrder = true;
-    this.dependents.forEach((theirs, store, all) => {
-      if (store.changed(theirs, touched)) return;
-      all.delete(store);
-      store.noteDropped();
-    });
+    this.dependents.forEach((theirs, store) => store.changed(theirs, touched) || this.removeDependent(store));
   }
 }
 

@@ -73,8 +73,6 @@ export const enum StoreFlag {
   /** A slot holds a `Cell`, or the keys have been replaced. Until then, reads are spared those checks. */
   Indirect = 1 << 0,
   Closed = 1 << 1,
-  /** A shared cell has dropped it at some time, so having read a key is no proof that it still follows that. */
-  Dropped = 1 << 2,
 }
 
 /** The values of an agent or of a shared board, and who hears when they change. */
@@ -82,6 +80,8 @@ export abstract class Store implements KeyReader {
   /** `StoreFlag`s, and above them the subclass's own. */
   flags = 0;
   attachments: Attachments | undefined = undefined;
+  /** As bits, by index, some keys that it is known to follow: finding it among a crowd of dependents is slow. */
+  private following = 0;
 
   constructor(
     public slots: unknown[],
@@ -123,11 +123,15 @@ export abstract class Store implements KeyReader {
 
   /** Makes sure that this store hears of a key's next change, for a guard or an observer that reads it. */
   follow(key: Key): void {
+    const bit = key.index < 30 && this.keys[key.index] === key ? 1 << key.index : 0;
+    if (this.following & bit) return;
     this.cellOf(key)?.addDependent(this, this.successorOf(key) ?? key);
+    this.following |= bit;
   }
 
+  /** A cell has dropped it, or another has taken that one's place. */
   noteDropped(): void {
-    this.flags |= StoreFlag.Dropped;
+    this.following = 0;
   }
 
   /** A key's value, or the queue that would make it. */
@@ -208,6 +212,7 @@ export abstract class Store implements KeyReader {
   link(key: Key, cell: Cell): void {
     this.slots[key.slot] = cell;
     this.flags |= StoreFlag.Indirect;
+    this.noteDropped();
   }
 
   /** Ends the store's sensors and streams. Its values can still be read. */

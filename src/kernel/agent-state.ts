@@ -11,6 +11,9 @@ import type { Engine } from './engine.js';
 import type { Listener } from './events.js';
 import type { Due } from './guards/invalidate.js';
 import type { Cycle } from './livelock.js';
+import { idOf } from './population.js';
+import type { News } from './routes/news.js';
+import type { Situation } from './routes/situation.js';
 import type { Layout } from './tree/layout.js';
 import type { Place, Site } from './tree/place.js';
 import type { Turn } from './turns.js';
@@ -28,12 +31,15 @@ export const enum Flag {
   Polls = 1 << 7,
   /** What it watches may have changed since those alarms were last put right. */
   Unswept = 1 << 8,
-  /** One of its nodes has been slow to stop after its result was decided (L7). */
-  Lingered = 1 << 9,
+  HasNews = 1 << 9,
   /** Somebody may want its events during this visit. */
   Audible = 1 << 10,
   Metered = 1 << 11,
   Reloading = 1 << 12,
+  /** It is on its way from one shared situation to another. */
+  OnRoute = 1 << 13,
+  /** It has something to do, although no cue has come. */
+  Stirred = HasNews | HasMail | Reloading,
 }
 
 /** Something for an agent to do once the running hook or observer has returned (R3). */
@@ -79,10 +85,20 @@ class Extras {
   reload: PendingReload | undefined = undefined;
 }
 
-/** An agent as data: its keys' values and its nodes' state in one array of slots, and little else. */
+/**
+ * An agent as data, in two parts. Its control state is all that the laws go by: which nodes are active, and what
+ * they watch. Agents that are in the same situation share it. Its slots hold all that is its own: values, memory,
+ * work and alarms.
+ */
 export abstract class AgentState extends Store {
-  /** The guards that wait for it to react. */
+  control: number[];
+  /** The situation whose control state it shares, or set out from. Undefined while it has one to itself. */
+  situation: Situation | undefined;
+  /** What waits for it to react: news while it shares its control state, and otherwise guards. */
+  news: News | News[] | undefined = undefined;
   due: Due | undefined = undefined;
+  /** Its index among the world's agents. */
+  seat = 0;
   /** How often its nodes have run a child again, and on which impulse (R7). */
   reruns = 0;
   rerunImpulse = 0;
@@ -94,14 +110,21 @@ export abstract class AgentState extends Store {
     public binding: Binding,
     slots: unknown[],
     serial: number,
-    readonly id: string,
+    /** Its id, or the number from which to make one. */
+    public name: string | number,
     readonly self: unknown,
   ) {
     super(slots, serial);
     this.blackboard = new Board(this, binding.layout.space);
+    this.situation = binding.atlas.origin;
+    this.control = this.situation.control;
   }
 
   abstract destroy(): void;
+
+  get id(): string {
+    return typeof this.name === 'string' ? this.name : (this.name = idOf(this.name));
+  }
 
   get gate(): Engine {
     return this.binding.engine;
@@ -124,19 +147,36 @@ export abstract class AgentState extends Store {
     return this.binding.layout.keyById(id);
   }
 
-  /** The number in a slot. */
-  int(slot: number): number {
-    return this.slots[slot] as number;
+  /** Moves to another tree, with a control state in which nothing has started. */
+  rebind(binding: Binding): void {
+    this.binding.atlas.population--;
+    binding.atlas.population++;
+    this.binding = binding;
+    this.enter(binding.atlas.origin);
+  }
+
+  /** Comes to rest in a situation. */
+  enter(situation: Situation): void {
+    this.flags &= ~Flag.OnRoute;
+    if (situation === this.situation && situation.control === this.control) return;
+    this.situation = situation;
+    this.control = situation.control;
+    this.flags |= Flag.Unswept;
+  }
+
+  /** A number of the control state. */
+  int(index: number): number {
+    return this.control[index]!;
   }
 
   word(place: Place): number {
-    return this.slots[place.word] as number;
+    return this.control[place.word]!;
   }
 
   /** Clears some bits of a node's word, and then sets some. */
   update(place: Place, clear: number, set: number): void {
-    const { slots } = this;
-    slots[place.word] = ((slots[place.word] as number) & ~clear) | set;
+    const { control } = this;
+    control[place.word] = (control[place.word]! & ~clear) | set;
   }
 
   reportError(error: unknown, where: string, place?: Place): void {

@@ -5,16 +5,21 @@ import type { Key } from '../blackboard/keys.js';
 import type { AnyBlackboard, Values } from '../api/blackboard.js';
 import { AgentState, Flag } from './agent-state.js';
 import { applyEvaluation, checkEvaluation } from './evaluation.js';
-import { agentEvents, ALL_STAGES, blame } from './events.js';
-import { invalidateKey } from './guards/invalidate.js';
+import { blame } from './causes.js';
+import { agentEvents, ALL_STAGES } from './events.js';
 import { abort, stop, suspend } from './lifecycle.js';
 import { queue, restart } from './starting.js';
-import { countRerun } from './livelock.js';
+import { countRerun, cycleOf } from './livelock.js';
 import { decideBeforeCut } from './outcomes.js';
+import { effect, takeControl } from './routes/effect.js';
+import { noteWrite } from './routes/news.js';
+import { respond } from './routes/travel.js';
 import { moveToBoards } from './sharing.js';
+import { stateOf } from './shown.js';
 import type { Command } from './tap.js';
 import type { Place } from './tree/place.js';
-import { Bit, isAtRest, nodeStateOf, Stage, stageOf } from './word.js';
+import { Bit, isAtRest, Stage, stageOf } from './word.js';
+import type { NodeState } from './word.js';
 
 class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
   constructor(
@@ -25,16 +30,16 @@ class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
   }
 
   get state(): State {
-    return nodeStateOf(this.word).state;
+    return this.shown.state;
   }
 
   get outcome(): Outcome | undefined {
-    return nodeStateOf(this.word).outcome;
+    return this.shown.outcome;
   }
 
-  private get word(): number {
+  private get shown(): NodeState {
     const place = this.agent.binding.layout.at(this.path);
-    return place ? this.agent.word(place) : Stage.None;
+    return place ? stateOf(this.agent, place) : { state: 'none' };
   }
 }
 
@@ -66,24 +71,35 @@ const COMMANDS: Record<Command, (agent: AgentState, root: Place) => void> = {
     decideBeforeCut(agent, root);
     agent.update(root, Bit.GoAsked, 0);
     abort(agent, root);
-    agent.gate.agents.delete(agent.id);
-    agent.gate.flush();
-    agent.close();
-    // Scratch references must not keep it alive.
-    agent.gate.scope.agent = agent.gate.spareAlarm = agent.binding.layout.tracker.agent = undefined!;
-    agent.flags |= Flag.Unswept;
-    for (const { subscriber } of agent.extras?.listeners ?? []) subscriber.complete();
+    effect(agent, dispose, undefined);
   },
 };
+
+function obey(agent: AgentState, name: Command): void {
+  if (name !== 'start') blame(agent, name);
+  if (agent.flags & Flag.Reloading) agent.more.reload!.holdsRoot = name === 'suspend';
+  COMMANDS[name](agent, agent.binding.layout.root);
+}
+
+function dispose(agent: AgentState): void {
+  const { engine, layout } = agent.binding;
+  engine.agents.remove(agent);
+  engine.flush();
+  agent.close();
+  // Scratch references must not keep it alive.
+  engine.scope.agent = engine.surroundings.agent = engine.spareAlarm = layout.tracker.agent = undefined!;
+  agent.flags |= Flag.Unswept;
+  if (agent.extras?.listeners) for (const { subscriber } of agent.extras.listeners) subscriber.complete();
+}
 
 /** What an `Agent` is at run time: its state, with the commands and streams that users call. */
 export class LiveAgent extends AgentState implements Agent<Values> {
   get state(): State {
-    return nodeStateOf(this.word(this.binding.layout.root)).state;
+    return stateOf(this, this.binding.layout.root).state;
   }
 
   get outcome(): Outcome | undefined {
-    return nodeStateOf(this.word(this.binding.layout.root)).outcome;
+    return stateOf(this, this.binding.layout.root).outcome;
   }
 
   get events$(): Observable<LifecycleEvent> {
@@ -96,7 +112,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
 
   set evaluation(evaluation: Evaluation) {
     this.checkAlive('change the evaluation of');
-    checkEvaluation(this.id, evaluation);
+    checkEvaluation(this, evaluation);
     if (evaluation === this.evaluation) return;
     this.more.evaluation = evaluation;
     this.gate.post(this, () => applyEvaluation(this), { evaluation });
@@ -147,7 +163,8 @@ export class LiveAgent extends AgentState implements Agent<Values> {
     this.gate.post(
       this,
       () => {
-        this.obey('stop');
+        takeControl(this);
+        if (!this.closed) obey(this, 'stop');
         if (isAtRest(this.word(this.binding.layout.root))) then();
         else (this.more.waiters ??= []).push(then);
       },
@@ -156,18 +173,12 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   }
 
   protected invalidate(key: Key): boolean {
-    return invalidateKey(this, key);
+    cycleOf(this)?.noteWrite(key, this.content(key));
+    return !this.closed && noteWrite(this, key);
   }
 
   private command(name: Command): void {
-    this.gate.post(this, () => this.obey(name), name);
-  }
-
-  private obey(name: Command): void {
-    if (this.closed) return;
-    if (name !== 'start') blame(this, name);
-    if (this.flags & Flag.Reloading) this.more.reload!.holdsRoot = name === 'suspend';
-    COMMANDS[name](this, this.binding.layout.root);
+    this.gate.post(this, () => this.closed || respond(this, obey, name), name);
   }
 
   private checkAlive(verb: string): void {

@@ -67,6 +67,16 @@ export function alarmAt(agent: AgentState, slot: number): Alarm | undefined {
   return agent.slots[slot] as Alarm | undefined;
 }
 
+/** Holds the alarm in a slot still, if there is one. */
+export function pauseAlarm(agent: AgentState, slot: number): void {
+  alarmAt(agent, slot)?.pause();
+}
+
+/** Lets it go on. */
+export function resumeAlarm(agent: AgentState, slot: number): void {
+  alarmAt(agent, slot)?.resume();
+}
+
 /** Cancels the alarm in a slot. */
 export function clearAlarm(agent: AgentState, slot: number): void {
   const alarm = alarmAt(agent, slot);

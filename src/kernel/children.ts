@@ -11,34 +11,34 @@ export function widen(agent: AgentState, child: Place): void {
   const { parent, ordinal } = child;
   if (parent === undefined || parent.range === NO_SLOT) return;
   const first = agent.int(parent.range);
-  const last = agent.int(parent.range + 1);
-  if (first > last || ordinal < first) agent.slots[parent.range] = ordinal;
-  if (first > last || ordinal > last) agent.slots[parent.range + 1] = ordinal;
+  const end = agent.int(parent.range + 1);
+  if (end === 0 || ordinal < first) agent.control[parent.range] = ordinal;
+  if (ordinal >= end) agent.control[parent.range + 1] = ordinal + 1;
 }
 
-/** Marks a node as of no more concern to its parent. */
+/** Marks a node that is at rest as of no more concern to its parent, and forgets how it ran. */
 export function close(agent: AgentState, child: Place): void {
   const { parent } = child;
-  agent.update(child, Bit.Open | Bit.Queued | Bit.Postponed | Bit.Parked | Bit.Held, 0);
+  agent.update(child, ~Bit.PassedOver, 0);
   if (parent === undefined || parent.range === NO_SLOT) return;
   const { children, range } = parent;
   let first = agent.int(range);
-  let last = agent.int(range + 1);
-  while (first <= last && !(agent.word(children[first]!) & Bit.Open)) first++;
-  while (first < last && !(agent.word(children[last]!) & Bit.Open)) last--;
-  agent.slots[range] = first;
-  agent.slots[range + 1] = last;
+  let end = agent.int(range + 1);
+  while (first < end && !(agent.word(children[first]!) & Bit.Open)) first++;
+  while (first < end && !(agent.word(children[end - 1]!) & Bit.Open)) end--;
+  agent.control[range] = first < end ? first : 0;
+  agent.control[range + 1] = first < end ? end : 0;
 }
 
 /** The first open child, or the next one after `previous`. */
 export function nextOpen(agent: AgentState, { children, range }: Place, previous?: Place): Place | undefined {
   let index = previous === undefined ? 0 : previous.ordinal + 1;
-  let last = children.length - 1;
+  let end = children.length;
   if (range !== NO_SLOT) {
     index = Math.max(index, agent.int(range));
-    last = agent.int(range + 1);
+    end = agent.int(range + 1);
   }
-  for (; index <= last; index++) if (agent.word(children[index]!) & Bit.Open) return children[index];
+  for (; index < end; index++) if (agent.word(children[index]!) & Bit.Open) return children[index];
   return undefined;
 }
 

@@ -12,15 +12,18 @@ import type { SchedulerHost } from '../time/scheduler.js';
 import { Agenda } from './agenda.js';
 import { Flag } from './agent-state.js';
 import type { AgentState, Mail } from './agent-state.js';
-import type { LiveAgent } from './agent.js';
 import type { Alarm } from './alarms.js';
 import type { Binding } from './binding.js';
 import { isHeard } from './events.js';
 import type { Listener } from './events.js';
 import type { Due } from './guards/invalidate.js';
-import { NO_STAMP } from './nodes/probe.js';
+import { FIRST_STAMP, NO_STAMP } from './nodes/probe.js';
 import { NodeScope } from './nodes/scope.js';
-import { settle } from './settle.js';
+import { NodeSurroundings } from './nodes/surroundings.js';
+import { Population } from './population.js';
+import type { Scout } from './routes/scout.js';
+import type { Step } from './routes/step.js';
+import { conclude } from './routes/travel.js';
 import type { Input, Tap } from './tap.js';
 import type { Layout } from './tree/layout.js';
 import type { Place } from './tree/place.js';
@@ -44,8 +47,9 @@ export class Engine implements SharedHost, SchedulerHost {
   readonly errors = new Subject<WorldError>();
   /** The same errors, for a debugger. Its listening must not keep them from the console. */
   readonly errorCopies = new Subject<WorldError>();
-  readonly scope = new NodeScope(this);
-  readonly agents = new Map<string, LiveAgent>();
+  readonly scope = new NodeScope();
+  readonly surroundings = new NodeSurroundings();
+  readonly agents = new Population();
   readonly boards = new Roster();
   readonly bindings = new WeakMap<Layout, Binding>();
   /** How many agents and boards have been made, and how many ids. */
@@ -63,16 +67,21 @@ export class Engine implements SharedHost, SchedulerHost {
   /** Whether what happens now is a tree's own doing, rather than user code's. Only a tap needs to know. */
   isDeciding = false;
 
-  /** The agent that is being settled. The next four fields are its. */
+  /** The agent that is being settled. The fields down to `thrown` are its. */
   current: AgentState | undefined = undefined;
   readonly starts = new Agenda<Place>();
   halts: Halt | undefined = undefined;
   private lastHalt: Halt | undefined = undefined;
   cause: Cause | undefined = undefined;
+  /** The step of a known route that it has reached, or who notes a new one. */
+  step: Step | undefined = undefined;
+  scout: Scout | undefined = undefined;
+  /** What a node's effect has thrown, on its way to the node. */
+  thrown: unknown = undefined;
 
   /** Changes whenever user code may have changed something that no key shows. */
   epoch = 1;
-  private stamps = 0;
+  private stamps = FIRST_STAMP;
   spareAlarm: Alarm | undefined = undefined;
   /** Empty lists of due guards, to save making one for each write. */
   readonly spareDues: Due[] = [];
@@ -88,7 +97,13 @@ export class Engine implements SharedHost, SchedulerHost {
   constructor(
     readonly seed: number,
     readonly stopTimeout: number,
+    readonly usesRoutes: boolean,
   ) {}
+
+  /** Whether anything is being held back for observers. */
+  get hasNotices(): boolean {
+    return this.outbox.length > 0;
+  }
 
   get now(): number {
     // Between calls, each look at a real-time clock is a new one.
@@ -183,7 +198,7 @@ export class Engine implements SharedHost, SchedulerHost {
 
   /** A stamp that no node bears. They come round again only after a thousand million. */
   newStamp(): number {
-    return (this.stamps = this.stamps < NO_STAMP - 1 ? this.stamps + 1 : 1);
+    return (this.stamps = this.stamps < NO_STAMP - 1 ? this.stamps + 1 : FIRST_STAMP);
   }
 
   requestHalt(child: Place, how: Preempt): void {
@@ -203,7 +218,7 @@ export class Engine implements SharedHost, SchedulerHost {
 
   /** Delivers what has been held back for observers. Only for when no hook or observer is running. */
   flush(): void {
-    if (this.outbox.length > 0) this.emptyOutbox();
+    if (this.hasNotices) this.emptyOutbox();
     this.tap?.flushed();
   }
 
@@ -236,7 +251,7 @@ export class Engine implements SharedHost, SchedulerHost {
   }
 
   private end(agent: AgentState): void {
-    settle(agent);
+    conclude(agent);
     agent.flags &= ~Flag.Queued;
     this.current = undefined;
   }
@@ -248,8 +263,9 @@ export class Engine implements SharedHost, SchedulerHost {
     agent.flags &= ~Flag.HasMail;
     for (const piece of mail) {
       this.cause = undefined;
+      this.epoch++;
       piece();
-      settle(agent);
+      conclude(agent);
     }
   }
 

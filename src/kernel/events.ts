@@ -7,8 +7,10 @@ import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
 import type { Binding } from './binding.js';
 import type { Engine } from './engine.js';
+import { effect } from './routes/effect.js';
+import { show, SHOWN_BITS, shownIn } from './shown.js';
 import type { Place } from './tree/place.js';
-import { outcomeOf, Stage, STATES } from './word.js';
+import { outcomeOf, Stage, stageOf, STATES } from './word.js';
 
 /** Every stage, as bits. */
 export const ALL_STAGES = 0xff;
@@ -67,20 +69,27 @@ export function isHeard(agent: AgentState): boolean {
   return (agent.flags & Flag.Heard) !== 0 || agent.gate.audience.length > 0 || agent.gate.tap !== undefined;
 }
 
-/** Tells the listeners that a node has entered a stage. */
-export function emit(agent: AgentState, place: Place, stage: Stage): void {
-  if (agent.flags & Flag.Audible) announce(agent, place, stage);
+/** Shows that a node has entered the stage in its word, and tells the listeners. */
+export function emit(agent: AgentState, place: Place): void {
+  const state = shownIn(agent.word(place));
+  show(agent, place, state);
+  if (agent.flags & Flag.Audible)
+    effect(agent, announce, agent.gate.cause, (place.index << SHOWN_BITS) | state);
 }
 
-function announce(agent: AgentState, place: Place, stage: Stage): void {
-  const engine = agent.gate;
-  const bit = 1 << stage;
-  if (!(agent.flags & Flag.Heard) && !engine.tap && !(interestOf(agent.binding)[place.index]! & bit)) return;
+function announce(agent: AgentState, cause: Cause | undefined, placeAndState: number): void {
+  const { binding } = agent;
+  const { engine } = binding;
+  const index = placeAndState >> SHOWN_BITS;
+  const stage = stageOf(placeAndState);
+  if (!(agent.flags & Flag.Heard) && !engine.tap && !(interestOf(binding)[index]! & (1 << stage))) return;
+  const place = binding.layout.places[index]!;
   engine.flush();
   engine.tap?.event(agent, place, stage);
   const { audience } = engine;
   const own = agent.extras?.listeners;
-  tell(audience, agent, place, stage, own && tell(own, agent, place, stage, undefined));
+  const event = own && tell(own, agent, place, placeAndState, cause, undefined);
+  tell(audience, agent, place, placeAndState, cause, event);
   engine.flush();
 }
 
@@ -89,12 +98,14 @@ function tell(
   listeners: readonly Listener[],
   agent: AgentState,
   place: Place,
-  stage: Stage,
+  state: number,
+  cause: Cause | undefined,
   event: LifecycleEvent | undefined,
 ) {
   for (let index = 0; index < listeners.length; index++) {
     const { subscriber, wants } = listeners[index]!;
-    if (wants(place) & (1 << stage)) subscriber.next((event ??= eventOf(agent, place, stage)));
+    if (wants(place) & (1 << stageOf(state)))
+      subscriber.next((event ??= eventOf(agent, place, state, cause)));
   }
   return event;
 }
@@ -109,8 +120,9 @@ function interestOf(binding: Binding): Uint8Array {
   return binding.interest!;
 }
 
-function eventOf(agent: AgentState, place: Place, stage: Stage): LifecycleEvent {
-  const { clock, cause } = agent.gate;
+function eventOf(agent: AgentState, place: Place, state: number, cause: Cause | undefined): LifecycleEvent {
+  const { clock } = agent.gate;
+  const stage = stageOf(state);
   const event: { -readonly [K in keyof LifecycleEvent]: LifecycleEvent[K] } = {
     agentId: agent.id,
     node: place.info,
@@ -118,28 +130,9 @@ function eventOf(agent: AgentState, place: Place, stage: Stage): LifecycleEvent 
     time: clock.now,
   };
   if (stage === Stage.Done) {
-    event.outcome = outcomeOf(agent.word(place));
+    event.outcome = outcomeOf(state);
     if (agent.extras?.errors?.has(place)) event.error = agent.extras.errors.get(place);
   }
   if (cause !== undefined && stage !== Stage.Running) event.cause = cause;
   return event;
-}
-
-/** Gives a reason for what follows, unless there is one already. */
-export function blame(agent: AgentState, kind: Cause['kind'], place?: Place): void {
-  if (agent.flags & Flag.Audible) agent.gate.cause ??= place ? { kind, path: place.info.path } : { kind };
-}
-
-/** Keeps the present cause for a node that is slow to stop or suspend. */
-export function keepCause(agent: AgentState, place: Place): void {
-  const { cause } = agent.gate;
-  if (cause !== undefined) (agent.more.causes ??= new Map()).set(place, cause);
-}
-
-/** Makes the cause that was kept for a node the present one again. */
-export function recallCause(agent: AgentState, place: Place): void {
-  const causes = agent.extras?.causes;
-  if (causes === undefined || !causes.has(place)) return;
-  agent.gate.cause = causes.get(place);
-  causes.delete(place);
 }

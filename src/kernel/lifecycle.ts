@@ -1,10 +1,11 @@
 import type { Preempt } from '../api/nodes.js';
-import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
+import { blame, keepCause, recallCause } from './causes.js';
 import { close, nextActive, nextOpen, someOpen } from './children.js';
-import { blame, emit, keepCause, recallCause } from './events.js';
+import { emit } from './events.js';
 import { acquire, finishRelease, pause, release, sleep, unpause } from './holdings.js';
-import { decide, decideBeforeCut } from './outcomes.js';
+import { decide, decideBeforeCut, forgetError, noteLingering } from './outcomes.js';
+import { effect } from './routes/effect.js';
 import { markRunning, queue, restart } from './starting.js';
 import type { Place } from './tree/place.js';
 import { Bit, Ending, isAtRest, isHeld, isLive, isUndecided, Stage, stageOf } from './word.js';
@@ -28,8 +29,8 @@ export function takeTurn(agent: AgentState, place: Place): void {
   if (!(word & Bit.Queued)) return;
   if (place.isRetired) return agent.update(place, Bit.Queued, isAtRest(word) ? Bit.Postponed : 0);
   if (isAtRest(word)) {
-    agent.slots[place.word] = Bit.Open | Stage.Initializing;
-    emit(agent, place, Stage.Initializing);
+    agent.control[place.word] = Bit.Open | Stage.Initializing;
+    emit(agent, place);
     if (acquire(agent, place)) place.driver.start(agent, place);
     else end(agent, place, Ending.Failure);
   } else {
@@ -41,7 +42,7 @@ export function takeTurn(agent: AgentState, place: Place): void {
 /** Takes a suspended node to `resuming`. Returns false if its result was waiting, and it has ended instead. */
 export function beginResume(agent: AgentState, place: Place): boolean {
   agent.update(place, Bit.Stage | Bit.Cleaning, Stage.Resuming);
-  emit(agent, place, Stage.Resuming);
+  emit(agent, place);
   unpause(agent, place);
   if (!(agent.word(place) & Bit.Decided)) return true;
   if (!place.hasPhases) markRunning(agent, place);
@@ -96,7 +97,7 @@ function beginLeaving(agent: AgentState, place: Place, stage: Stage): void {
   const from = stageOf(agent.word(place)) << Bit.FromShift;
   const stale = Bit.Stage | Bit.From | Bit.Queued | Bit.StopAsked | Bit.GoAsked | Bit.Cleaning | Bit.Parked;
   agent.update(place, stale, stage | from);
-  emit(agent, place, stage);
+  emit(agent, place);
 }
 
 const isShielded = (agent: AgentState, child: Place): boolean =>
@@ -104,7 +105,7 @@ const isShielded = (agent: AgentState, child: Place): boolean =>
 
 /** A decided node is slow to stop. An ancestor that it has decided must not keep other children going meanwhile. */
 function linger(agent: AgentState, place: Place): void {
-  agent.flags |= Flag.Lingered;
+  noteLingering(agent);
   for (let child = place, { parent } = place; parent; child = parent, parent = parent.parent) {
     const word = agent.word(parent);
     if (!isLive(word) || !(word & Bit.Decided)) return;
@@ -223,18 +224,22 @@ function stopHeld(agent: AgentState, place: Place): boolean {
 }
 
 function complete(agent: AgentState, place: Place): void {
-  if (agent.extras !== undefined) recallCause(agent, place);
+  recallCause(agent, place);
   place.driver.finalize(agent, place);
   finishRelease(agent, place);
   const word = agent.word(place);
   agent.update(place, Bit.Stage | Bit.GoAsked, Stage.Done);
-  emit(agent, place, Stage.Done);
-  if (word & Bit.Errored) agent.extras?.errors?.delete(place);
+  emit(agent, place);
+  if (word & Bit.Errored) effect(agent, forgetError, place);
   if (place.isRetired && leavesGap(agent, place)) return;
   if (place.parent !== undefined) return reportEnd(agent, place, word & Bit.Ending);
 
   close(agent, place);
   if (word & Bit.GoAsked) queue(agent, place);
+  effect(agent, callWaiters, undefined);
+}
+
+function callWaiters(agent: AgentState): void {
   const waiters = agent.extras?.waiters;
   if (waiters) for (const waiter of waiters.splice(0)) waiter();
 }
@@ -259,7 +264,7 @@ function completeSuspension(agent: AgentState, place: Place): void {
   sleep(agent, place);
   const word = agent.word(place);
   agent.update(place, Bit.Stage | Bit.StopAsked | Bit.GoAsked, Stage.Suspended);
-  emit(agent, place, Stage.Suspended);
+  emit(agent, place);
   if (word & Bit.StopAsked) {
     end(agent, place, Ending.Stopped);
     if (word & Bit.GoAsked) restart(agent, place);
@@ -272,7 +277,7 @@ export function reportEnd(agent: AgentState, child: Place, ending: Ending): void
   const parent = child.parent!;
   const word = agent.word(parent);
   const isDone = ending !== Ending.None;
-  if (isDone && stageOf(word) === Stage.Suspending) agent.flags |= Flag.Lingered;
+  if (isDone && stageOf(word) === Stage.Suspending) noteLingering(agent);
   if (stageOf(word) === Stage.Suspending && !parent.hasPhases) {
     if (isDone || agent.word(child) & Bit.Held) agent.update(child, 0, Bit.Parked);
     // Spares a wide parallel a look at all its children for each one that settles.

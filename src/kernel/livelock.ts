@@ -1,6 +1,7 @@
 import type { Key } from '../blackboard/keys.js';
 import { Queue } from '../blackboard/queue.js';
 import type { AgentState } from './agent-state.js';
+import { effect, leaveRoute } from './routes/effect.js';
 import type { Place } from './tree/place.js';
 
 const LIMIT = 1000;
@@ -29,24 +30,31 @@ export class Cycle {
   }
 }
 
-/** The agent's record for this impulse, if it has been restless enough to have one. */
-export function cycleOf(agent: AgentState): Cycle | undefined {
-  return agent.reruns > ORDINARY && agent.rerunImpulse === agent.gate.clock.impulse
-    ? agent.more.cycle
-    : undefined;
-}
+/** Whether an agent has run so many children again on this impulse that each step is now looked at. */
+export const isRestless = (agent: AgentState): boolean =>
+  agent.reruns > ORDINARY && agent.rerunImpulse === agent.gate.clock.impulse;
+
+/** The agent's record for this impulse, if it is restless. */
+export const cycleOf = (agent: AgentState): Cycle | undefined =>
+  isRestless(agent) ? agent.more.cycle : undefined;
 
 /**
  * Notes that a node is run by a parent that has run a child before, and destroys an agent that goes round
  * in circles (R7). Each parent counts from its own start, so the rounds of a counted loop do not add up.
  */
 export function countRerun(agent: AgentState, child: Place): void {
+  if (!effect(agent, tally, undefined)) return;
+  leaveRoute(agent);
+  examine(agent, child);
+}
+
+function tally(agent: AgentState): boolean {
   const { impulse } = agent.gate.clock;
   if (agent.rerunImpulse !== impulse) {
     agent.rerunImpulse = impulse;
     agent.reruns = 0;
   }
-  if (++agent.reruns > ORDINARY) examine(agent, child);
+  return ++agent.reruns > ORDINARY;
 }
 
 function examine(agent: AgentState, child: Place): void {

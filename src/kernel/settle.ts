@@ -1,6 +1,5 @@
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
-import { sweep } from './guards/polling.js';
 import { reactToNext } from './guards/react.js';
 import { halt, takeTurn } from './lifecycle.js';
 
@@ -12,7 +11,8 @@ export function settle(agent: AgentState): void {
   const engine = agent.gate;
   const { starts } = engine;
   for (;;) {
-    engine.flush();
+    // On a route there is nothing to deliver, or not yet.
+    if (engine.scout === undefined) engine.flush();
     const request = engine.halts;
     if (request !== undefined) {
       engine.halts = request.next;
@@ -22,7 +22,6 @@ export function settle(agent: AgentState): void {
     else if (starts.size > 0) takeTurn(agent, starts.take());
     else if (!(agent.flags & Flag.Reloading && agent.more.reload!.proceed())) break;
   }
-  if ((agent.flags & (Flag.Polls | Flag.Unswept)) === (Flag.Polls | Flag.Unswept)) sweep(agent);
 }
 
 function openMail(agent: AgentState): void {

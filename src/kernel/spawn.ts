@@ -5,6 +5,7 @@ import { LiveAgent } from './agent.js';
 import { Binding } from './binding.js';
 import type { Engine } from './engine.js';
 import { checkEvaluation } from './evaluation.js';
+import { takeControl } from './routes/effect.js';
 import { joinBoards } from './sharing.js';
 import type { Layout } from './tree/layout.js';
 
@@ -14,17 +15,16 @@ const OPTIONS = ['id', 'blackboard', 'shared', 'self', 'evaluation', 'start'];
 export function spawn(engine: Engine, layout: Layout, options: SpawnOptions<Values, unknown>): LiveAgent {
   checkOptions('spawn', options, OPTIONS);
   const { blackboard, shared, self, evaluation = 'events', start = true } = options;
-  const id = options.id ?? freeId(engine);
-  if (typeof id !== 'string') refuse('spawn: id', 'a string', id);
-  if (id === options.id && engine.agents.has(id))
-    throw new Error(`There is already an agent "${id}". Destroy it, or choose another id.`);
-  checkEvaluation(id, evaluation);
+  const id = options.id ?? freeNumber(engine);
+  if (id === options.id) checkId(engine, id);
 
   const agent = new LiveAgent(bindingOf(engine, layout), freshSlots(layout), engine.serials, id, self);
+  checkEvaluation(agent, evaluation);
+  if (!engine.usesRoutes) takeControl(agent);
   if (shared !== undefined) joinBoards(agent, shared);
   if (blackboard !== undefined) fill(agent, blackboard);
   engine.serials++;
-  engine.agents.set(id, agent);
+  engine.agents.add(agent);
   if (engine.tap) engine.batch(() => engine.tap!.input(agent, 'spawn'));
   if (evaluation !== 'events') agent.evaluation = evaluation;
   if (start) agent.start();
@@ -45,11 +45,15 @@ export function freshSlots(layout: Layout): unknown[] {
   return slots;
 }
 
-function freeId(engine: Engine): string {
-  let id;
-  do id = `agent-${++engine.autoIds}`;
-  while (engine.agents.has(id));
-  return id;
+function freeNumber(engine: Engine): number {
+  while (engine.agents.has(++engine.autoIds));
+  return engine.autoIds;
+}
+
+function checkId(engine: Engine, id: unknown): void {
+  if (typeof id !== 'string') refuse('spawn: id', 'a string', id);
+  if (engine.agents.has(id))
+    throw new Error(`There is already an agent "${id}". Destroy it, or choose another id.`);
 }
 
 function fill(agent: LiveAgent, values: Values): void {

@@ -27,6 +27,6 @@ export function markRunning(agent: AgentState, place: Place): void {
   for (let next: Place | undefined = place; next && isStarting(agent.word(next)); next = next.parent) {
     if (next.hasPhases && next !== place) return;
     agent.update(next, Bit.Stage, Stage.Running);
-    emit(agent, next, Stage.Running);
+    emit(agent, next);
   }
 }

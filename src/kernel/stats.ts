@@ -30,6 +30,6 @@ export class Tally {
 /** Counts what a world holds. */
 export function statsOf(engine: Engine): WorldStats {
   const tally = new Tally();
-  for (const agent of engine.agents.values()) tally.add(agent);
+  for (const agent of engine.agents.byId.values()) tally.add(agent);
   return tally.toStats(engine);
 }

@@ -63,6 +63,10 @@ export const enum Bit {
   Initialized = 1 << 23,
   /** Its `run` work has begun, so another call is a resumed one. */
   Ran = 1 << 24,
+  /** It may have work in flight. */
+  Working = 1 << 25,
+  /** The cause of its stop or suspension has been kept. */
+  HasCause = 1 << 26,
 }
 
 /** The public names of the stages, in their order. */

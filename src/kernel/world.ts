@@ -38,6 +38,7 @@ export class LiveWorld implements World {
       'stopTimeout',
       'frameInterval',
       'timerResolution',
+      'routes',
     ]);
     const {
       clock,
@@ -45,11 +46,13 @@ export class LiveWorld implements World {
       stopTimeout = 30_000,
       frameInterval = 16,
       timerResolution = 0,
+      routes = true,
     } = options;
     if (clock !== undefined && clock !== 'manual' && typeof clock?.schedule !== 'function') {
       refuse('createWorld: clock', "'manual' or an RxJS scheduler", clock);
     }
     if (!Number.isFinite(seed)) refuse('createWorld: seed', 'a number', seed);
+    if (typeof routes !== 'boolean') refuse('createWorld: routes', 'true or false', routes);
     checkTime('createWorld: stopTimeout', stopTimeout);
     if (!isTime(timerResolution) || timerResolution === Infinity)
       refuse('createWorld: timerResolution', 'a finite number of milliseconds, 0 or more', timerResolution);
@@ -57,7 +60,7 @@ export class LiveWorld implements World {
       refuse('createWorld: frameInterval', 'a number of milliseconds above 0', frameInterval);
     }
 
-    const engine = (this.engine = new Engine(seed, stopTimeout));
+    const engine = (this.engine = new Engine(seed, stopTimeout, routes));
     engine.clock.time = time;
     if (clock !== 'manual')
       engine.realTime = new RealTime(engine.clock, clock, frameInterval, timerResolution, (...step) =>
@@ -76,7 +79,7 @@ export class LiveWorld implements World {
   }
 
   get agents(): World['agents'] {
-    return this.engine.agents as ReadonlyMap<string, Agent<Values>>;
+    return this.engine.agents.byId as ReadonlyMap<string, Agent<Values>>;
   }
 
   get boards(): World['boards'] {
@@ -149,7 +152,7 @@ export class LiveWorld implements World {
     this.isDestroyed = true;
     const { engine } = this;
     engine.batch(() => {
-      for (const agent of engine.agents.values()) agent.destroy();
+      for (const agent of engine.agents.byId.values()) agent.destroy();
       engine.whenSettled(() => {
         this.drives.unsubscribe();
         for (const store of engine.boards) store.close();

@@ -1,5 +1,5 @@
 import type { Agent, AnyNode, Outcome, State, Tree } from '../../index.js';
-import { Description, Layout, LiveAgent, nodeStateOf, phaseOfChild, refuse } from '../../internal.js';
+import { Description, Layout, LiveAgent, phaseOfChild, refuse, stateOf } from '../../internal.js';
 
 /** A tree, a node or a live agent, with any keys. */
 export type Drawable = Pick<Tree<unknown>, 'name'> | AnyNode | Pick<Agent<unknown>, 'id' | 'state'>;
@@ -25,7 +25,7 @@ function rootOf(subject: Drawable): Description {
 }
 
 function statusOf(agent: LiveAgent, index: number): Figure['status'] {
-  const { state, outcome } = nodeStateOf(agent.word(agent.binding.layout.places[index]!));
+  const { state, outcome } = stateOf(agent, agent.binding.layout.places[index]!);
   if (state === 'none') return undefined;
   return state === 'done' ? outcome : state;
 }

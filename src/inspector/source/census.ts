@@ -59,7 +59,7 @@ export class Census {
     let total = 0;
     // A world that spawns as fast as this goes would otherwise never let it end.
     let left = agents.size;
-    for (const agent of agents.values()) {
+    for (const agent of agents.byId.values()) {
       tally.add(agent);
       if (matches(agent.id, agent.binding.layout.name) && total++ >= offset && rows.length < limit)
         rows.push(rowOf(agent));

@@ -1,4 +1,4 @@
-import { hasRead, hasThrown, isWatched, Reads } from '../../internal.js';
+import { hasRead, hasThrown, isPolled, isWatched, Reads } from '../../internal.js';
 import type { AgentState, Key, Site } from '../../internal.js';
 import type { GuardReading } from '../protocol.js';
 import { showError } from './show.js';
@@ -37,8 +37,7 @@ export class GuardWatch {
       const key = agent.keys[index]!;
       if (this.labels.has(key) && hasRead(agent, site, key)) keys.push(this.labels.get(key)!);
     });
-    const isPolled =
-      (reads & Reads.Polled) !== 0 || site.spec.every > 0 || agent.extras?.evaluation === 'frame';
+    const polled = isPolled(agent, site) || site.spec.every > 0 || agent.extras?.evaluation === 'frame';
     const isUnread = value === undefined && reads === 0 && !watched;
     return {
       node: site.place.index,
@@ -46,7 +45,7 @@ export class GuardWatch {
       value: isUnread ? undefined : this.textOf(value),
       isTruthy: Boolean(value) && !hasThrown(value),
       isWatched: watched,
-      isPolled: watched && isPolled,
+      isPolled: watched && polled,
       keys,
     };
   }

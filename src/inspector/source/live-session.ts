@@ -66,7 +66,7 @@ export class LiveSession implements Session {
 
   private follow(id: string): void {
     this.unwatch();
-    const agent = this.engine.agents.get(id);
+    const agent = this.engine.agents.byId.get(id);
     this.gone = agent ? undefined : id;
     this.watch = agent && new Watch(agent, (event) => this.controls.check(event));
   }

@@ -1,5 +1,5 @@
 import type { State } from '../../index.js';
-import { isAtRest, labelOfFunction, nodeStateOf, phaseOfChild, Source } from '../../internal.js';
+import { isAtRest, labelOfFunction, phaseOfChild, Source, stateOf } from '../../internal.js';
 import type { AgentState, Layout, Place, Site } from '../../internal.js';
 import type { AgentRow, Baseline, TreeNode } from '../protocol.js';
 import { clip } from './show.js';
@@ -23,19 +23,18 @@ export function nodesOf({ places }: Layout): TreeNode[] {
   }));
 }
 
-const stateOf = (agent: AgentState, place: Place): State => nodeStateOf(agent.word(place)).state;
-
 /** The state of each of an agent's nodes. */
 export function statesOf(agent: AgentState): Baseline['states'] {
-  return agent.binding.layout.places.map((place) => nodeStateOf(agent.word(place)));
+  return agent.binding.layout.places.map((place) => stateOf(agent, place));
 }
 
 /** An agent in the list. What it is doing is found by going down through nodes that are not suspended. */
 export function rowOf(agent: AgentState): AgentRow {
   const { name, root } = agent.binding.layout;
-  const isActive = (place: Place) => !isAtRest(agent.word(place)) && stateOf(agent, place) !== 'suspended';
+  const isActive = (place: Place) =>
+    !isAtRest(agent.word(place)) && stateOf(agent, place).state !== 'suspended';
   let doing = '';
   for (let place = [root].find(isActive); place; place = place.children.find(isActive))
     doing = place.info.name;
-  return { id: agent.id, tree: name, state: stateOf(agent, root), doing };
+  return { id: agent.id, tree: name, state: stateOf(agent, root).state, doing };
 }

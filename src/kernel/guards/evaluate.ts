@@ -4,6 +4,7 @@ import { isSame } from '../../support/values.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { clearAlarm } from '../alarms.js';
+import { effect, leaveRoute } from '../routes/effect.js';
 import type { Tap } from '../tap.js';
 import { Source } from '../tree/guard-spec.js';
 import { NO_SLOT } from '../tree/place.js';
@@ -11,9 +12,10 @@ import type { Place, Site } from '../tree/place.js';
 import { Bit } from '../word.js';
 import { filter } from './filter.js';
 import { keepFresh } from './polling.js';
+import { noteLateReads } from './readers.js';
 import { Reads } from './tracker.js';
 import type { Tracker } from './tracker.js';
-import { markedBranchOf } from './watchers.js';
+import { isFiltering, markedBranchOf } from './watchers.js';
 
 /** In place of the value of a guard that threw. */
 export class Thrown {
@@ -24,28 +26,52 @@ export class Thrown {
 export const hasThrown = (value: unknown): value is Thrown =>
   typeof value === 'object' && value instanceof Thrown;
 
-/**
- * A guard's value for a reader with the given stamp. The last value serves if the reader has watched it all
- * along (it bears the reader's `previous` stamp), or if no user code has run since it was read.
- */
-export function readGuard(agent: AgentState, site: Site, stamp: number, previous: number): unknown {
-  const { slots, binding } = agent;
-  const { epoch } = binding.engine;
-  const isTrusted = slots[site.stamp] === previous || binding.readAt[site.index] === epoch;
-  slots[site.stamp] = stamp;
-  binding.readAt[site.index] = epoch;
-  if (!isTrusted || agent.int(site.reads) & Reads.Outdated) evaluate(agent, site);
-  return slots[site.value];
+/** What the reading of a guard needs to know of the control state, besides its `Stale` and `Elapsed`. */
+const enum Ask {
+  /** Whether the value has changed. It forks a route, so it is asked only where it matters. */
+  Change = 1 << 3,
+  KeepTime = 1 << 4,
 }
 
-/** Calls a guard, and keeps its value and what it read. Returns whether the value has changed. */
-export function evaluate(agent: AgentState, site: Site): boolean {
+/** In the answer to a reading, which is otherwise the guard's new `reads`. */
+const CHANGED = Reads.Stale;
+
+/**
+ * A guard's `reads`, for a reader with the given stamp. The last value serves if the reader has watched it all
+ * along (it bears the reader's `previous` stamp), or if no user code has run since it was read.
+ */
+export function readGuard(agent: AgentState, site: Site, stamp: number, previous: number): number {
+  const { control, binding } = agent;
+  const { epoch } = binding.engine;
+  const isTrusted = control[site.stamp] === previous || binding.readAt[site.index] === epoch;
+  control[site.stamp] = stamp;
+  binding.readAt[site.index] = epoch;
+  if (!isTrusted || control[site.reads]! & Reads.Outdated) evaluate(agent, site, stamp < 0);
+  return control[site.reads]!;
+}
+
+/** Calls a guard, and keeps its value and what it read. If `isCompared`, returns whether the value has changed. */
+export function evaluate(agent: AgentState, site: Site, isCompared: boolean): boolean {
+  const ask = (isCompared ? Ask.Change : 0) | (isFiltering(agent, site) ? Ask.KeepTime : 0);
+  const reads = effect(agent, read, site, (agent.int(site.reads) & (Reads.Stale | Reads.Elapsed)) | ask);
+  if (reads & Reads.More) leaveRoute(agent);
+  agent.control[site.reads] = reads & ~CHANGED;
+  noteLateReads(agent, site);
+  if (!(reads & CHANGED)) return false;
+  if (reads & Reads.Truthy) unmark(agent, markedBranchOf(agent, site));
+  return true;
+}
+
+/** What a guard's `reads` say of a value. */
+export const truthOf = (value: unknown): number =>
+  hasThrown(value) ? Reads.Threw : value ? Reads.Truthy : 0;
+
+function read(agent: AgentState, site: Site, ask: number): number {
   const { slots } = agent;
   const { engine, layout } = agent.binding;
   const { tracker } = layout;
   const { plainReads } = engine;
   const before = slots[site.value];
-  const reads = agent.int(site.reads);
   let value: unknown;
   tracker.agent = agent;
   tracker.site = site;
@@ -53,33 +79,30 @@ export function evaluate(agent: AgentState, site: Site): boolean {
   const began = agent.flags & Flag.Metered ? performance.now() : 0;
   try {
     value = engine.tap ? callThrough(engine.tap, agent, site, tracker) : call(agent, site, tracker);
-    if (value !== before && typeof value === 'object') refuseAsync(value);
+    if (typeof value === 'object' && value !== before) refuseAsync(value);
   } catch (error) {
-    value = thrown(agent, site, error, reads & Reads.Stale ? undefined : before);
+    value = thrown(agent, site, error, ask & Reads.Stale ? undefined : before);
   }
   tracker.site = undefined;
   if (began > 0) agent.more.meter?.(site.place, performance.now() - began);
-  slots[site.reads] = tracker.mask | (reads & Reads.Polled);
-  const isBlind = tracker.mask === 0 || engine.plainReads !== plainReads;
-  if (site.spec.source !== Source.Predicate || isBlind || reads & Reads.Polled)
+  const { mask } = tracker;
+  const isBlind = mask === 0 || engine.plainReads !== plainReads;
+  if (site.spec.source !== Source.Predicate || isBlind || agent.flags & Flag.Polls)
     keepFresh(agent, site, tracker, isBlind);
   tracker.agent = undefined;
 
-  if (site.filter !== NO_SLOT) {
-    if (hasThrown(value)) clearAlarm(agent, site.filter);
-    else
-      value = filter(
-        agent,
-        site,
-        hasThrown(before) ? undefined : before,
-        value,
-        (reads & Reads.Elapsed) !== 0,
-      );
-  }
-  if (isSame(value, before)) return false;
+  if (site.filter !== NO_SLOT) value = filtered(agent, site, before, value, ask);
   slots[site.value] = value;
-  if (value && agent.int(site.stamp) < 0 && !hasThrown(value)) unmark(agent, markedBranchOf(agent, site));
-  return true;
+  return mask | truthOf(value) | (ask & Ask.Change && !isSame(value, before) ? CHANGED : 0);
+}
+
+function filtered(agent: AgentState, site: Site, before: unknown, raw: unknown, ask: number): unknown {
+  if (hasThrown(raw)) {
+    clearAlarm(agent, site.filter);
+    return raw;
+  }
+  const last = hasThrown(before) ? undefined : before;
+  return filter(agent, site, last, raw, (ask & Reads.Elapsed) !== 0, (ask & Ask.KeepTime) !== 0);
 }
 
 /** Lets a branch that was passed over be chosen again (S4). */
@@ -87,7 +110,7 @@ export function unmark(agent: AgentState, branch: Place | undefined): void {
   if (branch === undefined) return;
   agent.update(branch, Bit.PassedOver, 0);
   agent.update(branch.parent!, 0, Bit.Disturbed);
-  if (branch.retry !== NO_SLOT) clearAlarm(agent, branch.retry);
+  if (branch.retry !== NO_SLOT) effect(agent, clearAlarm, branch.retry);
 }
 
 const callThrough = (tap: Tap, agent: AgentState, site: Site, tracker: Tracker): unknown =>

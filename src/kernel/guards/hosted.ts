@@ -2,7 +2,8 @@ import { defer } from 'rxjs';
 import { refuse } from '../../support/checks.js';
 import { isStream, Sink } from '../../support/streams.js';
 import type { AgentState } from '../agent-state.js';
-import { alarmAt, clearAlarm } from '../alarms.js';
+import { clearAlarm, pauseAlarm, resumeAlarm } from '../alarms.js';
+import { effect } from '../routes/effect.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Place, Site } from '../tree/place.js';
 import { evaluate, Thrown } from './evaluate.js';
@@ -15,8 +16,8 @@ import { Reads } from './tracker.js';
 /** Subscribes the streams, and starts the filters, that a node hosts. */
 export function openHosted(agent: AgentState, host: Place): void {
   for (const site of host.hosted) {
-    if (site.hidden) subscribeStream(agent, site);
-    if (site.filter !== NO_SLOT) evaluate(agent, site);
+    if (site.hidden) effect(agent, subscribeStream, site);
+    if (site.filter !== NO_SLOT) evaluate(agent, site, false);
   }
 }
 
@@ -46,14 +47,14 @@ export function subscribeStream(agent: AgentState, site: Site): void {
 
 /** Pauses the filters. Streams stay subscribed, since a hot one would not repeat what they missed. */
 export function pauseHosted(agent: AgentState, host: Place): void {
-  for (const site of host.hosted) if (site.filter !== NO_SLOT) alarmAt(agent, site.filter)?.pause();
+  for (const site of host.hosted) if (site.filter !== NO_SLOT) effect(agent, pauseAlarm, site.filter);
 }
 
 /** Lets the filters go on, from what their guards say now. */
 export function resumeHosted(agent: AgentState, host: Place): void {
   for (const site of host.hosted) {
     if (site.filter === NO_SLOT) continue;
-    alarmAt(agent, site.filter)?.resume();
+    effect(agent, resumeAlarm, site.filter);
     expire(agent, site, false);
   }
 }
@@ -61,13 +62,17 @@ export function resumeHosted(agent: AgentState, host: Place): void {
 /** Unsubscribes, and forgets the past. */
 export function closeHosted(agent: AgentState, host: Place): void {
   for (const site of host.hosted) {
-    if (site.filter !== NO_SLOT) clearAlarm(agent, site.filter);
-    if (site.hidden) {
-      agent.more.streams?.get(site)?.unsubscribe();
-      agent.more.streams?.delete(site);
-      agent.slots[site.hidden.slot] = undefined;
-    }
-    agent.slots[site.value] = undefined;
-    agent.slots[site.reads] = Reads.Stale | (agent.int(site.reads) & Reads.Polled);
+    effect(agent, forget, site);
+    agent.control[site.reads] = Reads.Stale;
   }
+}
+
+function forget(agent: AgentState, site: Site): void {
+  if (site.filter !== NO_SLOT) clearAlarm(agent, site.filter);
+  if (site.hidden) {
+    agent.more.streams?.get(site)?.unsubscribe();
+    agent.more.streams?.delete(site);
+    agent.slots[site.hidden.slot] = undefined;
+  }
+  agent.slots[site.value] = undefined;
 }

@@ -3,7 +3,6 @@ import { Agenda } from '../agenda.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { isHeard } from '../events.js';
-import { cycleOf } from '../livelock.js';
 import type { Site } from '../tree/place.js';
 import { turnOf } from '../turns.js';
 import { FIRST_READERS, visitLateReaders } from './readers.js';
@@ -32,9 +31,8 @@ function dueOf(agent: AgentState, mayWait: boolean): Due {
 
 /** Marks the guards that read a key as out of date. Returns whether the agent cares about the key. */
 export function invalidateKey(agent: AgentState, key: Key): boolean {
-  cycleOf(agent)?.noteWrite(key, agent.content(key));
   const sites = agent.binding.layout.tracker.readers[key.index];
-  if (sites === undefined || agent.closed) return false;
+  if (sites === undefined) return false;
   const isPeriodic = (agent.flags & Flag.Periodic) !== 0;
   let found = false;
   for (let index = 0; index < sites.length && index < FIRST_READERS; index++) {
@@ -42,7 +40,7 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
   }
   if (sites.length > FIRST_READERS && visitLateReaders(agent, key, sites, !isPeriodic, invalidate))
     found = true;
-  if (isHeard(agent)) {
+  if (agent.situation === undefined ? isHeard(agent) : agent.flags & Flag.Audible) {
     const due = agent.due ?? agent.extras?.turn?.due;
     if (due !== undefined) (due.keys ??= new Set()).add(key);
   }
@@ -54,7 +52,7 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
 function invalidate(agent: AgentState, site: Site, key: Key): boolean {
   const reads = agent.int(site.reads);
   if (!hasRead(agent, site, key, reads)) return false;
-  agent.slots[site.reads] = reads | Reads.Stale;
+  agent.control[site.reads] = reads | Reads.Stale;
   // An agent reacts at once to its own writes, even between its turns (R3).
   const mayWait = agent.gate.current !== agent;
   if (agent.flags & Flag.Periodic ? !needsReading(agent, site, reads, mayWait) : reads & Reads.Outdated)
@@ -70,7 +68,7 @@ function needsReading(agent: AgentState, site: Site, reads: number, mayWait: boo
 
 /** Has a guard read again although no key has changed. */
 export function expire(agent: AgentState, site: Site, mayWait: boolean): void {
-  agent.slots[site.reads] = agent.int(site.reads) | Reads.Expired;
+  agent.control[site.reads] = agent.int(site.reads) | Reads.Expired;
   dueOf(agent, mayWait).add(site);
 }
 

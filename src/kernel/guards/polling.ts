@@ -1,11 +1,12 @@
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { Alarm } from '../alarms.js';
+import { takeControl } from '../routes/effect.js';
+import { noteExpiry } from '../routes/news.js';
 import { Source } from '../tree/guard-spec.js';
 import type { Site } from '../tree/place.js';
 import { awaitFrame } from '../turns.js';
 import { isAtRest, Stage, stageOf } from '../word.js';
-import { expire } from './invalidate.js';
 import { Reads } from './tracker.js';
 import type { Tracker } from './tracker.js';
 import { isWatched } from './watchers.js';
@@ -32,14 +33,15 @@ export function keepFresh(agent: AgentState, site: Site, tracker: Tracker, isBli
   } else if (pending !== undefined) dropRecheck(agent, site);
 }
 
-/** Adds a guard to those that are read each frame, or takes it out. */
-export function setPolled(agent: AgentState, site: Site, isPolled: boolean): void {
-  const reads = agent.int(site.reads);
-  if (isPolled === ((reads & Reads.Polled) !== 0)) return;
-  agent.slots[site.reads] = reads ^ Reads.Polled;
+/** Whether a guard is among those that an agent reads each frame. */
+export const isPolled = (agent: AgentState, site: Site): boolean => agent.extras?.polled?.has(site) === true;
+
+/** Adds a guard to those, or takes it out. */
+export function setPolled(agent: AgentState, site: Site, isWanted: boolean): void {
+  if (isWanted === isPolled(agent, site)) return;
   agent.flags |= Flag.Polls | Flag.Unswept;
   const polled = (agent.more.polled ??= new Set());
-  if (isPolled) polled.add(site);
+  if (isWanted) polled.add(site);
   else polled.delete(site);
 }
 
@@ -61,7 +63,7 @@ function dropRecheck(agent: AgentState, site: Site): void {
 /** The ring of the alarm that has one guard read again. */
 export function onRecheck(agent: AgentState, site: Site): void {
   dropRecheck(agent, site);
-  expire(agent, site, true);
+  noteExpiry(agent, site, true);
 }
 
 /** The guards that an agent reads again by frame or by timer. */
@@ -74,9 +76,9 @@ export function polledSites(agent: AgentState): Site[] {
 /** The ring of the alarm that polls an agent's guards. */
 export function onPoll(agent: AgentState): void {
   const { evaluation, polled } = agent.more;
-  if (evaluation !== 'frame') return polled?.forEach((site) => expire(agent, site, false));
+  if (evaluation !== 'frame') return polled?.forEach((site) => noteExpiry(agent, site, false));
   for (const site of agent.binding.layout.sites) {
-    if (site.spec.every === 0 && isWatched(agent, site)) expire(agent, site, false);
+    if (site.spec.every === 0 && isWatched(agent, site)) noteExpiry(agent, site, false);
   }
 }
 
@@ -88,7 +90,10 @@ export function sweep(agent: AgentState): void {
     if (isWatched(agent, site)) continue;
     setPolled(agent, site, false);
     dropRecheck(agent, site);
-    agent.slots[site.reads] = agent.int(site.reads) | Reads.Expired;
+    if (agent.int(site.stamp) === 0) continue;
+    // Whoever left the stamp would trust its value.
+    takeControl(agent);
+    agent.control[site.reads] = agent.int(site.reads) | Reads.Expired;
   }
   const word = agent.word(root);
   const isAwake = !isAtRest(word) && stageOf(word) !== Stage.Suspended;

@@ -2,6 +2,7 @@ import { HIDDEN } from '../../blackboard/keys.js';
 import type { Key } from '../../blackboard/keys.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
+import { blameGuard } from '../causes.js';
 import { notifyChange } from '../nodes/calls.js';
 import type { Place, Site } from '../tree/place.js';
 import { Bit } from '../word.js';
@@ -26,7 +27,7 @@ export function reactToNext(agent: AgentState, due: Due): void {
   const written = keys && namesRead(agent, site, keys);
   if (watcher !== undefined || isFiltering(agent, site)) {
     readAt[site.index] = engine.epoch;
-    if (!evaluate(agent, site)) return;
+    if (!evaluate(agent, site, true)) return;
   }
   if (branch !== undefined) {
     // From the top, since an outer guard may now keep this one from being read at all.
@@ -35,8 +36,7 @@ export function reactToNext(agent: AgentState, due: Due): void {
   }
   const listener = watcher ?? branch?.parent;
   if (listener === undefined) return;
-  if (agent.flags & Flag.Audible)
-    engine.cause = { kind: 'guard', path: site.place.info.path, keys: written ?? [] };
+  if (agent.flags & Flag.Audible) blameGuard(agent, site.place, written ?? []);
   notifyChange(agent, listener, childToward(listener, site.place));
 }
 

@@ -1,6 +1,7 @@
 import type { Key } from '../../blackboard/keys.js';
 import type { AgentState } from '../agent-state.js';
 import type { Site } from '../tree/place.js';
+import { hasRead } from './tracker.js';
 
 // In a large tree hundreds of guards may have read one key, though only a few matter to any one agent. A write
 // looks at a key's first readers directly. For the rest, each agent keeps a bit that says "read it lately".
@@ -10,8 +11,21 @@ export const FIRST_READERS = 8;
 /** As many as fit a small integer in every JavaScript engine. */
 const BITS = 30;
 
-/** Notes that a key's reader, at a position past the first ones, has read it for an agent. */
-export function noteLateReader(agent: AgentState, key: Key, position: number): void {
+/** Notes a guard among the late readers of each key that it has just read. */
+export function noteLateReads(agent: AgentState, site: Site): void {
+  const { crowdedKeys } = site;
+  for (let index = 0; index < crowdedKeys.length; index++) {
+    const key = crowdedKeys[index]!;
+    if (hasRead(agent, site, key)) noteLateReader(agent, key, site.positions[key.index]!);
+  }
+}
+
+/** Works the bits out for an agent that has been following routes, which keep none. */
+export function rebuildLateReaders(agent: AgentState): void {
+  for (const site of agent.binding.layout.sites) if (agent.int(site.reads) !== 0) noteLateReads(agent, site);
+}
+
+function noteLateReader(agent: AgentState, key: Key, position: number): void {
   const words = ((agent.more.lateReaders ??= [])[key.index] ??= []);
   const word = ((position - FIRST_READERS) / BITS) | 0;
   while (words.length <= word) words.push(0);

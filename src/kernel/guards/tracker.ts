@@ -5,24 +5,25 @@ import { StoreFlag } from '../../blackboard/store.js';
 import { ROUNDING } from '../../time/clock.js';
 import type { AgentState } from '../agent-state.js';
 import type { Site } from '../tree/place.js';
-import { FIRST_READERS, noteLateReader } from './readers.js';
+import { FIRST_READERS } from './readers.js';
 
-/** The flags in a guard's `reads` slot. The bits above them stand for keys. */
+/** The flags in a guard's `reads`. The bits above them stand for keys. */
 export const enum Reads {
   /** A key that it read has been written. */
   Stale = 1 << 0,
   /** It is time to read it again. */
   Expired = 1 << 1,
   Outdated = Stale | Expired,
-  /** It is in its agent's set of polled guards. */
-  Polled = 1 << 2,
   /** Its `holdFor` or `releaseAfter` has passed. */
-  Elapsed = 1 << 3,
+  Elapsed = 1 << 2,
+  /** Its value is truthy, or is what it threw. */
+  Truthy = 1 << 3,
+  Threw = 1 << 4,
   /** It read keys for which there was no bit left; the agent's extras list them. */
-  More = 1 << 4,
-  FirstKeyShift = 5,
+  More = 1 << 5,
+  FirstKeyShift = 6,
   /** As many as fit a small integer in every JavaScript engine. */
-  KeyBits = 25,
+  KeyBits = 24,
 }
 
 /** Lends guards a view of one agent's keys at a time, and notes which they read (R1). One for each tree. */
@@ -71,14 +72,8 @@ export class Tracker implements KeyReader, GuardProbe {
       if (!(this.mask & Reads.More)) moreReads.set(site, new Set());
       moreReads.get(site)!.add(key);
     }
-    const position = site.positions[key.index]!;
-    if (position >= FIRST_READERS) noteLateReader(agent, key, position);
     this.mask |= bit;
-    if (!(agent.flags & StoreFlag.Indirect)) return;
-    // Finding an agent among a large crowd's is slow, so a guard that read the key last time does not look.
-    const isFollowing =
-      bit !== Reads.More && agent.int(site.reads) & bit && !(agent.flags & StoreFlag.Dropped);
-    if (!isFollowing) agent.follow(key);
+    if (agent.flags & StoreFlag.Indirect) agent.follow(key);
   }
 
   viewOf(space: Keyspace): Values {
@@ -91,8 +86,10 @@ export class Tracker implements KeyReader, GuardProbe {
   }
 
   private learn(site: Site, key: Key): number {
-    site.positions[key.index] = (this.readers[key.index] ??= []).push(site) - 1;
-    const bit = site.keyCount < Reads.KeyBits ? 1 << (Reads.FirstKeyShift + site.keyCount++) : Reads.More;
+    const position = (site.positions[key.index] = (this.readers[key.index] ??= []).push(site) - 1);
+    if (position >= FIRST_READERS) site.crowdedKeys.push(key);
+    const count = site.keys.push(key) - 1;
+    const bit = count < Reads.KeyBits ? 1 << (Reads.FirstKeyShift + count) : Reads.More;
     return (site.bits[key.index] = bit);
   }
 }

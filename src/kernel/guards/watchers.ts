@@ -9,11 +9,16 @@ import { Bit, isAtRest, isUndecided, Stage, stageOf } from '../word.js';
 /** The stamp on the entry guards of a branch while it is passed over (S4). */
 export const markStamp = (branch: Place): number => -1 - branch.index;
 
+/** The branch whose stamp a guard bears, if any. */
+export function stampedBranchOf(agent: AgentState, site: Site): Place | undefined {
+  const stamp = agent.int(site.stamp);
+  return stamp < 0 ? agent.binding.layout.places[-1 - stamp] : undefined;
+}
+
 /** The passed-over branch for which a guard is being watched, if it is. */
 export function markedBranchOf(agent: AgentState, site: Site): Place | undefined {
-  const stamp = agent.int(site.stamp);
-  if (stamp >= 0) return undefined;
-  const branch = agent.binding.layout.places[-1 - stamp]!;
+  const branch = stampedBranchOf(agent, site);
+  if (branch === undefined) return undefined;
   return agent.word(branch) & Bit.PassedOver && isUndecided(agent.word(branch.parent!)) ? branch : undefined;
 }
 

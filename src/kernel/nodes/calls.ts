@@ -10,6 +10,8 @@ import { unmark } from '../guards/evaluate.js';
 import { beginResume, end, finish, reportEnd } from '../lifecycle.js';
 import { markRunning, queue } from '../starting.js';
 import { noteError } from '../outcomes.js';
+import { leaveRoute } from '../routes/effect.js';
+import { respond } from '../routes/travel.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Driver, Place } from '../tree/place.js';
 import { Bit, Ending, isAtRest, isStarting, isUndecided, outcomeOf } from '../word.js';
@@ -84,6 +86,7 @@ export const callDriver: Driver = {
     try {
       onDone(point(agent, place, 0), outcomeOf(agent.word(place))!);
     } catch (error) {
+      leaveRoute(agent);
       agent.reportError(error, place.info.path, place);
     }
     agent.gate.isDeciding = false;
@@ -92,6 +95,7 @@ export const callDriver: Driver = {
 
 function point(agent: AgentState, place: Place, stamp: number): NodeScope {
   const { scope } = agent.gate;
+  if (!place.kind.pure) leaveRoute(agent);
   agent.gate.isDeciding = true;
   scope.agent = agent;
   scope.place = scope.caller = place;
@@ -113,7 +117,7 @@ function invoke(
   if (!isUndecided(agent.word(place))) return;
   if (call !== undefined) {
     const scope = point(agent, place, place.stamp === NO_SLOT ? 0 : agent.int(place.stamp));
-    if (place.stamp !== NO_SLOT) agent.slots[place.stamp] = scope.stamp = agent.gate.newStamp();
+    if (place.stamp !== NO_SLOT) agent.control[place.stamp] = scope.stamp = agent.gate.newStamp();
     agent.flags |= Flag.Unswept;
     scope.isStart = isStart;
     scope.isKeeping = false;
@@ -147,8 +151,8 @@ function failure(agent: AgentState, place: Place, { thrown }: NodeScope): Ending
 }
 
 function crash(agent: AgentState, place: Place, error: unknown): Ending {
-  agent.reportError(error, place.info.path, place);
   noteError(agent, place, error);
+  agent.reportError(error, place.info.path, place);
   return Ending.Failure;
 }
 
@@ -167,6 +171,10 @@ export function notifyChange(agent: AgentState, place: Place, index = -1): void 
 /** The ring of the alarm that `wake` sets. */
 export function onWake(agent: AgentState, place: Place): void {
   clearAlarm(agent, place.wake);
+  respond(agent, wake, place);
+}
+
+function wake(agent: AgentState, place: Place): void {
   // The call may let go of what it watches.
   if (place.stamp !== NO_SLOT) agent.update(place, 0, Bit.Disturbed);
   invoke(agent, place, place.kind.onWake);
@@ -174,6 +182,10 @@ export function onWake(agent: AgentState, place: Place): void {
 
 /** The ring of the alarm that a guard's `retryAfter` sets. */
 export function onRetry(agent: AgentState, branch: Place): void {
+  respond(agent, retry, branch);
+}
+
+function retry(agent: AgentState, branch: Place): void {
   unmark(agent, branch);
   notifyChange(agent, branch.parent!);
 }

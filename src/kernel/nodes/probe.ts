@@ -1,23 +1,27 @@
-import type { Probe, Readiness } from '../../api/contract.js';
+import type { Answer, Probe, Readiness } from '../../api/contract.js';
 import type { AgentState } from '../agent-state.js';
 import { nextActive, nextOpen } from '../children.js';
-import { hasThrown, readGuard } from '../guards/evaluate.js';
+import { readGuard } from '../guards/evaluate.js';
 import type { Thrown } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
+import { Reads } from '../guards/tracker.js';
 import { markStamp } from '../guards/watchers.js';
+import { leaveRoute } from '../routes/effect.js';
 import type { Place } from '../tree/place.js';
 import { Bit } from '../word.js';
+import { runNodeEffect } from './node-effect.js';
+import type { NodeEffect } from './node-effect.js';
+import { NodeSurroundings } from './surroundings.js';
 
+/** Stamps below this stand for nodes, by index, in a control state that is shared. */
+export const FIRST_STAMP = 2 ** 21;
 /** A stamp that no guard bears. */
 export const NO_STAMP = 2 ** 30 - 1;
 
 /** Reads guards on behalf of one node at a time. A world has one, which it points at the node being called. */
-export class NodeProbe implements Probe {
-  agent!: AgentState;
-  /** The node being called. */
+export class NodeProbe extends NodeSurroundings implements Probe {
+  /** The node being called. `place` is the same, or the descendant whose `ready` it is asking. */
   caller!: Place;
-  /** The same, or the descendant whose `ready` it is asking. */
-  place!: Place;
   /** What it stamps on the guards that it reads, and what it stamped in its previous call. */
   stamp = 0;
   previous = NO_STAMP;
@@ -33,12 +37,20 @@ export class NodeProbe implements Probe {
     );
   }
 
+  test(index: number): boolean {
+    const site = this.site(index);
+    const reads = readGuard(this.agent, site, this.stamp, this.previous);
+    if (reads & Reads.Threw) this.thrown = this.outside.slots[site.value] as Thrown;
+    return (reads & Reads.Truthy) !== 0;
+  }
+
   watch(index: number): unknown {
-    const site = this.place.sites[index] ?? this.missing('guard', index);
-    const value = readGuard(this.agent, site, this.stamp, this.previous);
-    if (!hasThrown(value)) return value;
-    this.thrown = value;
-    return undefined;
+    this.test(index);
+    return this.reading(index);
+  }
+
+  effect<R extends Answer>(work: NodeEffect<R>): R {
+    return runNodeEffect(this.agent, this.place, work) as R;
   }
 
   ready(index: number): Readiness {
@@ -115,17 +127,14 @@ export class NodeProbe implements Probe {
     let answer: Readiness = false;
     this.place = place;
     this.thrown = undefined;
+    if (!place.kind.pure) leaveRoute(this.agent);
     try {
       answer = question(this);
     } catch (error) {
-      this.agent.reportError(error, place.info.path, place);
+      this.outside.reportError(error, place.info.path, place);
     }
     this.place = asker;
     this.thrown ??= thrown;
     return answer;
-  }
-
-  private missing(what: string, index: number): never {
-    throw new RangeError(`The node has no ${what} ${index}.`);
   }
 }

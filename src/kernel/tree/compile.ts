@@ -3,8 +3,8 @@ import type { Tree } from '../../api/world.js';
 import { Derivation } from '../../blackboard/derive.js';
 import { HIDDEN, Key, Keyspace } from '../../blackboard/keys.js';
 import { checkObject, checkOptions, messageOf, refuse } from '../../support/checks.js';
-import { Reads } from '../guards/tracker.js';
 import { callDriver } from '../nodes/calls.js';
+import { SHOWN_BITS, SHOWN_PER_SLOT } from '../shown.js';
 import { phaseDriver } from '../work/phases.js';
 import { checkNode, Description } from './description.js';
 import { Source } from './guard-spec.js';
@@ -29,6 +29,10 @@ class Compiler {
 
   private slot(initial?: unknown): number {
     return this.layout.template.push(initial) - 1;
+  }
+
+  private control(count = 1): number {
+    return (this.layout.controlSize += count) - count;
   }
 
   private slotPair(first: number, second: number): number {
@@ -56,10 +60,13 @@ class Compiler {
     const place = new Place(node, driver, places.length, parent, ordinal, segment, parent?.space ?? space);
     places.push(place);
 
-    place.word = this.slot(0);
+    place.word = this.control();
+    place.shownShift = (place.index % SHOWN_PER_SLOT) * SHOWN_BITS;
+    place.shown = place.shownShift === 0 ? this.slot(0) : places[place.index - 1]!.shown;
+    if (kind.cursor !== undefined) place.cursor = this.control();
     if (kind.memory) place.memory = this.slot();
-    if (kind.onChange) place.stamp = this.slot(0);
-    if (children.length > FEW_CHILDREN) place.range = this.slotPair(0, -1);
+    if (kind.onChange) place.stamp = this.control();
+    if (children.length > FEW_CHILDREN) place.range = this.control(2);
     if (kind.loops) place.round = this.slotPair(0, 0);
     if (kind.phases || kind.shields) place.task = this.slot();
     if (kind.onWake) place.alarms.push((place.wake = this.slot()));
@@ -98,7 +105,7 @@ class Compiler {
 
   private site(spec: GuardSpec, place: Place): void {
     const { sites } = this.layout;
-    const site = new Site(spec, place, sites.length, this.slot(), this.slot(Reads.Stale), this.slot(0));
+    const site = new Site(spec, place, sites.length, this.slot(), this.control(), this.control());
     if (spec.source === Source.Stream) {
       const id = `@guard${place.sites.length}:${place.info.path}`;
       site.hidden = this.key(undefined, id, undefined);

@@ -1,7 +1,14 @@
 import type { NodeKind } from '../../api/contract.js';
 import type { Node } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
-import { checkFunction, checkObject, checkOptions, checkTime, refuse } from '../../support/checks.js';
+import {
+  checkCount,
+  checkFunction,
+  checkObject,
+  checkOptions,
+  checkTime,
+  refuse,
+} from '../../support/checks.js';
 import { toGuardSpec } from './guard-spec.js';
 import type { GuardSpec } from './guard-spec.js';
 
@@ -39,6 +46,8 @@ function uniform(given: AnyKind): Record<keyof AnyKind, unknown> & AnyKind {
     order: given.order,
     loops: given.loops === true,
     finite: given.finite === true,
+    pure: given.pure === true,
+    cursor: given.cursor,
     memory: given.memory,
     ready: given.ready,
     holds: given.holds,
@@ -87,6 +96,9 @@ export class Description {
       if (typeof value !== 'function' && CALLS.has(field)) checkFunction(`${label}: ${field}`, value);
     }
     if (definition.stopTimeout !== undefined) checkTime(`${label}: stopTimeout`, definition.stopTimeout);
+    checkCount(`${label}: cursor`, definition.cursor, -1, MAX_NODES);
+    if (definition.cursor !== undefined && definition.memory)
+      throw new TypeError(`${label} takes "cursor" or "memory", not both.`);
     this.children = children === undefined ? NOTHING : checkChildren(label, children);
     this.guards = guards === undefined ? NOTHING : guards.map((guard) => toGuardSpec(label, guard));
     this.depth = this.size = 1;

@@ -3,6 +3,9 @@ import { refuse, suggestion } from '../../support/checks.js';
 import { Tracker } from '../guards/tracker.js';
 import type { Place, Site } from './place.js';
 
+/** Where a control state says whether any node has been slow to stop after its result was decided (L7). */
+export const LINGERED = 0;
+
 /** What a `Tree` is at run time: its nodes, guards and keys, and the slots that an agent needs for them. */
 export class Layout {
   /** Parents first. */
@@ -14,6 +17,8 @@ export class Layout {
   readonly copiedKeys: Key[] = [];
   /** The slots of a new agent. */
   readonly template: unknown[] = [];
+  /** How many numbers a control state has. A new agent's are all 0. */
+  controlSize = LINGERED + 1;
   readonly tracker = new Tracker();
   /** The keys that can be named from outside the tree. */
   space!: Keyspace;

@@ -38,12 +38,19 @@ export class Place {
   /** Whether the node is driven by phases. */
   readonly hasPhases: boolean;
 
+  // Its numbers in a control state.
   word = NO_SLOT;
-  memory = NO_SLOT;
+  cursor = NO_SLOT;
   /** Which guards the node watches: those that bear the same stamp. */
   stamp = NO_SLOT;
-  /** Two slots: the first and last index between which the open children lie. */
+  /** Two: the index of the first open child, and the one after the last. */
   range = NO_SLOT;
+
+  // Its slots in an agent.
+  /** Its public state, and where in the slot that lies. */
+  shown = NO_SLOT;
+  shownShift = 0;
+  memory = NO_SLOT;
   /** Two slots: the moment at which the latest round began, and how many came with no tick between (T3). */
   round = NO_SLOT;
   /** The work in flight. */
@@ -105,7 +112,9 @@ export class Site {
   readonly bits: number[] = [];
   /** For each key, by index, where this guard stands among its readers. */
   readonly positions: number[] = [];
-  keyCount = 0;
+  /** The keys that it has ever read, and those among them that had many readers before it. */
+  readonly keys: Key[] = [];
+  readonly crowdedKeys: Key[] = [];
   /** For a stream: the hidden key that it feeds. */
   hidden: Key | undefined = undefined;
   /** For a filtered guard: the alarm that lets its change through. */
@@ -118,8 +127,9 @@ export class Site {
     readonly place: Place,
     /** Its position in the whole tree, outer guards first: also the order in which they decide (R4). */
     readonly index: number,
+    /** The slot of its value. The other two are in the control state. */
     readonly value: number,
-    /** The keys that it read last, and whether its value is out of date. */
+    /** The keys that it read last, what came of that, and whether it is out of date. */
     readonly reads: number,
     /** Who read it last: a node's stamp, or below zero a branch that is passed over. */
     readonly stamp: number,

@@ -1,11 +1,13 @@
 import type { AgentState } from '../agent-state.js';
 import { Alarm } from '../alarms.js';
+import { blame } from '../causes.js';
 import { nextOpen } from '../children.js';
-import { blame } from '../events.js';
 import { abortChildren, proceed } from '../lifecycle.js';
+import { effect, takeControl } from '../routes/effect.js';
 import type { Place } from '../tree/place.js';
 import { Bit, Stage, stageOf } from '../word.js';
-import { cancelTask, Task, taskOf } from './task.js';
+import { cancelTask, jobOf, Task, taskOf } from './task.js';
+import type { Job } from './task.js';
 
 // Clean-up is never interrupted, but it cannot go on for ever (L6).
 
@@ -20,13 +22,17 @@ export function setDeadline(task: Task): void {
 /** Sets the deadline of clean-up that a node's children do. */
 export function awaitChildren(agent: AgentState, place: Place): void {
   const phase = stageOf(agent.word(place)) === Stage.Stopping ? 'stop' : 'suspend';
-  const task = new Task(agent, place, phase, undefined, false, undefined);
-  agent.slots[place.task] = task;
-  setDeadline(task);
+  agent.update(place, 0, Bit.Working);
+  effect(agent, beginWaiting, jobOf(agent, place, phase));
+}
+
+function beginWaiting(agent: AgentState, job: Job): void {
+  setDeadline((agent.slots[job.place.task] = new Task(agent, job)));
 }
 
 /** The ring of a deadline's alarm. */
 export function onDeadline(agent: AgentState, place: Place): void {
+  takeControl(agent);
   const { phase } = taskOf(agent, place)!;
   const error = new Error(
     `It missed its deadline: it had not ended after ${timeoutOf(agent, place)} ms. Make it end, or raise stopTimeout.`,

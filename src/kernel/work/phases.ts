@@ -2,13 +2,16 @@ import type { Phase } from '../../api/nodes.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { beginResume, end, proceed } from '../lifecycle.js';
+import { effect } from '../routes/effect.js';
+import { respond } from '../routes/travel.js';
 import { markRunning, queue } from '../starting.js';
 import type { Driver, Place } from '../tree/place.js';
 import { Bit, Ending, Stage, stageOf } from '../word.js';
 import { awaitChildren, setDeadline } from './deadline.js';
 import { callHook } from './results.js';
-import { Task } from './task.js';
-import type { AnyHook } from './task.js';
+import type { Verdict } from './results.js';
+import { isCleanUp, jobOf, Task } from './task.js';
+import type { AnyHook, Job } from './task.js';
 
 // The order of a node's work, and the pairing of init with stop (L5, L9). Hooks and subtrees differ only
 // in `perform`.
@@ -55,12 +58,17 @@ export const phaseDriver: Driver = {
     const { stop } = place.kind.phases!;
     agent.update(place, Bit.OwesStop, 0);
     if (typeof stop !== 'function') return;
-    // Nobody waits for it, but a Promise is left to run its course.
-    const task = new Task(agent, place, 'stop', stop, false, serveFrame);
-    callHook(task, onResult);
-    task.detach();
+    effect(agent, abandon, jobOf(agent, place, 'stop', stop, false, serveFrame));
+    agent.gate.epoch++;
   },
 };
+
+/** Nobody waits for this work, but a Promise is left to run its course. */
+function abandon(agent: AgentState, job: Job): void {
+  const task = new Task(agent, job);
+  callHook(task, onResult);
+  task.detach();
+}
 
 /** Begins one phase's work. Returns how it ended, or `Ending.None` if it goes on. */
 function perform(
@@ -71,19 +79,29 @@ function perform(
   resumed: boolean,
 ): Ending {
   if (work === undefined) return Ending.Success;
-  const isCleanUp = phase === 'stop' || phase === 'suspend';
   if (typeof work === 'number') {
     queue(agent, place.children[work]!);
-    if (isCleanUp) awaitChildren(agent, place);
+    if (isCleanUp(phase)) awaitChildren(agent, place);
     return Ending.None;
   }
-  const task = new Task(agent, place, phase, work, resumed, serveFrame);
-  const ending = callHook(task, onResult);
-  if (ending === Ending.None) {
-    agent.slots[place.task] = task;
-    if (isCleanUp) setDeadline(task);
+  return accept(agent, place, effect(agent, begin, jobOf(agent, place, phase, work, resumed, serveFrame)));
+}
+
+function begin(agent: AgentState, job: Job): Verdict {
+  const task = new Task(agent, job);
+  const verdict = callHook(task, onResult);
+  if (verdict === Ending.None) {
+    agent.slots[job.place.task] = task;
+    if (isCleanUp(job.phase)) setDeadline(task);
   }
-  return ending;
+  return verdict;
+}
+
+/** Notes what has come of a hook's work so far. */
+function accept(agent: AgentState, place: Place, verdict: Verdict): Ending {
+  agent.update(place, Bit.Working, verdict === Ending.None ? Bit.Working : verdict & Bit.Errored);
+  agent.gate.epoch++;
+  return verdict & Bit.Ending;
 }
 
 function initialize(agent: AgentState, place: Place, resumed: boolean): void {
@@ -117,12 +135,23 @@ function endByItself(agent: AgentState, place: Place, ending: Ending): void {
 }
 
 /** Moves a node on from work that has ended. */
-export function onResult(task: Task, ending: Ending): void {
+export function onResult(task: Task, verdict: Verdict): void {
   const { agent, place, phase } = task;
   task.detach();
-  if (phase === 'run') endByItself(agent, place, ending);
-  else if (phase === 'init' || phase === 'resume') prepared(agent, place, ending);
-  else proceed(agent, place);
+  respond(agent, phase === 'run' ? ran : isCleanUp(phase) ? cleanedUp : readied, place, verdict);
+}
+
+function readied(agent: AgentState, place: Place, verdict: Verdict): void {
+  prepared(agent, place, accept(agent, place, verdict));
+}
+
+function ran(agent: AgentState, place: Place, verdict: Verdict): void {
+  endByItself(agent, place, accept(agent, place, verdict));
+}
+
+function cleanedUp(agent: AgentState, place: Place, verdict: Verdict): void {
+  accept(agent, place, verdict);
+  proceed(agent, place);
 }
 
 /** Calls a hook that has asked for another frame. */
@@ -133,13 +162,13 @@ export function serveFrame(task: Task): void {
   engine.clock.impulse++;
   engine.tap?.visit(agent, task);
   engine.current = agent;
-  const ending = callHook(task, onResult);
+  const verdict = callHook(task, onResult);
   engine.current = undefined;
-  if (ending === Ending.None) engine.drain();
-  else endFrameWork(task, ending);
+  if (verdict === Ending.None) engine.drain();
+  else endFrameWork(task, verdict);
 }
 
 /** Apart from `serveFrame`, which would otherwise make room for this closure on every frame. */
-function endFrameWork(task: Task, ending: Ending): void {
-  task.agent.gate.visit(task.agent, () => onResult(task, ending), undefined);
+function endFrameWork(task: Task, verdict: Verdict): void {
+  task.agent.gate.visit(task.agent, () => onResult(task, verdict), undefined);
 }

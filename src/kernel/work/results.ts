@@ -3,17 +3,21 @@ import { refuse } from '../../support/checks.js';
 import { isStream, isThenable, Sink } from '../../support/streams.js';
 import type { SinkHandlers } from '../../support/streams.js';
 import { Flag } from '../agent-state.js';
-import { noteError } from '../outcomes.js';
+import { keepError } from '../outcomes.js';
 import type { Tap, WorkResult } from '../tap.js';
 import { Description } from '../tree/description.js';
 import { awaitFrame } from '../turns.js';
-import { Ending } from '../word.js';
+import { Bit, Ending } from '../word.js';
+import { isCleanUp } from './task.js';
 import type { Task } from './task.js';
 
 // What a hook may return, and when its work is over (L3, L4).
 
+/** How work has ended: an `Ending`, with `Bit.Errored` if an error has failed its node. */
+export type Verdict = number;
+
 /** Takes the result of work that has ended after its hook returned. */
-type OnResult = (task: Task, ending: Ending) => void;
+type OnResult = (task: Task, verdict: Verdict) => void;
 
 const SUCCEEDED: WorkResult = { ending: Ending.Success };
 const FAILED: WorkResult = { ending: Ending.Failure };
@@ -25,7 +29,7 @@ const resultOf = (value: unknown): WorkResult => (value === false || value === F
 const threw = (error: unknown): WorkResult => ({ ending: Ending.Failure, thrown: { error } });
 
 /** Calls a task's hook. Returns how the work ended, or `Ending.None` if `onResult` will be told later. */
-export function callHook(task: Task, onResult: OnResult): Ending {
+export function callHook(task: Task, onResult: OnResult): Verdict {
   const { agent } = task;
   const engine = agent.gate;
   const began = agent.flags & Flag.Metered ? performance.now() : 0;
@@ -33,17 +37,16 @@ export function callHook(task: Task, onResult: OnResult): Ending {
   if (began > 0) agent.more.meter?.(task.place, performance.now() - began);
   if (result !== NEXT_FRAME) task.list?.remove(task);
   else if (task.list === undefined) awaitFrame(task.agent, task, 'frames');
-  if (result.thrown) fail(task, result.thrown.error);
-  engine.epoch++;
+  const verdict = verdictOf(task, result);
   engine.flush();
-  return result.ending;
+  return verdict;
 }
 
 const attemptThrough = (tap: Tap, task: Task, onResult: OnResult) =>
   tap.work(task, () => attempt(task, onResult));
 
 function attempt(task: Task, onResult: OnResult): WorkResult {
-  const { hook } = task;
+  const { hook } = task.job;
   try {
     const work = hook!(task);
     if (work === undefined) return SUCCEEDED;
@@ -66,9 +69,12 @@ function report({ agent, place, phase }: Task, error: unknown): void {
   agent.reportError(error, `the ${phase} work of ${place.info.path}`, place);
 }
 
-function fail(task: Task, error: unknown): void {
-  report(task, error);
-  if (task.phase !== 'stop' && task.phase !== 'suspend') noteError(task.agent, task.place, error);
+function verdictOf(task: Task, { ending, thrown }: WorkResult): Verdict {
+  if (thrown === undefined) return ending;
+  report(task, thrown.error);
+  if (isCleanUp(task.phase)) return ending;
+  keepError(task.agent, task.place, thrown.error);
+  return ending | Bit.Errored;
 }
 
 /** Hands in the result of work whose hook has returned. Cancelled work has none. */
@@ -78,8 +84,8 @@ export function deliver(task: Task, result: WorkResult, onResult: OnResult): voi
   const take = () => {
     if (task.pending?.wasCancelled) return;
     // Work that nobody waits for can still have an error to report.
-    if (result.thrown) fail(task, result.thrown.error);
-    if (task.isAwaited) onResult(task, result.ending);
+    const verdict = verdictOf(task, result);
+    if (task.isAwaited) onResult(task, verdict);
   };
   engine.post(task.agent, take, engine.tap && { task, ...result });
 }

@@ -7,12 +7,42 @@ import type { FrameList, FrameWaiter } from '../../time/frames.js';
 import type { AgentState } from '../agent-state.js';
 import type { Alarm } from '../alarms.js';
 import { randomForUser } from '../random.js';
+import { effect } from '../routes/effect.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Place } from '../tree/place.js';
 import { Bit, outcomeOf, Stage, stageOf, STATES } from '../word.js';
 
 /** A hook, as the kernel sees it. */
 export type AnyHook = Hook<Values, unknown, unknown>;
+
+/** What a piece of work is, whichever agent does it. */
+export interface Job {
+  readonly place: Place;
+  readonly phase: Phase;
+  /** Undefined while a subtree does the work, and the task only holds its deadline. */
+  readonly hook: AnyHook | undefined;
+  readonly resumed: boolean;
+  /** The word of the node that this work cleans up for, as it was when the work began; or 0. */
+  readonly leaving: number;
+  /** Called each frame while the hook asks for that. */
+  readonly serve: ((task: Task) => void) | undefined;
+}
+
+/** Whether a phase's work has a deadline, and no say in the outcome. */
+export const isCleanUp = (phase: Phase): boolean => phase === 'stop' || phase === 'suspend';
+
+/** The job of a node's work that begins now. */
+export function jobOf(
+  agent: AgentState,
+  place: Place,
+  phase: Phase,
+  hook?: AnyHook,
+  resumed = false,
+  serve?: Job['serve'],
+): Job {
+  const owner = isCleanUp(phase) ? place : place.cleansFor;
+  return { place, phase, hook, resumed, leaving: owner === undefined ? 0 : agent.word(owner), serve };
+}
 
 /** What only some work needs. */
 class Pending {
@@ -28,22 +58,25 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   seat = 0;
   pending: Pending | undefined = undefined;
   readonly memory: unknown;
-  /** The word of the node that this work cleans up for, as it was when the work began; or 0. */
-  private readonly leaving: number;
 
   constructor(
     readonly agent: AgentState,
-    public place: Place,
-    readonly phase: Phase,
-    /** Undefined while a subtree does the work, and the task only holds its deadline. */
-    public hook: AnyHook | undefined,
-    readonly resumed: boolean,
-    /** Called each frame while the hook asks for that. */
-    private readonly serve: ((task: Task) => void) | undefined,
+    public job: Job,
   ) {
-    this.memory = place.memory === NO_SLOT ? undefined : agent.slots[place.memory];
-    const owner = phase === 'stop' || phase === 'suspend' ? place : place.cleansFor;
-    this.leaving = owner === undefined ? 0 : agent.word(owner);
+    const { memory } = job.place;
+    this.memory = memory === NO_SLOT ? undefined : agent.slots[memory];
+  }
+
+  get place(): Place {
+    return this.job.place;
+  }
+
+  get phase(): Phase {
+    return this.job.phase;
+  }
+
+  get resumed(): boolean {
+    return this.job.resumed;
   }
 
   get blackboard(): Blackboard<Values> {
@@ -62,11 +95,11 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   }
 
   get from(): State {
-    return STATES[(this.leaving & Bit.From) >> Bit.FromShift]!;
+    return STATES[(this.job.leaving & Bit.From) >> Bit.FromShift]!;
   }
 
   get reason(): Outcome | 'suspended' | undefined {
-    return stageOf(this.leaving) === Stage.Suspending ? 'suspended' : outcomeOf(this.leaving);
+    return stageOf(this.job.leaving) === Stage.Suspending ? 'suspended' : outcomeOf(this.job.leaving);
   }
 
   get agentId(): string {
@@ -100,7 +133,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   }
 
   onFrame(): void {
-    this.serve!(this);
+    this.job.serve!(this);
   }
 
   /** Lets go of everything that would call the work again or deliver its result. */
@@ -126,5 +159,11 @@ export function taskOf(agent: AgentState, place: Place): Task | undefined {
 
 /** Cuts a node's work in flight short. */
 export function cancelTask(agent: AgentState, place: Place): void {
+  if (!(agent.word(place) & Bit.Working)) return;
+  agent.update(place, Bit.Working, 0);
+  effect(agent, cancel, place);
+}
+
+function cancel(agent: AgentState, place: Place): void {
   taskOf(agent, place)?.cancel();
 }

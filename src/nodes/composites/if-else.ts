@@ -45,9 +45,10 @@ export function ifElse<
   return defineNode<G>({
     kind: 'ifElse',
     name,
+    pure: true,
     children: childrenOf(label, [then, otherwise]),
     guards: [filtered(guard as Guard<G, unknown>, options)],
     isCheck: isCheck(then) && isCheck(otherwise),
-    ...switchingCalls((value) => (value ? 0 : 1), reactive ? preempt : undefined),
+    ...switchingCalls((isTruthy) => (isTruthy ? 0 : 1), reactive ? preempt : undefined),
   }) as Node<unknown>;
 }

@@ -1,3 +1,4 @@
+import type { Readings } from '../../api/contract.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
 import { checkNode, defineNode, Description } from '../../kernel/tree/description.js';
 import { refuse } from '../../support/checks.js';
@@ -40,11 +41,13 @@ export function match<
   const children = Object.entries(cases).map(([text, node]) => checkNode(`${label}: case "${text}"`, node));
   const fallback =
     otherwise === undefined ? NONE : children.push(checkNode(`${label}: otherwise`, otherwise)) - 1;
+  const caseOf = (outside: Readings) => indexes.get(String(outside.reading(0))) ?? fallback;
   return defineNode<G>({
     kind: 'match',
     name,
+    pure: true,
     children,
     guards: [{ guard: value as Reading<G, unknown, Value> }],
-    ...switchingCalls((found) => indexes.get(String(found)) ?? fallback, preempt),
+    ...switchingCalls((_, n) => n.effect(caseOf), preempt),
   }) as Node<unknown>;
 }

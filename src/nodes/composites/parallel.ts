@@ -27,15 +27,18 @@ export function parallel<B, S = unknown, C extends AnyNode = never>(
   return defineNode({
     kind: 'parallel',
     name,
+    pure: true,
     children,
     order: 'together',
     memory: () => ({ success: 0, failure: 0 }),
     start: (n) => (success === 0 ? n.finish(SUCCESS) : children.forEach((_, index) => n.run(index))),
-    onOutcome({ memory: counts }, index, result) {
+    onOutcome(n, index, result) {
       if (main !== undefined) return index === main ? result : undefined;
-      counts[result]++;
-      if (counts.success >= success) return SUCCESS;
-      return counts.failure > children.length - success ? FAILURE : undefined;
+      return n.effect(({ memory: counts }) => {
+        counts[result]++;
+        if (counts.success >= success) return SUCCESS;
+        return counts.failure > children.length - success ? FAILURE : undefined;
+      });
     },
   });
 }

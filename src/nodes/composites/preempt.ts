@@ -5,6 +5,8 @@ import { checkHalt, isPreempt, refuse } from '../../support/checks.js';
 /** In place of a child's index. */
 export const NONE = -1;
 
+const WAYS: readonly Preempt[] = ['stop', 'suspend', 'abort'];
+
 /** Refuses anything that is no `PreemptRule`. */
 export function checkPreempt(label: string, rule: unknown): void {
   if (typeof rule === 'function' || isPreempt(rule)) return;
@@ -34,7 +36,14 @@ export function displacement<B, M>(
   const rival = rivalOf(n, active, changed);
   if (rival === NONE) return undefined;
   if (typeof rule !== 'function') return rule;
-  const how = rule(n.childInfo(active), n.childInfo(rival), n.values);
-  checkHalt(how);
+  const [outgoing, incoming] = [n.childInfo(active), n.childInfo(rival)];
+  const how =
+    WAYS[
+      n.effect(({ values }) => {
+        const way = rule(outgoing, incoming, values);
+        checkHalt(way);
+        return WAYS.indexOf(way);
+      })
+    ];
   return !isLeaving || how === 'abort' ? how : undefined;
 }

@@ -16,6 +16,7 @@ export function race<B, S = unknown, C extends AnyNode = never>(
   return defineNode({
     kind: 'race',
     name: options.name,
+    pure: true,
     children,
     order: 'together',
     start: (n) => children.forEach((_, index) => n.run(index)),

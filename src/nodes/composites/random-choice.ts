@@ -32,28 +32,37 @@ export function randomChoice<
   const label = checkNamed('randomChoice', options);
   if (!Array.isArray(branches)) refuse(`${label}: the branches`, 'an array', branches);
   const weighted = branches.map((node) => (node instanceof Description ? { weight: 1, node } : node));
-  const { children, guards, scoreOf } = scoredBranches(label, 'weight', weighted);
-  const weightOf = (n: Probe, index: number) => {
-    const weight = scoreOf(n, index);
-    return weight > 0 && n.ready(index) ? weight : 0;
-  };
+  const { children, guards, scoreOf, isWanted } = scoredBranches(label, 'weight', weighted);
+  // Every branch is read, so that a parent that has passed this node over sees a change in any.
+  const candidatesOf = (n: Probe) =>
+    [...children.keys()].filter((index) => isWanted(n, index) && n.ready(index));
   return defineNode({
     kind: 'randomChoice',
     name: options.name,
+    pure: true,
     children,
     guards,
     chooses: true,
-    // Every branch is read, so that a parent that has passed this node over sees a change in any.
-    ready: (n) => children.filter((_, index) => weightOf(n, index) > 0).length > 0,
+    ready: (n) => candidatesOf(n).length > 0,
     start(n) {
-      const weights = children.map((_, index) => weightOf(n, index));
-      const heaviest = weights.reduce((most, weight) => Math.max(most, weight), 0);
-      if (heaviest === 0) return n.finish(FAILURE);
-      // As shares of the heaviest, huge and infinite weights still add up.
-      let total = 0;
-      const bounds = weights.map((weight) => (total += weight === heaviest ? 1 : weight / heaviest));
-      const draw = n.random() * total;
-      n.run(bounds.findIndex((bound) => draw < bound));
+      const candidates = candidatesOf(n);
+      if (candidates.length === 0) return n.finish(FAILURE);
+      const drawn = n.effect((outside) =>
+        draw(
+          candidates.map((index) => scoreOf(outside, index)),
+          outside.random(),
+        ),
+      );
+      n.run(candidates[drawn]!);
     },
   }) as Node<unknown>;
+}
+
+/** The position of the weight on which a number from 0 to 1 falls. */
+function draw(weights: readonly number[], random: number): number {
+  const heaviest = weights.reduce((most, weight) => Math.max(most, weight), 0);
+  // As shares of the heaviest, huge and infinite weights still add up.
+  let total = 0;
+  const bounds = weights.map((weight) => (total += weight === heaviest ? 1 : weight / heaviest));
+  return bounds.findIndex((bound) => random * total < bound);
 }

@@ -1,4 +1,4 @@
-import type { Inspection, Scope } from '../../api/contract.js';
+import type { Scope, Surroundings } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
 import { defineNode } from '../../kernel/tree/description.js';
@@ -6,9 +6,13 @@ import { checkNamed, childrenOf } from '../arguments.js';
 
 // The memory of both nodes lists the children that have not been drawn yet.
 
-function draw(n: Inspection<unknown, unknown, number[]>): number {
-  const left = n.memory;
-  const position = Math.floor(n.random() * left.length);
+type Undrawn = Surroundings<unknown, unknown, number[]>;
+
+const isThrough = ({ memory }: Undrawn): boolean => memory.length === 0;
+
+function draw(outside: Undrawn): number {
+  const left = outside.memory;
+  const position = Math.floor(outside.random() * left.length);
   const drawn = left[position]!;
   left[position] = left[left.length - 1]!;
   left.pop();
@@ -24,12 +28,13 @@ export function randomSequence<B, S = unknown, C extends AnyNode = never>(
   return defineNode<unknown, unknown, number[]>({
     kind: 'randomSequence',
     name: options.name,
+    pure: true,
     children,
     finite: true,
     memory: () => [...children.keys()],
-    start: (n) => (children.length === 0 ? n.finish(SUCCESS) : n.run(draw(n))),
-    onOutcome: (n, _, result) => (result === FAILURE || n.memory.length === 0 ? result : undefined),
-    onChild: (n) => n.run(draw(n)),
+    start: (n) => (children.length === 0 ? n.finish(SUCCESS) : n.run(n.effect(draw))),
+    onOutcome: (n, _, result) => (result === FAILURE || n.effect(isThrough) ? result : undefined),
+    onChild: (n) => n.run(n.effect(draw)),
   });
 }
 
@@ -43,8 +48,8 @@ export function randomSelector<B, S = unknown, C extends AnyNode = never>(
 ): Parent<B, S, C> {
   const children = childrenOf(checkNamed('randomSelector', options), branches);
   const tryNext = (n: Scope<unknown, unknown, number[]>) => {
-    while (n.memory.length > 0) {
-      const next = draw(n);
+    while (!n.effect(isThrough)) {
+      const next = n.effect(draw);
       if (n.ready(next)) return n.run(next);
     }
     n.finish(FAILURE);
@@ -52,13 +57,14 @@ export function randomSelector<B, S = unknown, C extends AnyNode = never>(
   return defineNode<unknown, unknown, number[]>({
     kind: 'randomSelector',
     name: options.name,
+    pure: true,
     children,
     chooses: true,
     finite: true,
     memory: () => [...children.keys()],
     ready: (n) => Boolean(n.anyReady()),
     start: tryNext,
-    onOutcome: (n, _, result) => (result === SUCCESS || n.memory.length === 0 ? result : undefined),
+    onOutcome: (n, _, result) => (result === SUCCESS || n.effect(isThrough) ? result : undefined),
     onCutShort: (n, _, result) =>
       result === SUCCESS || !n.memory.some((index) => n.ready(index)) ? result : undefined,
     onChild: tryNext,

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { Probe } from '../../api/contract.js';
+import type { Probe, Readings } from '../../api/contract.js';
 import type { Guard } from '../../api/nodes.js';
 import { checkNode } from '../../kernel/tree/description.js';
 import { checkObject, checkOptions, refuse } from '../../support/checks.js';
@@ -32,11 +32,16 @@ export function scoredBranches(label: string, field: string, branches: readonly 
     } else refuse(`${subject}: ${field}`, 'a number, 0 or more, or a guard that gives a number', score);
     return checkNode(`${subject}: node`, node);
   });
-  /** A branch's score, or 0 if that rules it out. */
-  const scoreOf = (n: Probe, index: number): number => {
+  /** The score of a branch that is being watched, or 0 if that rules it out. */
+  const scoreOf = (outside: Readings, index: number): number => {
     const source = sources[index]!;
-    const score = source >= 0 ? source : Number(n.watch(-source - 1));
+    const score = source >= 0 ? source : Number(outside.reading(-source - 1));
     return score > 0 ? score : 0;
   };
-  return { children, guards, scoreOf };
+  /** Watches a branch's score, and tells whether it is above 0. */
+  const isWanted = (n: Probe, index: number): boolean => {
+    if (sources[index]! >= 0) return sources[index]! > 0;
+    return n.test(-sources[index]! - 1) && n.effect((outside) => scoreOf(outside, index) > 0);
+  };
+  return { children, guards, scoreOf, isWanted };
 }

@@ -26,9 +26,10 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
   const children = childrenOf(label, branches);
   const { name, reactive = true, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
-  return defineNode<G, unknown, number>({
+  return defineNode<G>({
     kind: 'selector',
     name,
+    pure: true,
     children,
     chooses: true,
     isCheck: children.every(isCheck),
@@ -37,7 +38,7 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
   }) as Node<unknown>;
 }
 
-type Calls<B> = Partial<NodeKind<B, unknown, number>>;
+type Calls<B> = Partial<NodeKind<B, unknown, undefined>>;
 
 /** The first branch from `from` and before `to` that is ready, or suspended and waiting for its turn. */
 function firstInLine(n: Inspection<unknown, unknown, unknown>, from: number, to: number): number {
@@ -46,13 +47,13 @@ function firstInLine(n: Inspection<unknown, unknown, unknown>, from: number, to:
 }
 
 /** The branch that should displace the active one. If only one has changed, it is the only candidate. */
-function rivalOf(n: Scope<unknown, unknown, number>, active: number, changed: number): number {
+function rivalOf(n: Scope<unknown, unknown, undefined>, active: number, changed: number): number {
   const isAlone = changed !== NONE && !n.isLeaving(active);
   if (isAlone) n.keepWatching(changed, changed + 1);
   const rival = isAlone ? firstInLine(n, changed, Math.min(changed + 1, active)) : firstInLine(n, 0, active);
   if (rival === NONE) return NONE;
   if (isAlone) n.keepWatching(rival + 1, active);
-  n.memory = rival;
+  n.cursor = rival;
   return rival;
 }
 
@@ -82,27 +83,27 @@ function reactiveCalls<B>(count: number, preempt: PreemptRule<B>): Calls<B> {
     from = 0,
   ) => firstInLine(n, from, end === SUCCESS && !(maySuspend(preempt) && n.holding) ? index : count);
 
-  // The memory is the highest branch that was ready at the last look. Those above it need no second one
+  // The cursor is the highest branch that was ready at the last look. Those above it need no second one
   // unless their guards change, so a switch costs the same however many there are.
-  const choose = (n: Scope<B, unknown, number>, index: number, end: Outcome | 'suspended') => {
-    const from = !n.isUndisturbed ? 0 : end === FAILURE && n.memory === index ? index + 1 : n.memory;
+  const choose = (n: Scope<B, unknown, undefined>, index: number, end: Outcome | 'suspended') => {
+    const from = !n.isUndisturbed ? 0 : end === FAILURE && n.cursor === index ? index + 1 : n.cursor;
     if (from > 0) n.keepWatching(from, index + 1);
-    const next = (n.memory = successor(n, index, end, from));
+    const next = (n.cursor = successor(n, index, end, from));
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
   };
 
-  const reconsider = (n: Scope<B, unknown, number>, changed = NONE) => {
+  const reconsider = (n: Scope<B, unknown, undefined>, changed = NONE) => {
     const { active } = n;
     // An interrupter is waiting for a frame to run again.
-    if (active === NONE) return choose(n, n.memory, SUCCESS);
+    if (active === NONE) return choose(n, n.cursor, SUCCESS);
     const how = displacement(preempt, n, active, rivalOf, changed);
-    if (n.isPending(active)) n.memory = 0;
+    if (n.isPending(active)) n.cursor = 0;
     if (how) n.halt(active, how);
   };
 
   return {
-    memory: () => 0,
+    cursor: 0,
     ...(maySuspend(preempt) && { loops: true, onWake: (n) => reconsider(n) }),
     start: (n) => choose(n, NONE, 'stopped'),
     onOutcome(n, index, result) {

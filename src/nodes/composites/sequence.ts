@@ -15,6 +15,7 @@ export function sequence<B, S = unknown, C extends AnyNode = never>(
   return defineNode({
     kind: 'sequence',
     name: options.name,
+    pure: true,
     children,
     entries,
     isCheck: firstStep < 0,

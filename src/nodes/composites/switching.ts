@@ -5,15 +5,15 @@ import { displacement, NONE } from './preempt.js';
 
 /**
  * The calls of a node that runs the child which the value of its only guard names, and ends as that child
- * does. `indexOf` gives `NONE` for a value that names none. With no `preempt`, it chooses only once.
+ * does. `indexOf` is given whether the value is truthy, and gives `NONE` if it names none. With no `preempt`, it chooses only once.
  */
 export function switchingCalls<B>(
-  indexOf: (value: unknown) => number,
+  indexOf: (isTruthy: boolean, n: Probe) => number,
   preempt: PreemptRule<B> | undefined,
 ): Partial<NodeKind<B>> {
   const named = (n: Probe) => {
-    const value = n.watch(0);
-    return n.errored ? NONE : indexOf(value);
+    const isTruthy = n.test(0);
+    return n.errored ? NONE : indexOf(isTruthy, n);
   };
   const ready = (n: Probe) => {
     const index = named(n);

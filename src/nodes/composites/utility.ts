@@ -37,67 +37,65 @@ export function utility<
   options: UtilityOptions<G> = {},
 ): Parent<B, S, N[number] | Node<G, GS>> {
   const label = checkNamed('utility', options, ['margin', 'preempt']);
-  const { children, guards, scoreOf } = scoredBranches(label, 'score', branches);
+  const { children, guards, scoreOf, isWanted } = scoredBranches(label, 'score', branches);
   const { name, margin = 0, preempt = 'stop' } = options;
   if (typeof margin !== 'number' || !(margin >= 0)) refuse(`${label}: margin`, 'a number, 0 or more', margin);
   checkPreempt(label, preempt);
   type Look = Inspection<G, unknown, unknown>;
 
+  /** Whether a branch scores more than `lead` above another. */
+  const beats = (n: Probe, index: number, other: number, lead: number) =>
+    other === NONE || n.effect((outside) => scoreOf(outside, index) > scoreOf(outside, other) + lead);
+
   /**
-   * The ready branch with the highest score above `floor`. A need that has passed and comes back is a new one, even
-   * if its branch failed last time, so a `forgiver` readmits those that score nothing.
+   * The ready branch with the highest score, if that is more than `lead` above the `holder`'s. A need that has passed
+   * and comes back is a new one, even if its branch failed last time, so a `forgiver` readmits those that score nothing.
    */
-  const best = (n: Probe, floor = 0, forgiver?: Look) => {
+  const best = (n: Probe, forgiver?: Look, holder = NONE, lead = 0) => {
     let winner = NONE;
     for (let index = 0; index < children.length; index++) {
-      const score = scoreOf(n, index);
-      if (score === 0) forgiver?.readmit(index);
-      if (score <= floor || !n.ready(index)) continue;
-      winner = index;
-      floor = score;
+      if (!isWanted(n, index)) forgiver?.readmit(index);
+      else if (index !== holder && beats(n, index, holder, lead) && n.ready(index)) {
+        winner = holder = index;
+        lead = 0;
+      }
     }
     return winner;
   };
 
-  const rivalOf = (n: Look, active: number) => {
-    const score = scoreOf(n, active);
-    return best(n, score && score + margin, n);
-  };
+  const rivalOf = (n: Look, active: number) => best(n, n, isWanted(n, active) ? active : NONE, margin);
 
   const isOver = (n: Look, end: Outcome | 'suspended') =>
     end === SUCCESS &&
-    !(
-      maySuspend(preempt) &&
-      n.holding &&
-      children.some((_, index) => n.isHeld(index) && scoreOf(n, index) > 0)
-    );
+    !(maySuspend(preempt) && n.holding && children.some((_, index) => n.isHeld(index) && isWanted(n, index)));
 
-  const choose = (n: Scope<G, unknown, number>, index: number, end: Outcome | 'suspended') => {
-    const next = isOver(n, end) ? NONE : best(n, 0, n);
+  const choose = (n: Scope<G, unknown, undefined>, index: number, end: Outcome | 'suspended') => {
+    const next = isOver(n, end) ? NONE : best(n, n);
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
-    else n.memory = index;
+    else n.cursor = index;
   };
 
-  const reconsider = (n: Scope<G, unknown, number>) => {
+  const reconsider = (n: Scope<G, unknown, undefined>) => {
     const { active } = n;
-    if (active === NONE) return choose(n, n.memory, SUCCESS);
+    if (active === NONE) return choose(n, n.cursor, SUCCESS);
     // During a hand-over the scores are still watched, for one that lapses.
-    if (n.isLeaving(active)) best(n, Infinity, n);
+    if (n.isLeaving(active)) children.forEach((_, index) => isWanted(n, index) || n.readmit(index));
     const how = displacement(preempt, n, active, rivalOf);
     // A branch that is no longer wanted at all is not kept for later.
-    if (how !== 'abort' && !n.isLeaving(active) && scoreOf(n, active) === 0) n.halt(active);
+    if (how !== 'abort' && !n.isLeaving(active) && !isWanted(n, active)) n.halt(active);
     else if (how) n.halt(active, how);
   };
 
-  return defineNode<G, unknown, number>({
+  return defineNode<G>({
     kind: 'utility',
     name,
+    pure: true,
     children,
     guards,
     chooses: true,
-    // An interrupter that runs again is a loop. The memory says which one is waiting for a frame to do so.
-    ...(maySuspend(preempt) && { loops: true, memory: () => NONE, onWake: reconsider }),
+    // An interrupter that runs again is a loop. The cursor says which one is waiting for a frame to do so.
+    ...(maySuspend(preempt) && { loops: true, cursor: NONE, onWake: reconsider }),
     ready(n) {
       const index = best(n);
       return index !== NONE && n.ready(index);

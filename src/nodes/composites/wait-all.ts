@@ -12,14 +12,16 @@ export function waitAll<B, S = unknown, C extends AnyNode = never>(
   return defineNode({
     kind: 'waitAll',
     name: options.name,
+    pure: true,
     children,
     order: 'together',
     memory: () => ({ success: 0, failure: 0 }),
     start: (n) => (children.length === 0 ? n.finish(SUCCESS) : children.forEach((_, index) => n.run(index))),
-    onOutcome({ memory: counts }, _, result) {
-      counts[result]++;
-      if (counts.success + counts.failure < children.length) return undefined;
-      return counts.failure === 0 ? SUCCESS : FAILURE;
-    },
+    onOutcome: (n, _, result) =>
+      n.effect(({ memory: counts }) => {
+        counts[result]++;
+        if (counts.success + counts.failure < children.length) return undefined;
+        return counts.failure === 0 ? SUCCESS : FAILURE;
+      }),
   });
 }

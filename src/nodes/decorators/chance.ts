@@ -1,3 +1,4 @@
+import type { Surroundings } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
 import { defineNode } from '../../kernel/tree/description.js';
@@ -21,18 +22,19 @@ export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf
 ): Parent<B, S, C | Node<G>> {
   const label = checkNamed('chance', options);
   if (typeof probability !== 'function') checkProbability(`${label}: the probability`, probability);
+  const isLucky = (outside: Surroundings<G, unknown, undefined>) => {
+    const odds =
+      typeof probability === 'number'
+        ? probability
+        : checkProbability('The probability', probability(outside.values));
+    return outside.random() < odds;
+  };
   return defineNode<G>({
     kind: 'chance',
     name: options.name,
+    pure: true,
     children: childrenOf(label, [child]),
     ready: (n) => probability !== 0 && Boolean(n.ready(0)),
-    start(n) {
-      const odds =
-        typeof probability === 'number'
-          ? probability
-          : checkProbability('The probability', probability(n.values));
-      if (n.random() < odds) n.run(0);
-      else n.finish(FAILURE);
-    },
+    start: (n) => (n.effect(isLucky) ? n.run(0) : n.finish(FAILURE)),
   }) as Node<unknown>;
 }

@@ -1,4 +1,4 @@
-import type { GuardProbe } from '../../api/contract.js';
+import type { GuardProbe, Surroundings } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
 import type { QueueEntry } from '../../api/blackboard.js';
@@ -7,6 +7,9 @@ import { defineNode } from '../../kernel/tree/description.js';
 import { checkTime } from '../../support/checks.js';
 import { labelled } from '../../support/labels.js';
 import { checkNamed, childrenOf } from '../arguments.js';
+import { countOne } from './tally.js';
+
+type Holding = Surroundings<Values, unknown, QueueEntry | undefined>;
 
 /** Where `consume` puts an item, and which items it leaves out. */
 export interface ConsumeOptions<I extends string = string> extends Named {
@@ -38,9 +41,20 @@ export function consume<
   checkTime(`${label}: maxAge`, maxAge);
   const hasItems = (_: unknown, n: GuardProbe) =>
     n.queueSize(queueKey) && n.queueSize(queueKey) + (n.kept as number);
+  const handOver = ({ blackboard, memory }: Holding) => {
+    if (into !== undefined) blackboard.set(into, memory!.item);
+  };
+  const take = (outside: Holding) => {
+    let entry = outside.dequeue(queueKey);
+    while (entry && outside.now - entry.time > maxAge) entry = outside.dequeue(queueKey);
+    outside.memory = entry;
+    if (entry) handOver(outside);
+    return entry !== undefined;
+  };
   return defineNode<Values, unknown, QueueEntry | undefined>({
     kind: 'consume',
     name,
+    pure: true,
     children: childrenOf(label, [child]),
     uses: into === undefined ? [queueKey] : [queueKey, into],
     // How many items it has been through. That makes the guard new after each, so that a selector does not
@@ -50,23 +64,15 @@ export function consume<
     memory: () => undefined,
     // The child's guards may read the item, so they cannot be read beforehand.
     entries: 0,
-    ready: (n) => Boolean(n.watch(0)),
-    start(n) {
-      let entry = n.dequeue(queueKey);
-      while (entry && n.now - entry.time > maxAge) entry = n.dequeue(queueKey);
-      if (entry === undefined) return n.finish(FAILURE);
-      n.memory = entry;
-      if (into !== undefined) n.blackboard.set(into, entry.item);
-      n.run(0);
-    },
+    ready: (n) => n.test(0),
+    start: (n) => (n.effect(take) ? n.run(0) : n.finish(FAILURE)),
     // On resume: whatever interrupted it may have used the same key.
-    onChange(n) {
-      if (into !== undefined) n.blackboard.set(into, n.memory!.item);
-    },
-    onDone(n, outcome) {
-      if (n.memory === undefined) return;
-      if (outcome === 'stopped' && requeue) n.requeue(queueKey, n.memory);
-      else n.kept = (n.kept as number) + 1;
-    },
+    onChange: (n) => n.effect(handOver),
+    onDone: (n, outcome) =>
+      n.effect((outside) => {
+        if (outside.memory === undefined) return;
+        if (outcome === 'stopped' && requeue) outside.requeue(queueKey, outside.memory);
+        else countOne(outside);
+      }),
   }) as Node<unknown>;
 }

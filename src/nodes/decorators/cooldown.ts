@@ -17,6 +17,7 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
   return defineNode<G, GS, boolean>({
     kind: 'cooldown',
     name,
+    pure: true,
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),
     // When it is over.
@@ -24,14 +25,16 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
     guards: [{ derive: (_, n) => n.reached(n.kept as number) }],
     // Whether the child has been run.
     memory: () => false,
-    ready: (n) => (n.watch(0) ? n.ready(0) : false),
+    ready: (n) => (n.test(0) ? n.ready(0) : false),
     start(n) {
-      n.memory = Boolean(n.watch(0));
-      if (n.memory) n.run(0);
-      else n.finish(FAILURE);
+      if (!n.test(0)) return n.finish(FAILURE);
+      n.effect((outside) => (outside.memory = true));
+      n.run(0);
     },
-    onDone(n) {
-      if (n.memory) n.kept = Math.max(n.kept as number, n.now + n.duration(duration));
-    },
+    onDone: (n) =>
+      n.effect((outside) => {
+        if (outside.memory)
+          outside.kept = Math.max(outside.kept as number, outside.now + outside.duration(duration));
+      }),
   }) as Node<unknown>;
 }

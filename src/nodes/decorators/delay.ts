@@ -1,6 +1,7 @@
 import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
 import { defineNode } from '../../kernel/tree/description.js';
 import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+import { wakeAfter } from '../waking.js';
 
 /**
  * Waits, then runs its child and ends as that does. It has its child's entry guards, so in a selector the
@@ -16,9 +17,10 @@ export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   return defineNode<G, GS>({
     kind: 'delay',
     name: options.name,
+    pure: true,
     children: childrenOf(label, [child]),
     ready: (n) => Boolean(n.ready(0)),
-    start: (n) => n.wake(n.duration(duration)),
+    start: wakeAfter(duration),
     onWake: (n) => n.run(0),
   }) as Node<unknown>;
 }

@@ -1,4 +1,4 @@
-import type { Scope } from '../../api/contract.js';
+import type { Scope, Surroundings } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
@@ -16,6 +16,10 @@ interface Progress {
   items: unknown[];
   index: number;
 }
+
+type Outside = Surroundings<Values, unknown, Progress>;
+
+const isAtLast = ({ memory }: Outside): boolean => memory.index === memory.items.length - 1;
 
 /**
  * Runs its child once for each item of a list, with the item in the key `into`, until the child fails. The
@@ -38,36 +42,39 @@ export function forEach<
   if (typeof list !== 'string' && typeof list !== 'function')
     refuse(`${label}: the list`, 'a key or a function', list);
   if (typeof into !== 'string') refuse(`${label}: into`, 'a key', into);
-  const show = ({ blackboard, memory }: Scope<Values, unknown, Progress>) =>
-    blackboard.set(into, memory.items[memory.index]);
+  const show = ({ blackboard, memory }: Outside) => blackboard.set(into, memory.items[memory.index]);
+  const advance = (outside: Outside) => {
+    outside.memory.index++;
+    show(outside);
+  };
   const runNext = (n: Scope<Values, unknown, Progress>) => {
-    n.memory.index++;
-    show(n);
+    n.effect(advance);
     n.run(0);
+  };
+  /** Answers whether there is any item. */
+  const copyList = ({ values, memory }: Outside) => {
+    const items = typeof list === 'string' ? values[list] : list(values as G);
+    if (typeof items !== 'object' || items === null || !(Symbol.iterator in items))
+      refuse(
+        typeof list === 'string' ? `The key "${list}"` : 'The list',
+        'an array or another iterable',
+        items,
+      );
+    memory.items = [...(items as Iterable<unknown>)];
+    return memory.items.length > 0;
   };
   return defineNode<Values, unknown, Progress>({
     kind: 'forEach',
     name,
+    pure: true,
     children: childrenOf(label, [child]),
     uses: typeof list === 'string' ? [list, into] : [into],
     finite: true,
     memory: () => ({ items: [], index: -1 }),
-    start(n) {
-      const items = typeof list === 'string' ? n.values[list] : list(n.values as G);
-      if (typeof items !== 'object' || items === null || !(Symbol.iterator in items))
-        refuse(
-          typeof list === 'string' ? `The key "${list}"` : 'The list',
-          'an array or another iterable',
-          items,
-        );
-      n.memory.items = [...(items as Iterable<unknown>)];
-      if (n.memory.items.length === 0) n.finish(SUCCESS);
-      else runNext(n);
-    },
-    onOutcome: ({ memory }, _, result) =>
-      result === FAILURE || memory.index === memory.items.length - 1 ? result : undefined,
+    start: (n) => (n.effect(copyList) ? runNext(n) : n.finish(SUCCESS)),
+    onOutcome: (n, _, result) => (result === FAILURE || n.effect(isAtLast) ? result : undefined),
     onChild: runNext,
     // It watches nothing, so this is a resume: another branch may have used the key meanwhile.
-    onChange: show,
+    onChange: (n) => n.effect(show),
   }) as Node<unknown>;
 }

@@ -9,6 +9,7 @@ function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: N
   return defineNode({
     kind,
     name: options.name,
+    pure: true,
     children: [child],
     isCheck: isCheck(child),
     ready: (n) => n.ready(0) === true || (result === SUCCESS && SUCCESS),

@@ -9,6 +9,7 @@ export function forever<B, S = unknown>(child: Node<B, S>, options: Named = {}):
   return defineNode({
     kind: 'forever',
     name: options.name,
+    pure: true,
     children: [child],
     chooses: true,
     loops: true,

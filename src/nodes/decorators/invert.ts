@@ -9,6 +9,7 @@ export function invert<B, S = unknown>(child: Node<B, S>, options: Named = {}): 
   return defineNode({
     kind: 'invert',
     name: options.name,
+    pure: true,
     children: [child],
     isCheck: isCheck(child),
     ready(n) {

@@ -18,6 +18,7 @@ export function repeat<B, S = unknown>(
   return defineNode<B, S, number>({
     kind: 'repeat',
     name,
+    pure: true,
     children: [child],
     chooses: true,
     loops: isEndless,
@@ -25,7 +26,8 @@ export function repeat<B, S = unknown>(
     memory: () => 0,
     ready: (n) => (times === 0 ? SUCCESS : Boolean(n.ready(0))),
     start: (n) => (times === 0 ? n.finish(SUCCESS) : round(n)),
-    onOutcome: (n, _, result) => (result === FAILURE || ++n.memory >= times ? result : undefined),
+    onOutcome: (n, _, result) =>
+      result === FAILURE || n.effect((outside) => ++outside.memory >= times) ? result : undefined,
     onChild(n) {
       if (!isEndless || !n.ready(0) || !n.yields()) round(n);
     },

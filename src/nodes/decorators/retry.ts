@@ -1,4 +1,4 @@
-import type { Scope } from '../../api/contract.js';
+import type { Scope, Surroundings } from '../../api/contract.js';
 import { SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
 import { defineNode } from '../../kernel/tree/description.js';
@@ -25,9 +25,15 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   checkDuration(`${label}: delay`, delay);
   const isEndless = attempts === Infinity;
   const attempt = isEndless ? runWhenReady : (n: Scope<G, GS, number>) => n.run(0);
+  const pause = (outside: Surroundings<G, GS, number>) => {
+    const time = outside.duration(delay, outside.memory);
+    if (time > 0) outside.wake(time);
+    return time > 0;
+  };
   return defineNode<G, GS, number>({
     kind: 'retry',
     name,
+    pure: true,
     children: childrenOf(label, [child]),
     chooses: true,
     loops: isEndless,
@@ -36,11 +42,10 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
     memory: () => 0,
     ready: (n) => n.ready(0),
     start: attempt,
-    onOutcome: (n, _, result) => (result === SUCCESS || ++n.memory >= attempts ? result : undefined),
+    onOutcome: (n, _, result) =>
+      result === SUCCESS || n.effect((outside) => ++outside.memory >= attempts) ? result : undefined,
     onChild(n) {
-      const pause = n.duration(delay, n.memory);
-      if (pause > 0) n.wake(pause);
-      else (isEndless ? nextRound : attempt)(n);
+      if (!n.effect(pause)) (isEndless ? nextRound : attempt)(n);
     },
     onChange: isEndless ? nextRound : undefined,
     onWake: attempt,

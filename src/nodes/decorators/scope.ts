@@ -46,6 +46,7 @@ export function scope<
   return defineNode({
     kind: 'scope',
     name: options.name,
+    pure: true,
     children: childrenOf(label, [child]),
     keys: { own: { ...own }, map: { ...map }, keep },
     isCheck: isCheck(child),

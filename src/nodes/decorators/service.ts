@@ -28,12 +28,13 @@ export function service<
   const label = checkNamed('service', options);
   checkDuration(`${label}: the period`, every);
   const serve = (n: Scope<G, GS, undefined>) => {
-    n.wake(n.duration(every) || 'frame');
+    n.effect((outside) => outside.wake(outside.duration(every) || 'frame'));
     if (n.active !== WORK) n.run(WORK);
   };
   return defineNode<G, GS>({
     kind: 'service',
     name: options.name,
+    pure: true,
     children: [
       typeof work === 'function' ? action(work as Hook<G, GS>) : checkNode(`${label}: the work`, work),
       checkNode(`${label}: the child`, child),

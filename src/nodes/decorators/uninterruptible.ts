@@ -14,6 +14,7 @@ export function uninterruptible<B, S = unknown>(
   return defineNode({
     kind: 'uninterruptible',
     ...options,
+    pure: true,
     children: [child],
     shields: true,
     isCheck: isCheck(child),

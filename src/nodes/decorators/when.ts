@@ -1,4 +1,4 @@
-import type { NodeKind, Probe, Scope } from '../../api/contract.js';
+import type { NodeKind, Probe, Scope, Surroundings } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type {
   AnyNode,
@@ -44,6 +44,7 @@ export function when<
   return defineNode<Values, unknown, unknown>({
     kind: 'when',
     name,
+    pure: true,
     children: childrenOf(label, [child]),
     guards: (until ? [filtered(guard, options), until] : [filtered(guard, options)]) as never,
     isCheck: isCheck(child),
@@ -53,10 +54,10 @@ export function when<
 }
 
 /** When a `when` may be entered and stayed in, and the calls that follow from that. */
-function ruleOf(mayEnter: (n: Probe) => unknown, mayStay: (n: Probe) => unknown) {
+function ruleOf(mayEnter: (n: Probe) => boolean, mayStay: (n: Probe) => boolean) {
   const calls: Partial<NodeKind<Values, unknown, unknown>> = {
     ready: (n) => (mayEnter(n) ? n.ready(0) : false),
-    holds: (n) => Boolean(mayStay(n)),
+    holds: mayStay,
     start: (n) => (mayEnter(n) ? n.run(0) : n.finish(FAILURE)),
     onChange(n) {
       if (!mayStay(n)) n.finish(FAILURE);
@@ -65,26 +66,33 @@ function ruleOf(mayEnter: (n: Probe) => unknown, mayStay: (n: Probe) => unknown)
   return { mayEnter, mayStay, calls };
 }
 
-const isOn = (n: Probe): unknown => n.watch(0);
-const isNotOver = (n: Probe): boolean => !n.watch(1) && !n.errored;
+const isOn = (n: Probe): boolean => n.test(0);
+const isNotOver = (n: Probe): boolean => !n.test(1) && !n.errored;
 
 // Every `when` shares one of these, so the kernel's calls keep going to the same few functions.
 const WHILE = ruleOf(isOn, isOn);
 const UNTIL = ruleOf((n) => isOn(n) && isNotOver(n), isNotOver);
 
+const hasNewValue = (outside: Surroundings<Values, unknown, unknown>): boolean =>
+  !Object.is(outside.reading(0), outside.memory);
+
 /** The calls of a `when` that cares what its guard's value is. Its memory is the value that the child has. */
 function valueCalls(
-  mayEnter: (n: Probe) => unknown,
-  mayStay: (n: Probe) => unknown,
+  mayEnter: (n: Probe) => boolean,
+  mayStay: (n: Probe) => boolean,
   restart: boolean,
   into: string | undefined,
 ): Partial<NodeKind<Values, unknown, unknown>> {
-  const adopt = (n: Scope<Values, unknown, unknown>) => {
+  const take = (outside: Surroundings<Values, unknown, unknown>) => {
     // With `until`, the guard may be falsy by now.
-    n.memory = n.watch(0) || n.memory;
-    if (into !== undefined) n.blackboard.set(into, n.memory);
+    outside.memory = outside.reading(0) || outside.memory;
+    if (into !== undefined) outside.blackboard.set(into, outside.memory);
   };
-  const enterIf = (isAllowed: (n: Probe) => unknown) => (n: Scope<Values, unknown, unknown>) => {
+  const adopt = (n: Scope<Values, unknown, unknown>) => {
+    n.test(0);
+    n.effect(take);
+  };
+  const enterIf = (isAllowed: (n: Probe) => boolean) => (n: Scope<Values, unknown, unknown>) => {
     if (!isAllowed(n)) return n.finish(FAILURE);
     adopt(n);
     n.run(0);
@@ -97,8 +105,7 @@ function valueCalls(
     onChild: enterIf(mayStay),
     onChange(n) {
       if (!mayStay(n)) return n.finish(FAILURE);
-      const value = n.watch(0);
-      if (restart && value && !Object.is(value, n.memory)) n.halt(0);
+      if (n.test(0) && restart && n.effect(hasNewValue)) n.halt(0);
       else if (!n.isLeaving(0)) adopt(n);
     },
   };

@@ -9,9 +9,10 @@ export function condition<B, S = unknown>(guard: Guard<B, S>, options: GuardOpti
   return defineNode({
     kind: 'condition',
     name: options.name,
+    pure: true,
     guards: [filtered(guard, options)],
     isCheck: true,
-    ready: (n) => (n.watch(0) ? SUCCESS : false),
-    start: (n) => n.finish(n.watch(0) ? SUCCESS : FAILURE),
+    ready: (n) => (n.test(0) ? SUCCESS : false),
+    start: (n) => n.finish(n.test(0) ? SUCCESS : FAILURE),
   });
 }

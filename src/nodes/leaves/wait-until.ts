@@ -8,11 +8,12 @@ import { checkNamed, filtered, GUARD_TIMES } from '../arguments.js';
 export function waitUntil<B, S = unknown>(guard: Guard<B, S>, options: GuardOptions = {}): Node<B, S> {
   checkNamed('waitUntil', options, GUARD_TIMES);
   const look = (n: Scope<B, S, undefined>) => {
-    if (n.watch(0)) n.finish(SUCCESS);
+    if (n.test(0)) n.finish(SUCCESS);
   };
   return defineNode({
     kind: 'waitUntil',
     name: options.name,
+    pure: true,
     guards: [filtered(guard, options)],
     start: look,
     onChange: look,

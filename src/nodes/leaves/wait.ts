@@ -2,6 +2,7 @@ import { SUCCESS } from '../../api/events.js';
 import type { Duration, Named, Node } from '../../api/nodes.js';
 import { defineNode } from '../../kernel/tree/description.js';
 import { checkDuration, checkNamed } from '../arguments.js';
+import { wakeAfter } from '../waking.js';
 
 /** Succeeds after a time. */
 export function wait<B, S = unknown>(duration: Duration<B, S>, options: Named = {}): Node<B, S> {
@@ -9,7 +10,8 @@ export function wait<B, S = unknown>(duration: Duration<B, S>, options: Named = 
   return defineNode<B, S>({
     kind: 'wait',
     name: options.name,
-    start: (n) => n.wake(n.duration(duration)),
+    pure: true,
+    start: wakeAfter(duration),
     onWake: (n) => n.finish(SUCCESS),
   });
 }

@@ -87,7 +87,7 @@ export class Cast {
   private spawn(saved: SavedAgent): void {
     const agent = blankAgent(this.reader, saved, this.self?.(saved.id));
     new AgentLoader(agent, saved, this.reader).loadKeys();
-    this.reader.engine.agents.set(agent.id, agent);
+    this.reader.engine.agents.add(agent);
     this.enlist(agent, saved);
   }
 

@@ -1,4 +1,4 @@
-import { Ending, hasRead, hasThrown, outcomeOf, Reads, Source, Stage, STATES } from '../../internal.js';
+import { Ending, hasRead, hasThrown, isPolled, outcomeOf, Source, Stage, STATES } from '../../internal.js';
 import type {
   AgentState,
   Key,
@@ -74,8 +74,8 @@ export class ReplayTap implements Tap {
     const entry = this.take('guard', (e) => this.isAt(agent, e, place) && place.sites[e.guard] === site);
     if (entry)
       this.known.set(agent, (this.known.get(agent) ?? new Map()).set(site, this.knownOf(agent, site, entry)));
-    const isPolled = spec.source === Source.Poll || agent.int(site.reads) & Reads.Polled;
-    const known = this.known.get(agent)?.get(site) ?? (isPolled ? cached(agent, site) : undefined);
+    const polled = spec.source === Source.Poll || isPolled(agent, site);
+    const known = this.known.get(agent)?.get(site) ?? (polled ? cached(agent, site) : undefined);
     if (known === undefined) return call();
     for (const key of known.keys) agent.binding.layout.tracker.subscribe(agent, site, key);
     if (known.isBlind) agent.gate.plainReads++;

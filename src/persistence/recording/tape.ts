@@ -40,7 +40,7 @@ export class Tape {
     this.writer = new Writer(new ValueEncoder(codec));
     this.start = only
       ? saveWorld(engine, [only], [], this.writer)
-      : saveWorld(engine, [...engine.agents.values()], [...engine.boards], this.writer);
+      : saveWorld(engine, [...engine.agents.byId.values()], [...engine.boards], this.writer);
     this.log = new Journal(engine.clock, this.writer.values.pool);
     this.guards = new GuardLog(this.log, this.writer.values);
   }

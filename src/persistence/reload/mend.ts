@@ -15,6 +15,7 @@ import {
   stageOf,
   taskOf,
   widen,
+  wordWithPast,
 } from '../../internal.js';
 import type { AgentState, Place } from '../../internal.js';
 import type { SavedAgent } from '../format/schema.js';
@@ -133,12 +134,13 @@ function hasActiveChild(agent: AgentState, place: Place): boolean {
 function recount(agent: AgentState, place: Place): void {
   if (place.memory !== NO_SLOT) agent.slots[place.memory] = place.kind.memory!();
   for (const child of place.children) {
-    const word = agent.word(child);
+    const word = wordWithPast(agent, child);
     if (!(word & Bit.Decided) || word & (Bit.Postponed | Bit.Queued)) continue;
     const ending = place.driver.conclude(agent, place, child, word & Bit.Ending, false);
     if (ending !== Ending.None) return decide(agent, place, ending);
   }
-  for (const child of place.children) if (!(agent.word(child) & (Bit.Open | Bit.Decided))) open(agent, child);
+  for (const child of place.children)
+    if (!(wordWithPast(agent, child) & (Bit.Open | Bit.Decided))) open(agent, child);
   if (place.children.length === 0) decide(agent, place, Ending.Success);
 }
 

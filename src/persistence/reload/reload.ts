@@ -123,7 +123,7 @@ export function reload<B, S>(
   const to = checkTree('reload: the new tree', typeof newTree === 'function' ? newTree() : newTree);
   if (from === to) return 0;
   const plan = new Plan(from, to);
-  const agents = [...engine.agents.values()].filter(
+  const agents = [...engine.agents.byId.values()].filter(
     (agent) => (agent.extras?.reload?.target ?? agent.binding.layout) === from,
   );
   engine.batch(() => {

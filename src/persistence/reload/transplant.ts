@@ -24,7 +24,7 @@ export function transplant(agent: AgentState, to: Layout, isNew: boolean): void 
   const errors = agent.extras?.errors;
   unhook(agent, tasks.values());
 
-  agent.binding = bindingOf(engine, to);
+  agent.rebind(bindingOf(engine, to));
   agent.slots = freshSlots(to);
   agent.blackboard.space = to.space;
   // Whatever still holds the old keys is forwarded to the new ones.
@@ -51,7 +51,7 @@ export function transplant(agent: AgentState, to: Layout, isNew: boolean): void 
   if (!isNew) return;
   for (const site of to.sites) {
     if (matters(agent, site)) expire(agent, site, false);
-    else if (!isWatched(agent, site)) agent.slots[site.reads] = agent.int(site.reads) | Reads.Expired;
+    else if (!isWatched(agent, site)) agent.control[site.reads] = agent.int(site.reads) | Reads.Expired;
   }
   mend(agent, saved, reader);
 }

@@ -7,16 +7,23 @@ import {
   isLive,
   isRecord,
   isUndecided,
+  jobOf,
   markStamp,
   NO_SLOT,
+  noteLateReads,
+  noteLingering,
   Reads,
   serveFrame,
   setGenerator,
   setPolled,
+  show,
+  shownIn,
   Stage,
   stageOf,
+  takeControl,
   Task,
   Thrown,
+  truthOf,
   Turn,
   widen,
 } from '../../internal.js';
@@ -58,6 +65,7 @@ export class AgentLoader {
   /** `tasks` is the work in flight of an agent that never left the process, by saved node. */
   loadNodes(tasks?: ReadonlyMap<number, Task>): void {
     const { agent, saved, match, reader } = this;
+    takeControl(agent);
     if (saved.evaluation !== undefined) agent.more.evaluation = saved.evaluation;
     if (typeof saved.evaluation === 'number') agent.flags |= Flag.Periodic;
     if (saved.evaluation !== undefined) agent.flags |= Flag.Polls | Flag.Unswept;
@@ -70,6 +78,8 @@ export class AgentLoader {
     }
     this.each(saved.memory, (place, [, memory]) => {
       if (place.memory !== NO_SLOT) agent.slots[place.memory] = reader.value(memory);
+      if (place.cursor !== NO_SLOT && Number.isInteger(memory))
+        agent.control[place.cursor] = memory as number;
     });
     for (const place of match.layout.places) {
       // A node that had no memory when it was saved.
@@ -81,7 +91,10 @@ export class AgentLoader {
       agent.slots[place.round] = reader.engine.clock.lastTick - Number(hasTicked);
       agent.slots[place.round + 1] = rounds;
     });
-    this.each(saved.causes, (place, [, cause]) => (agent.more.causes ??= new Map()).set(place, cause));
+    this.each(saved.causes, (place, [, cause]) => {
+      (agent.more.causes ??= new Map()).set(place, Object.freeze(cause));
+      agent.update(place, 0, Bit.HasCause);
+    });
     this.each(saved.errors, (place, [, error]) =>
       (agent.more.errors ??= new Map()).set(place, readError(error)),
     );
@@ -128,11 +141,13 @@ export class AgentLoader {
 
   private loadWord(place: Place, word: number): void {
     const { agent } = this;
-    agent.slots[place.word] = word;
+    show(agent, place, shownIn(word));
+    agent.control[place.word] = word & Bit.Open ? word : word & (Bit.PassedOver | Bit.Held);
+    if (place.cursor !== NO_SLOT && !isAtRest(word)) agent.control[place.cursor] = place.kind.cursor!;
     if (word & Bit.Open) widen(agent, place);
-    if (isUndecided(word) && place.stamp !== NO_SLOT) agent.slots[place.stamp] = agent.gate.newStamp();
+    if (isUndecided(word) && place.stamp !== NO_SLOT) agent.control[place.stamp] = agent.gate.newStamp();
     const isUnreported = word & Bit.Decided && word & Bit.Open;
-    if (stageOf(word) === Stage.Stopping || isUnreported) agent.flags |= Flag.Lingered;
+    if (stageOf(word) === Stage.Stopping || isUnreported) noteLingering(agent);
   }
 
   /** The keys written since the last turn. They name the cause of whatever that turn finds changed. */
@@ -162,13 +177,15 @@ export class AgentLoader {
       if (key) tracker.subscribe(agent, site, key);
     }
     const staleness = outdated === 'written' ? Reads.Stale : outdated ? Reads.Expired : 0;
-    agent.slots[site.reads] = tracker.mask | staleness | (outdated === 'elapsed' ? Reads.Elapsed : 0);
+    const elapsed = outdated === 'elapsed' ? Reads.Elapsed : 0;
+    agent.control[site.reads] = tracker.mask | truthOf(agent.slots[site.value]) | staleness | elapsed;
+    noteLateReads(agent, site);
     if (saved.polled) setPolled(agent, site, true);
 
     const watcher = saved.watcher === undefined ? undefined : match.place(saved.watcher);
     const branch = saved.passedOver === undefined ? undefined : match.place(saved.passedOver);
-    if (branch) agent.slots[site.stamp] = markStamp(branch);
-    else if (watcher && watcher.stamp !== NO_SLOT) agent.slots[site.stamp] = agent.int(watcher.stamp);
+    if (branch) agent.control[site.stamp] = markStamp(branch);
+    else if (watcher && watcher.stamp !== NO_SLOT) agent.control[site.stamp] = agent.int(watcher.stamp);
     const turn = agent.extras?.turn;
     if (outdated && turn && (branch || watcher || site.filter !== NO_SLOT))
       (turn.due ??= new Due()).add(site);
@@ -184,9 +201,10 @@ export class AgentLoader {
     const hook = by === 'subtree' ? undefined : typeof work === 'function' ? work : gone;
     if (by !== 'subtree' && hook === undefined) return live?.cancel();
 
-    const task = live ?? new Task(agent, place, phase, hook, resumed || by === 'async', serveFrame);
-    task.place = place;
-    task.hook = hook;
+    const job = jobOf(agent, place, phase, hook, resumed || by === 'async', serveFrame);
+    const task = live ?? new Task(agent, job);
+    task.job = { ...task.job, place, hook };
+    agent.update(place, 0, Bit.Working);
     agent.slots[place.task] = task;
     if (Array.isArray(by)) reader.await(agent, task, by);
   }

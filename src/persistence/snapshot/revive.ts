@@ -5,6 +5,7 @@ import {
   expire,
   hasThrown,
   isAtRest,
+  isPolled,
   isWatched,
   NO_SLOT,
   onResult,
@@ -12,6 +13,7 @@ import {
   Stage,
   stageOf,
   subscribeStream,
+  takeControl,
   taskOf,
 } from '../../internal.js';
 import type { AgentState, Site } from '../../internal.js';
@@ -27,6 +29,7 @@ export function revive(agent: AgentState, saved: SavedAgent, reader: Reader): vo
   const isPlain = match.isExact && !saved.work?.some(({ by }) => by === 'async') && !hostsAny(agent);
   if (isPlain) return refreshGuards(agent);
   reader.engine.post(agent, () => {
+    takeControl(agent);
     openGuards(agent, !match.isExact);
     refreshGuards(agent);
     const tasks = (saved.work ?? []).flatMap(({ node, by }) => {
@@ -36,6 +39,7 @@ export function revive(agent: AgentState, saved: SavedAgent, reader: Reader): vo
     if (!match.isExact) mend(agent, saved, reader);
     for (const task of tasks) {
       const ending = task.isAwaited ? callHook(task, onResult) : Ending.None;
+      agent.gate.epoch++;
       if (ending !== Ending.None) onResult(task, ending);
     }
   });
@@ -74,19 +78,15 @@ function refreshGuards(agent: AgentState): void {
         expire(agent, site, false);
       continue;
     }
-    const isPolled =
-      (reads & Reads.Polled) !== 0 || (site.spec.every > 0 && agent.extras?.rechecks?.has(site));
+    const polled = isPolled(agent, site) || (site.spec.every > 0 && agent.extras?.rechecks?.has(site));
     if (agent.slots[site.value] === SOME_OBJECT) adoptObject(agent, site);
-    else if (!isPolled && matters(agent, site)) expire(agent, site, false);
+    else if (!polled && matters(agent, site)) expire(agent, site, false);
   }
 }
 
 /** Gets a guard's object back, without that counting as a change. */
 export function adoptObject(agent: AgentState, site: Site): void {
-  const stamp = agent.int(site.stamp);
-  agent.slots[site.stamp] = 0;
-  evaluate(agent, site);
-  agent.slots[site.stamp] = stamp;
+  evaluate(agent, site, false);
   if (hasIdentity(agent.slots[site.value])) return;
   agent.slots[site.value] = SOME_OBJECT;
   expire(agent, site, false);

@@ -4,12 +4,14 @@ import {
   hasRead,
   hasThrown,
   isAtRest,
-  markStamp,
+  isPolled,
   NO_SLOT,
   Reads,
+  stampedBranchOf,
   Task,
   taskOf,
   watcherOf,
+  wordWithPast,
 } from '../../internal.js';
 import type { AgentState, FrameWaiter, Key, Place, Site, Timer } from '../../internal.js';
 import type { SavedAgent, SavedGuard, SavedKey, When } from '../format/schema.js';
@@ -28,7 +30,7 @@ export function saveAgent(agent: AgentState, writer: Writer): SavedAgent {
     nodes: [],
   };
   for (const place of layout.places) {
-    const word = agent.word(place);
+    const word = wordWithPast(agent, place) & ~(Bit.Working | Bit.HasCause);
     if (word !== 0) saved.nodes.push(place.index, writer.states.indexOf(word));
     if (!isAtRest(word)) saveActivation(agent, place, saved, writer);
   }
@@ -77,6 +79,7 @@ function saveKey(agent: AgentState, key: Key, writer: Writer): SavedKey {
 
 function saveActivation(agent: AgentState, place: Place, saved: SavedAgent, { values }: Writer): void {
   const node = place.index;
+  if (place.cursor !== NO_SLOT) (saved.memory ??= []).push([node, agent.int(place.cursor)]);
   if (place.memory !== NO_SLOT) {
     const where = () => `the memory of ${place.info.path} of ${agent.label}`;
     (saved.memory ??= []).push([node, values.write(agent.slots[place.memory], where)]);
@@ -84,22 +87,21 @@ function saveActivation(agent: AgentState, place: Place, saved: SavedAgent, { va
   if (place.round !== NO_SLOT) {
     (saved.rounds ??= []).push([
       node,
-      agent.gate.clock.lastTick > agent.int(place.round),
-      agent.int(place.round + 1),
+      agent.gate.clock.lastTick > (agent.slots[place.round] as number),
+      agent.slots[place.round + 1] as number,
     ]);
   }
   const task = taskOf(agent, place);
   if (task === undefined) return;
-  const by = task.hook === undefined ? 'subtree' : task.list ? whenOf(agent, task) : 'async';
+  const by = task.job.hook === undefined ? 'subtree' : task.list ? whenOf(agent, task) : 'async';
   (saved.work ??= []).push({ node, phase: task.phase, by, resumed: task.resumed });
 }
 
 /** Only a guard whose last value still matters is saved. Any other is read afresh when it is next needed. */
 function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuard | undefined {
-  const { places, keys } = agent.binding.layout;
-  const stamp = agent.int(site.stamp);
+  const { keys } = agent.binding.layout;
   const watcher = watcherOf(agent, site);
-  const branch = stamp < 0 ? places[markStamp(places[0]!) - stamp] : undefined;
+  const branch = stampedBranchOf(agent, site);
   const isMarked = branch !== undefined && (agent.word(branch) & Bit.PassedOver) !== 0;
   const isFiltered = site.filter !== NO_SLOT && !isAtRest(agent.word(site.host));
   const value = agent.slots[site.value];
@@ -114,7 +116,7 @@ function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuar
   if (watcher) guard.watcher = watcher.index;
   if (isMarked) guard.passedOver = branch.index;
   const reads = agent.int(site.reads);
-  if (reads & Reads.Polled) guard.polled = true;
+  if (isPolled(agent, site)) guard.polled = true;
   if (reads & Reads.Outdated)
     guard.outdated = reads & Reads.Elapsed ? 'elapsed' : reads & Reads.Stale ? 'written' : 'expired';
   return guard;

@@ -99,7 +99,7 @@ export function restoreAgent<B = Values>(
 
   engine.batch(() => {
     engine.serials++;
-    engine.agents.set(id, agent);
+    engine.agents.add(agent);
     reader.arm();
     engine.tap?.reshaped(agent);
     revive(agent, saved, reader);

@@ -33,7 +33,7 @@ export function snapshot(world: World, options: SaveOptions = {}): Snapshot {
   checkOptions('snapshot', options, ['codec']);
   checkSettled(engine, 'take a snapshot');
   const writer = new Writer(new ValueEncoder(options.codec));
-  const saved = saveWorld(engine, [...engine.agents.values()], [...engine.boards], writer);
+  const saved = saveWorld(engine, [...engine.agents.byId.values()], [...engine.boards], writer);
   return seal('snapshot', { world: saved, tables: writer.tables });
 }
 

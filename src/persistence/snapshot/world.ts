@@ -91,7 +91,7 @@ export function loadWorld(
   const agents = saved.agents.map((agent) => blankAgent(reader, agent, self?.(agent.id)));
   agents.forEach((agent, index) => {
     if (engine.agents.has(agent.id)) throw new DamagedData(`it has agent "${agent.id}" twice.`);
-    engine.agents.set(agent.id, agent);
+    engine.agents.add(agent);
     const loader = new AgentLoader(agent, saved.agents[index]!, reader);
     loader.loadKeys();
     loader.loadNodes();

@@ -1,0 +1,122 @@
+import { Flag } from '../agent-state.js';
+import type { AgentState } from '../agent-state.js';
+import type { Engine } from '../engine.js';
+import { settle } from '../settle.js';
+import { NOTHING_SHOWN, withShown } from '../shown.js';
+import type { Place } from '../tree/place.js';
+import { copyControl, leaveRoute } from './effect.js';
+import { applyNews, takeNews } from './news.js';
+import { Step } from './step.js';
+import type { Effect } from './step.js';
+
+/** A longer route is cut off here: a counted loop could go on for millions of steps. */
+const MAX_STEPS = 1024;
+
+/** What the laws look at directly, and so must be the same all along a route. */
+const CIRCUMSTANCES = Flag.HasMail | Flag.Reloading | Flag.Metered | Flag.Audible;
+
+/** Whether something has come up that no route provides for: a command, a new listener, a value for an observer. */
+export const isAstray = (agent: AgentState, engine: Engine, audible: number): boolean =>
+  (agent.flags & CIRCUMSTANCES) !== audible || engine.hasNotices;
+
+/**
+ * Takes over where an agent has come to the end of what is known. It runs the laws from the start of the route,
+ * giving them the answers of the effects that have happened already, and notes what they do from there on.
+ */
+export class Scout {
+  private step: Step;
+  /** The steps that have happened, and that the laws have yet to reach. The next one is last. */
+  private readonly past: Step[] = [];
+  /** How the way on from `step` is labelled. */
+  private label = 0;
+  private length = 0;
+  private shown = NOTHING_SHOWN;
+  private circumstances = 0;
+
+  constructor(
+    private readonly agent: AgentState,
+    last: Step,
+    private readonly lastAnswer: number,
+    private readonly audible: number,
+  ) {
+    for (this.step = last; this.step.previous; this.step = this.step.previous) this.past.push(this.step);
+  }
+
+  explore(): void {
+    const { agent, step: exit } = this;
+    const { engine, atlas } = agent.binding;
+    copyControl(agent);
+    // Until they have caught up, the laws must find things as they were.
+    this.circumstances = agent.flags & CIRCUMSTANCES;
+    agent.flags = (agent.flags & ~CIRCUMSTANCES) | this.audible;
+    engine.scout = this;
+    this.absorb(this.recall());
+    exit.effect!(agent, exit.subject, exit.detail);
+    settle(agent);
+    const situation = engine.scout === this && this.mayGoOn() ? atlas.situationOf(agent) : undefined;
+    if (situation === undefined) return leaveRoute(agent);
+    new Step(this.step, this.label, undefined, situation, 0, this.shown);
+    engine.scout = undefined;
+    agent.enter(situation);
+  }
+
+  /** Stands in for a direct call of an effect. */
+  perform(work: Effect<unknown>, subject: unknown, detail: number): number {
+    if (this.mayGoOn()) return this.absorb(this.take(work, subject, detail));
+    leaveRoute(this.agent);
+    return (work(this.agent, subject, detail) as number) | 0;
+  }
+
+  noteShown(place: Place, state: number): void {
+    this.shown = withShown(this.shown, place, state);
+  }
+
+  private mayGoOn(): boolean {
+    if (this.past.length > 0) return true;
+    return this.length < MAX_STEPS && !this.step.isFull && this.agent.binding.atlas.reserveStep();
+  }
+
+  /** Goes one step on, and returns the label of its answer. */
+  private take(work: Effect<unknown>, subject: unknown, detail: number): number {
+    const { agent, past } = this;
+    this.length++;
+    if (past.length > 0) {
+      this.step = past.pop()!;
+      return this.recall();
+    }
+    this.step = new Step(this.step, this.label, work, subject, detail, this.shown);
+    // Whatever the effect does in turn is part of it.
+    agent.gate.scout = undefined;
+    const answer = (work(agent, subject, detail) as number) | 0;
+    agent.gate.scout = this;
+    return this.labelOf(answer);
+  }
+
+  /** The label of the answer that the present step has given already. */
+  private recall(): number {
+    const { agent, past } = this;
+    if (past.length > 0) return past.at(-1)!.label;
+    agent.flags = (agent.flags & ~CIRCUMSTANCES) | this.circumstances;
+    return this.labelOf(this.lastAnswer);
+  }
+
+  private labelOf(answer: number): number {
+    const { agent } = this;
+    if (isAstray(agent, agent.gate, this.audible)) leaveRoute(agent);
+    return (this.label = agent.flags & Flag.HasNews ? ~answer : answer);
+  }
+
+  /** Takes in the news that a label tells of, and returns the answer in it. */
+  private absorb(label: number): number {
+    for (let latest = label; latest < 0; applyNews(this.agent, answerIn(latest))) {
+      if (!this.mayGoOn()) {
+        leaveRoute(this.agent);
+        break;
+      }
+      latest = this.take(takeNews, undefined, 0);
+    }
+    return answerIn(label);
+  }
+}
+
+const answerIn = (label: number): number => (label < 0 ? ~label : label);

@@ -1,0 +1,66 @@
+import { Flag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import type { Place } from './tree/place.js';
+import { Bit, nodeStateOf, Stage, stageOf } from './word.js';
+import type { NodeState } from './word.js';
+
+// What users see of a node: the stage that it last emitted and, after `done`, its outcome. The laws forget a node
+// that is done, so that agents with different pasts can be in one situation. This is each agent's own.
+
+const STATE = Bit.Stage | Bit.Ending;
+/** The width of one node's state, and how many fit a small integer in every JavaScript engine. */
+export const SHOWN_BITS = 5;
+/** See `SHOWN_BITS`. */
+export const SHOWN_PER_SLOT = 6;
+
+/** A list of changes is a slot, the bits to keep of it and the bits to set, by turns. This one is empty. */
+export const NOTHING_SHOWN: readonly number[] = [];
+
+/** The public part of a word. */
+export const shownIn = (word: number): number => word & (stageOf(word) === Stage.Done ? STATE : Bit.Stage);
+
+/** Changes what users see of a node. */
+export function show(agent: AgentState, place: Place, state: number): void {
+  change(agent, place.shown, ~(STATE << place.shownShift), state << place.shownShift);
+  agent.gate.scout?.noteShown(place, state);
+}
+
+/** A list of changes with one more. */
+export function withShown(changes: readonly number[], place: Place, state: number): readonly number[] {
+  let at = 0;
+  while (at < changes.length && changes[at] !== place.shown) at += 3;
+  const more = at < changes.length ? changes.slice() : changes.concat(place.shown, -1, 0);
+  const kept = ~(STATE << place.shownShift);
+  more[at + 1]! &= kept;
+  more[at + 2] = (more[at + 2]! & kept) | (state << place.shownShift);
+  return more;
+}
+
+/** Makes a list of changes. */
+export function applyShown(agent: AgentState, changes: readonly number[]): void {
+  for (let at = 0; at < changes.length; at += 3)
+    change(agent, changes[at]!, changes[at + 1]!, changes[at + 2]!);
+}
+
+function change({ slots }: AgentState, slot: number, kept: number, set: number): void {
+  slots[slot] = ((slots[slot] as number) & kept) | set;
+}
+
+function shownOf(agent: AgentState, place: Place): number {
+  const { step } = agent.gate;
+  // An agent that follows a route makes its changes only at the end, unless somebody looks.
+  if (step !== undefined && agent.flags & Flag.OnRoute) applyShown(agent, step.shown);
+  return ((agent.slots[place.shown] as number) >> place.shownShift) & STATE;
+}
+
+/** A node's state, as users see it. */
+export const stateOf = (agent: AgentState, place: Place): NodeState => nodeStateOf(shownOf(agent, place));
+
+/** A settled node's word, with the way in which it last ended if it is at rest. */
+export function wordWithPast(agent: AgentState, place: Place): number {
+  const word = agent.word(place);
+  if (stageOf(word) !== Stage.None) return word;
+  const past = shownOf(agent, place);
+  const { outcome = 'stopped' } = nodeStateOf(past);
+  return word | past | (outcome === 'stopped' ? 0 : Bit.Decided);
+}
