@@ -90,6 +90,8 @@ export interface Inspection<B, S, M> extends Probe, Surroundings<B, S, M> {
   childState(index: number): State;
   /** Makes a child not ready until one of its entry guards changes to a new truthy value (S4). */
   passOver(index: number): void;
+  /** Whether a child is out of choices for that reason. */
+  isPassedOver(index: number): boolean;
   /** Undoes `passOver`. */
   readmit(index: number): void;
 }

@@ -1,4 +1,3 @@
-import { Board } from './board.js';
 import { Derivation } from './derive.js';
 import { Key, Keyspace } from './keys.js';
 import { Store } from './store.js';
@@ -12,7 +11,6 @@ export interface SharedHost extends Gate {
 
 /** The values of a board that belongs to a world rather than to an agent. */
 export class SharedStore extends Store {
-  readonly board: Board;
   private readonly ownKeys: readonly Key[];
 
   constructor(
@@ -21,15 +19,15 @@ export class SharedStore extends Store {
     values: Values,
     readonly name: string,
   ) {
-    super(Object.values(values), serial);
+    const keys = Object.keys(values).map((key, index) => new Key(key, key, index, index, undefined));
+    super(Object.values(values), serial, new Keyspace(new Map(keys.map((key) => [key.name, key]))));
     const derived = Object.keys(values).find((key) => values[key] instanceof Derivation);
     if (derived !== undefined) {
       throw new Error(
         `Key "${derived}" of ${this.label} cannot be derived. Derive it in the trees that read it.`,
       );
     }
-    this.ownKeys = Object.keys(values).map((key, index) => new Key(key, key, index, index, undefined));
-    this.board = new Board(this, new Keyspace(new Map(this.ownKeys.map((key) => [key.name, key]))));
+    this.ownKeys = keys;
   }
 
   get gate(): Gate {
@@ -45,7 +43,7 @@ export class SharedStore extends Store {
   }
 
   keyById(id: string): Key | undefined {
-    return this.board.space.keys.get(id);
+    return this.blackboard.space.keys.get(id);
   }
 
   reportError(error: unknown, where: string): void {

@@ -2,8 +2,9 @@ import { Subscription } from 'rxjs';
 import type { SchedulerLike } from 'rxjs';
 import type { QueueEntry } from '../api/blackboard.js';
 import { isSame } from '../support/values.js';
+import { Board } from './board.js';
 import { Cell, checkQueue } from './cell.js';
-import type { Key, KeyReader } from './keys.js';
+import type { Key, KeyReader, Keyspace } from './keys.js';
 import { Queue } from './queue.js';
 import type { QueueChange } from './queue.js';
 
@@ -77,6 +78,8 @@ export const enum StoreFlag {
 
 /** The values of an agent or of a shared board, and who hears when they change. */
 export abstract class Store implements KeyReader {
+  /** First, so that a write finds all that it needs of a store close together in memory. */
+  readonly blackboard: Board;
   /** `StoreFlag`s, and above them the subclass's own. */
   flags = 0;
   attachments: Attachments | undefined = undefined;
@@ -87,7 +90,10 @@ export abstract class Store implements KeyReader {
     public slots: unknown[],
     /** Rises with each store that a world makes. */
     readonly serial: number,
-  ) {}
+    space: Keyspace,
+  ) {
+    this.blackboard = new Board(this, space);
+  }
 
   abstract get gate(): Gate;
   /** Names the store in error messages. */

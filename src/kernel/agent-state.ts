@@ -2,7 +2,6 @@ import type { Cause } from '../api/events.js';
 import type { Evaluation } from '../api/world.js';
 import type { Subscription } from 'rxjs';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
-import { Board } from '../blackboard/board.js';
 import type { Key } from '../blackboard/keys.js';
 import { Store } from '../blackboard/store.js';
 import type { Alarm } from './alarms.js';
@@ -104,7 +103,6 @@ export abstract class AgentState extends Store {
   rerunImpulse = 0;
   generator: RandomGenerator | undefined = undefined;
   extras: Extras | undefined = undefined;
-  readonly blackboard: Board;
 
   constructor(
     public binding: Binding,
@@ -114,8 +112,7 @@ export abstract class AgentState extends Store {
     public name: string | number,
     readonly self: unknown,
   ) {
-    super(slots, serial);
-    this.blackboard = new Board(this, binding.layout.space);
+    super(slots, serial, binding.layout.space);
     this.situation = binding.atlas.origin;
     this.control = this.situation.control;
   }

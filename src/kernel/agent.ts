@@ -9,7 +9,7 @@ import { blame } from './causes.js';
 import { agentEvents, ALL_STAGES } from './events.js';
 import { abort, stop, suspend } from './lifecycle.js';
 import { queue, restart } from './starting.js';
-import { countRerun, cycleOf } from './livelock.js';
+import { countRestart, cycleOf } from './livelock.js';
 import { decideBeforeCut } from './outcomes.js';
 import { effect, takeControl } from './routes/effect.js';
 import { noteWrite } from './routes/news.js';
@@ -47,7 +47,7 @@ class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
 const COMMANDS: Record<Command, (agent: AgentState, root: Place) => void> = {
   start(agent, root) {
     restart(agent, root);
-    countRerun(agent, root);
+    countRestart(agent, root);
   },
 
   stop(agent, root) {
@@ -64,7 +64,7 @@ const COMMANDS: Record<Command, (agent: AgentState, root: Place) => void> = {
     if (stageOf(word) === Stage.Suspended || word & Bit.Postponed) queue(agent, root);
     else if (stageOf(word) === Stage.Suspending && !(word & Bit.StopAsked))
       agent.update(root, 0, Bit.GoAsked);
-    countRerun(agent, root);
+    countRestart(agent, root);
   },
 
   destroy(agent, root) {

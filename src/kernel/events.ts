@@ -120,19 +120,20 @@ function interestOf(binding: Binding): Uint8Array {
   return binding.interest!;
 }
 
-function eventOf(agent: AgentState, place: Place, state: number, cause: Cause | undefined): LifecycleEvent {
-  const { clock } = agent.gate;
-  const stage = stageOf(state);
-  const event: { -readonly [K in keyof LifecycleEvent]: LifecycleEvent[K] } = {
-    agentId: agent.id,
-    node: place.info,
-    state: STATES[stage]!,
-    time: clock.now,
-  };
-  if (stage === Stage.Done) {
-    event.outcome = outcomeOf(state);
-    if (agent.extras?.errors?.has(place)) event.error = agent.extras.errors.get(place);
-  }
-  if (cause !== undefined && stage !== Stage.Running) event.cause = cause;
-  return event;
+function eventOf(agent: AgentState, place: Place, shown: number, cause: Cause | undefined): LifecycleEvent {
+  const agentId = agent.id;
+  const node = place.info;
+  const stage = stageOf(shown);
+  const state = STATES[stage]!;
+  const time = agent.gate.clock.now;
+  // Each shape is a literal, since adding a property afterwards costs more than all the rest.
+  if (stage !== Stage.Done)
+    return cause && stage !== Stage.Running
+      ? { agentId, node, state, time, cause }
+      : { agentId, node, state, time };
+  const outcome = outcomeOf(shown);
+  const errors = agent.extras?.errors;
+  if (errors?.has(place))
+    return { agentId, node, state, time, outcome, error: errors.get(place), ...(cause && { cause }) };
+  return cause ? { agentId, node, state, time, outcome, cause } : { agentId, node, state, time, outcome };
 }

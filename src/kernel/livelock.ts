@@ -38,17 +38,13 @@ export const isRestless = (agent: AgentState): boolean =>
 export const cycleOf = (agent: AgentState): Cycle | undefined =>
   isRestless(agent) ? agent.more.cycle : undefined;
 
-/**
- * Notes that a node is run by a parent that has run a child before, and destroys an agent that goes round
- * in circles (R7). Each parent counts from its own start, so the rounds of a counted loop do not add up.
- */
-export function countRerun(agent: AgentState, child: Place): void {
-  if (!effect(agent, tally, undefined)) return;
-  leaveRoute(agent);
-  examine(agent, child);
+/** Notes that a command has run the root again. */
+export function countRestart(agent: AgentState, root: Place): void {
+  if (effect(agent, tally, undefined)) examine(agent, root);
 }
 
-function tally(agent: AgentState): boolean {
+/** Counts a run of a child by a parent that has run one before. Answers whether the run must be examined. */
+export function tally(agent: AgentState): boolean {
   const { impulse } = agent.gate.clock;
   if (agent.rerunImpulse !== impulse) {
     agent.rerunImpulse = impulse;
@@ -57,7 +53,12 @@ function tally(agent: AgentState): boolean {
   return ++agent.reruns > ORDINARY;
 }
 
-function examine(agent: AgentState, child: Place): void {
+/**
+ * Destroys an agent that goes round in circles (R7). Each parent counts from its own start, so the rounds of a
+ * counted loop do not add up.
+ */
+export function examine(agent: AgentState, child: Place): void {
+  leaveRoute(agent);
   if (agent.reruns === ORDINARY + 1) agent.more.cycle = new Cycle();
   const { counts, nodes, keys } = agent.more.cycle!;
   const count = (counts.get(child.parent) ?? 0) + 1;

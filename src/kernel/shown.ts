@@ -1,5 +1,6 @@
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
+import type { Step } from './routes/step.js';
 import type { Place } from './tree/place.js';
 import { Bit, nodeStateOf, Stage, stageOf } from './word.js';
 import type { NodeState } from './word.js';
@@ -21,19 +22,21 @@ export const shownIn = (word: number): number => word & (stageOf(word) === Stage
 
 /** Changes what users see of a node. */
 export function show(agent: AgentState, place: Place, state: number): void {
-  change(agent, place.shown, ~(STATE << place.shownShift), state << place.shownShift);
-  agent.gate.scout?.noteShown(place, state);
+  const kept = ~(STATE << place.shownShift);
+  change(agent, place.shown, kept, state << place.shownShift);
+  agent.gate.scout?.shown.push(place.shown, kept, state << place.shownShift);
 }
 
-/** A list of changes with one more. */
-export function withShown(changes: readonly number[], place: Place, state: number): readonly number[] {
-  let at = 0;
-  while (at < changes.length && changes[at] !== place.shown) at += 3;
-  const more = at < changes.length ? changes.slice() : changes.concat(place.shown, -1, 0);
-  const kept = ~(STATE << place.shownShift);
-  more[at + 1]! &= kept;
-  more[at + 2] = (more[at + 2]! & kept) | (state << place.shownShift);
-  return more;
+/** The list that changes each slot once, to the same end. */
+export function condensed(changes: readonly number[]): readonly number[] {
+  if (changes.length === 0) return NOTHING_SHOWN;
+  const bySlot = new Map<number, [slot: number, kept: number, set: number]>();
+  for (let at = 0; at < changes.length; at += 3) {
+    const [slot, kept, set] = [changes[at]!, changes[at + 1]!, changes[at + 2]!];
+    const [, keptBefore = -1, setBefore = 0] = bySlot.get(slot) ?? [];
+    bySlot.set(slot, [slot, keptBefore & kept, (setBefore & kept) | set]);
+  }
+  return [...bySlot.values()].flat();
 }
 
 /** Makes a list of changes. */
@@ -46,10 +49,15 @@ function change({ slots }: AgentState, slot: number, kept: number, set: number):
   slots[slot] = ((slots[slot] as number) & kept) | set;
 }
 
+function catchUp(agent: AgentState, step: Step): void {
+  if (step.previous !== undefined) catchUp(agent, step.previous);
+  applyShown(agent, step.shown);
+}
+
 function shownOf(agent: AgentState, place: Place): number {
   const { step } = agent.gate;
   // An agent that follows a route makes its changes only at the end, unless somebody looks.
-  if (step !== undefined && agent.flags & Flag.OnRoute) applyShown(agent, step.shown);
+  if (step !== undefined && agent.flags & Flag.OnRoute) catchUp(agent, step);
   return ((agent.slots[place.shown] as number) >> place.shownShift) & STATE;
 }
 

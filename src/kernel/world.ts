@@ -83,7 +83,9 @@ export class LiveWorld implements World {
   }
 
   get boards(): World['boards'] {
-    return new Map(Array.from(this.engine.boards, ({ name, board }) => [name, board as Blackboard<Values>]));
+    return new Map(
+      Array.from(this.engine.boards, ({ name, blackboard }) => [name, blackboard as Blackboard<Values>]),
+    );
   }
 
   events(filter: EventFilter): Observable<LifecycleEvent> {
@@ -107,7 +109,7 @@ export class LiveWorld implements World {
     const { engine } = this;
     const serial = engine.serials++;
     const store = new SharedStore(engine, serial, values as Values, options.name ?? `board-${serial}`);
-    return engine.boards.add(store).board as Blackboard<Values> as Blackboard<B>;
+    return engine.boards.add(store).blackboard as Blackboard<Values> as Blackboard<B>;
   }
 
   batch(writes: () => void): void {

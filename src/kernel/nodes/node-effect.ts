@@ -50,6 +50,7 @@ function attempt(agent: AgentState, work: NodeEffect<Answer>, index: number): nu
 
 function codeOf(answer: Answer): number {
   if (answer === undefined) return 0;
+  if (typeof answer === 'boolean') return answer ? 2 : 1;
   if (typeof answer === 'number' && answer >= -1 && answer < 2 ** 29 && answer % 1 === 0)
     return answer + ZERO;
   const code = WORDS.indexOf(answer);

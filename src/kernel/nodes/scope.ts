@@ -8,7 +8,7 @@ import { alarmAt, setAlarm } from '../alarms.js';
 import { nextActive, someOpen } from '../children.js';
 import { unmark } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
-import { countRerun } from '../livelock.js';
+import { examine, tally } from '../livelock.js';
 import { effect } from '../routes/effect.js';
 import { stateOf } from '../shown.js';
 import { queue } from '../starting.js';
@@ -84,8 +84,12 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     if (branch.retry !== NO_SLOT) effect(agent, setRetry, branch);
   }
 
+  isPassedOver(index: number): boolean {
+    return (this.wordOf(index) & Bit.PassedOver) !== 0;
+  }
+
   readmit(index: number): void {
-    if (this.wordOf(index) & Bit.PassedOver) unmark(this.agent, this.child(index));
+    if (this.isPassedOver(index)) unmark(this.agent, this.child(index));
   }
 
   run(index: number): void {
@@ -97,11 +101,9 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     if (word & Bit.Open && !isHeld(word))
       throw new Error(`Child ${index} is still active. Wait for onChild.`);
     agent.update(place, Bit.Disturbed, 0);
-    if (!this.isStart) {
-      if (!place.kind.finite) countRerun(agent, child);
-      if (place.kind.chooses && place.children.length > 1) effect(agent, countSwitch, undefined);
-    }
-    if (place.round !== NO_SLOT) effect(agent, beginRound, place.round);
+    const counts = this.isStart ? 0 : countsOf(place);
+    if ((counts !== 0 || place.round !== NO_SLOT) && effect(agent, countRun, place, counts))
+      examine(agent, child);
     if (word & Bit.Open && !this.holds(agent, child, true)) this.halt(index);
     else queue(agent, child);
   }
@@ -157,12 +159,21 @@ function setRetry(agent: AgentState, branch: Place): void {
   setAlarm(agent, branch.retry, branch.retryAfter || 'frame', onRetry, branch);
 }
 
-function countSwitch(agent: AgentState): void {
-  agent.gate.switches++;
+const enum Count {
+  Rerun = 1 << 0,
+  Switch = 1 << 1,
 }
 
-function beginRound(agent: AgentState, slot: number): void {
-  agent.slots[slot] = agent.gate.clock.moment;
+/** What it counts as when a node runs a child after its start. */
+const countsOf = ({ kind, children }: Place): number =>
+  (kind.finite ? 0 : Count.Rerun) | (kind.chooses && children.length > 1 ? Count.Switch : 0);
+
+/** Keeps all the books of a `run` in one effect. Answers whether the agent is restless. */
+function countRun(agent: AgentState, { round }: Place, counts: number): boolean {
+  const engine = agent.gate;
+  if (counts & Count.Switch) engine.switches++;
+  if (round !== NO_SLOT) agent.slots[round] = engine.clock.moment;
+  return (counts & Count.Rerun) !== 0 && tally(agent);
 }
 
 /** Answers whether the loop must yield before its next round (T3). */

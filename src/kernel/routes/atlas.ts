@@ -1,5 +1,6 @@
 import type { AgentState } from '../agent-state.js';
 import { keysRead, normalize, Situation } from './situation.js';
+import type { Step } from './step.js';
 
 // Sizes are in numbers and references, of 8 bytes each.
 
@@ -30,9 +31,14 @@ export class Atlas {
     this.byHash.set(0, [this.origin]);
   }
 
-  /** Takes the room for another step, if there is any. */
-  reserveStep(): boolean {
-    return this.reserve(STEP_SIZE);
+  /** Whether it may grow. */
+  get hasRoom(): boolean {
+    return this.used < Math.min(MIN_ROOM + this.population * this.controlSize, MAX_ROOM);
+  }
+
+  /** Notes the room that a new step takes. */
+  count(step: Step): void {
+    this.used += STEP_SIZE + step.shown.length;
   }
 
   /** Notes that a route has spared the laws some steps. */
@@ -55,16 +61,12 @@ export class Atlas {
     const { control } = agent;
     const hash = hashOf(control);
     const alike = this.byHash.get(hash) ?? [];
-    let situation = alike.find((known) => areEqual(known.control, control));
-    if (situation === undefined && this.reserve(SITUATION_SIZE + control.length))
-      this.byHash.set(hash, [...alike, (situation = new Situation(control, keysRead(agent)))]);
+    const known = alike.find((situation) => areEqual(situation.control, control));
+    if (known !== undefined || !this.hasRoom) return known;
+    const situation = new Situation(control, keysRead(agent));
+    this.used += SITUATION_SIZE + control.length + agent.keys.length;
+    this.byHash.set(hash, [...alike, situation]);
     return situation;
-  }
-
-  private reserve(size: number): boolean {
-    if (this.used + size > Math.min(MIN_ROOM + this.population * this.controlSize, MAX_ROOM)) return false;
-    this.used += size;
-    return true;
   }
 }
 

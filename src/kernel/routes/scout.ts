@@ -2,8 +2,7 @@ import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import type { Engine } from '../engine.js';
 import { settle } from '../settle.js';
-import { NOTHING_SHOWN, withShown } from '../shown.js';
-import type { Place } from '../tree/place.js';
+import { condensed } from '../shown.js';
 import { copyControl, leaveRoute } from './effect.js';
 import { applyNews, takeNews } from './news.js';
 import { Step } from './step.js';
@@ -24,13 +23,16 @@ export const isAstray = (agent: AgentState, engine: Engine, audible: number): bo
  * giving them the answers of the effects that have happened already, and notes what they do from there on.
  */
 export class Scout {
+  /** The changes of the nodes' public states on this route. */
+  readonly shown: number[] = [];
   private step: Step;
   /** The steps that have happened, and that the laws have yet to reach. The next one is last. */
   private readonly past: Step[] = [];
   /** How the way on from `step` is labelled. */
   private label = 0;
   private length = 0;
-  private shown = NOTHING_SHOWN;
+  /** How much of `shown` came before `step`. */
+  private shownBefore = 0;
   private circumstances = 0;
 
   constructor(
@@ -55,7 +57,7 @@ export class Scout {
     settle(agent);
     const situation = engine.scout === this && this.mayGoOn() ? atlas.situationOf(agent) : undefined;
     if (situation === undefined) return leaveRoute(agent);
-    new Step(this.step, this.label, undefined, situation, 0, this.shown);
+    this.extend(undefined, situation, 0, this.shown);
     engine.scout = undefined;
     agent.enter(situation);
   }
@@ -67,29 +69,32 @@ export class Scout {
     return (work(this.agent, subject, detail) as number) | 0;
   }
 
-  noteShown(place: Place, state: number): void {
-    this.shown = withShown(this.shown, place, state);
-  }
-
   private mayGoOn(): boolean {
     if (this.past.length > 0) return true;
-    return this.length < MAX_STEPS && !this.step.isFull && this.agent.binding.atlas.reserveStep();
+    return this.length < MAX_STEPS && !this.step.isFull && this.agent.binding.atlas.hasRoom;
   }
 
   /** Goes one step on, and returns the label of its answer. */
   private take(work: Effect<unknown>, subject: unknown, detail: number): number {
     const { agent, past } = this;
+    const shownFrom = this.shownBefore;
+    this.shownBefore = this.shown.length;
     this.length++;
     if (past.length > 0) {
       this.step = past.pop()!;
       return this.recall();
     }
-    this.step = new Step(this.step, this.label, work, subject, detail, this.shown);
+    this.extend(work, subject, detail, this.shown.slice(shownFrom));
     // Whatever the effect does in turn is part of it.
     agent.gate.scout = undefined;
     const answer = (work(agent, subject, detail) as number) | 0;
     agent.gate.scout = this;
     return this.labelOf(answer);
+  }
+
+  private extend(work: Effect<unknown> | undefined, subject: unknown, detail: number, shown: number[]): void {
+    this.step = new Step(this.step, this.label, work, subject, detail, condensed(shown));
+    this.agent.binding.atlas.count(this.step);
   }
 
   /** The label of the answer that the present step has given already. */

@@ -5,7 +5,7 @@ import { stampedBranchOf, watcherOf } from '../guards/watchers.js';
 import { NOTHING_SHOWN } from '../shown.js';
 import { NO_SLOT } from '../tree/place.js';
 import { Bit, isAtRest } from '../word.js';
-import { Step } from './step.js';
+import { MAX_WAYS, Step } from './step.js';
 import type { Effect } from './step.js';
 
 /** What sets the laws going: a command, a result, an alarm. It works on the control state, unlike an effect. */
@@ -34,13 +34,14 @@ export class Situation {
     return (this.byKey[key.index] ??= exitOf(cue, key, 0));
   }
 
-  /** Where the routes begin for any other cue. */
-  exitByCue<T>(cue: Cue<T>, subject: T, detail: number): Step {
+  /** Where the routes begin for any other cue, unless there are too many to search. */
+  exitByCue<T>(cue: Cue<T>, subject: T, detail: number): Step | undefined {
     const { byCue } = this;
     for (let index = 0; index < byCue.length; index++) {
       const exit = byCue[index]!;
       if (exit.effect === cue && exit.subject === subject && exit.detail === detail) return exit;
     }
+    if (byCue.length >= MAX_WAYS) return undefined;
     const exit = exitOf(cue, subject, detail);
     byCue.push(exit);
     return exit;

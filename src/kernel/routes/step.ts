@@ -7,7 +7,7 @@ import type { AgentState } from '../agent-state.js';
 export type Effect<T> = (agent: AgentState, subject: T, detail: number) => number | boolean | void;
 
 /** A fork with more ways than this is not worth searching. */
-const MAX_WAYS = 32;
+export const MAX_WAYS = 32;
 
 /** One point of a route: an effect, and where each of its answers has led. */
 export class Step {
@@ -23,7 +23,7 @@ export class Step {
     readonly effect: Effect<unknown> | undefined,
     readonly subject: unknown,
     readonly detail: number,
-    /** What the route has changed of the nodes' public states so far. */
+    /** How the nodes' public states have changed since the previous step; at the end, on the whole route. */
     readonly shown: readonly number[],
   ) {
     if (previous === undefined) return;

@@ -20,9 +20,8 @@ const isApart = (agent: AgentState): boolean =>
 
 /** Sets the laws going for the agent that is being served. It must be the last thing that its caller does. */
 export function respond<T>(agent: AgentState, cue: Cue<T>, subject: T, detail = 0): void {
-  const { situation } = agent;
-  if (situation !== undefined && !isApart(agent))
-    return travel(agent, situation.exitByCue(cue, subject, detail));
+  const exit = isApart(agent) ? undefined : agent.situation?.exitByCue(cue, subject, detail);
+  if (exit !== undefined) return travel(agent, exit);
   takeControl(agent);
   cue(agent, subject, detail);
 }

@@ -3,6 +3,7 @@ import type { Phase } from '../../api/nodes.js';
 import type { Key, Keyspace } from '../../blackboard/keys.js';
 import type { Values } from '../../api/blackboard.js';
 import type { AgentState } from '../agent-state.js';
+import type { Job } from '../work/task.js';
 import type { Ending } from '../word.js';
 import type { AnyKind, Description } from './description.js';
 import type { GuardSpec } from './guard-spec.js';
@@ -34,6 +35,8 @@ export class Place {
   readonly hosted: Site[] = [];
   /** The slots of the alarms that pause and end with this node. */
   readonly alarms: number[] = [];
+  /** The different pieces of work that it has begun, for any agent. */
+  readonly jobs: Job[] = [];
   readonly kind: AnyKind;
   /** Whether the node is driven by phases. */
   readonly hasPhases: boolean;

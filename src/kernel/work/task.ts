@@ -41,7 +41,15 @@ export function jobOf(
   serve?: Job['serve'],
 ): Job {
   const owner = isCleanUp(phase) ? place : place.cleansFor;
-  return { place, phase, hook, resumed, leaving: owner === undefined ? 0 : agent.word(owner), serve };
+  const leaving = owner === undefined ? 0 : agent.word(owner) & (Bit.Stage | Bit.From | Bit.Ending);
+  // Routes keep their jobs, so equal ones are one.
+  const { jobs } = place;
+  for (let index = 0; index < jobs.length; index++) {
+    const job = jobs[index]!;
+    if (job.hook === hook && job.leaving === leaving && job.phase === phase && job.resumed === resumed)
+      return job;
+  }
+  return jobs[jobs.push({ place, phase, hook, resumed, leaving, serve }) - 1]!;
 }
 
 /** What only some work needs. */

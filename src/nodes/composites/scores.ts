@@ -38,10 +38,11 @@ export function scoredBranches(label: string, field: string, branches: readonly 
     const score = source >= 0 ? source : Number(outside.reading(-source - 1));
     return score > 0 ? score : 0;
   };
+  /** Watches a branch's score. False if that is plainly nothing. */
+  const watchScore = (n: Probe, index: number): boolean =>
+    sources[index]! >= 0 ? sources[index]! > 0 : n.test(-sources[index]! - 1);
   /** Watches a branch's score, and tells whether it is above 0. */
-  const isWanted = (n: Probe, index: number): boolean => {
-    if (sources[index]! >= 0) return sources[index]! > 0;
-    return n.test(-sources[index]! - 1) && n.effect((outside) => scoreOf(outside, index) > 0);
-  };
-  return { children, guards, scoreOf, isWanted };
+  const isWanted = (n: Probe, index: number): boolean =>
+    watchScore(n, index) && (sources[index]! > 0 || n.effect((outside) => scoreOf(outside, index) > 0));
+  return { children, guards, scoreOf, watchScore, isWanted };
 }

@@ -37,40 +37,57 @@ export function utility<
   options: UtilityOptions<G> = {},
 ): Parent<B, S, N[number] | Node<G, GS>> {
   const label = checkNamed('utility', options, ['margin', 'preempt']);
-  const { children, guards, scoreOf, isWanted } = scoredBranches(label, 'score', branches);
+  const { children, guards, scoreOf, watchScore, isWanted } = scoredBranches(label, 'score', branches);
   const { name, margin = 0, preempt = 'stop' } = options;
   if (typeof margin !== 'number' || !(margin >= 0)) refuse(`${label}: margin`, 'a number, 0 or more', margin);
   checkPreempt(label, preempt);
   type Look = Inspection<G, unknown, unknown>;
 
-  /** Whether a branch scores more than `lead` above another. */
-  const beats = (n: Probe, index: number, other: number, lead: number) =>
-    other === NONE || n.effect((outside) => scoreOf(outside, index) > scoreOf(outside, other) + lead);
+  /** The first branch from `from` on that scores more than `lead` above the `holder`, if that scores at all. */
+  const nextAbove = (n: Probe, from: number, holder: number, lead: number): number =>
+    n.effect((outside) => {
+      const held = holder === NONE ? 0 : scoreOf(outside, holder);
+      const bar = held > 0 ? held + lead : 0;
+      for (let index = from; index < children.length; index++)
+        if (scoreOf(outside, index) > bar) return index;
+      return NONE;
+    });
 
-  /**
-   * The ready branch with the highest score, if that is more than `lead` above the `holder`'s. A need that has passed
-   * and comes back is a new one, even if its branch failed last time, so a `forgiver` readmits those that score nothing.
-   */
-  const best = (n: Probe, forgiver?: Look, holder = NONE, lead = 0) => {
+  /** A need that has passed and comes back is a new one, even if its branch failed last time. */
+  const forgive = (n: Look) => {
+    for (let index = 0; index < children.length; index++)
+      if (n.isPassedOver(index) && !isWanted(n, index)) n.readmit(index);
+  };
+
+  const watchScores = (n: Probe) => {
+    for (let index = 0; index < children.length; index++) watchScore(n, index);
+  };
+
+  /** The ready branch with the highest score, if that is more than `lead` above the `holder`'s. */
+  const best = (n: Probe, holder = NONE, lead = 0) => {
     let winner = NONE;
-    for (let index = 0; index < children.length; index++) {
-      if (!isWanted(n, index)) forgiver?.readmit(index);
-      else if (index !== holder && beats(n, index, holder, lead) && n.ready(index)) {
-        winner = holder = index;
-        lead = 0;
-      }
+    watchScores(n);
+    for (let index = -1; index + 1 < children.length;) {
+      index = nextAbove(n, index + 1, holder, lead);
+      if (index === NONE) break;
+      if (!n.ready(index)) continue;
+      winner = holder = index;
+      lead = 0;
     }
     return winner;
   };
 
-  const rivalOf = (n: Look, active: number) => best(n, n, isWanted(n, active) ? active : NONE, margin);
+  const bestAfresh = (n: Look, holder: number) => {
+    forgive(n);
+    return best(n, holder, margin);
+  };
 
   const isOver = (n: Look, end: Outcome | 'suspended') =>
     end === SUCCESS &&
     !(maySuspend(preempt) && n.holding && children.some((_, index) => n.isHeld(index) && isWanted(n, index)));
 
   const choose = (n: Scope<G, unknown, undefined>, index: number, end: Outcome | 'suspended') => {
-    const next = isOver(n, end) ? NONE : best(n, n);
+    const next = isOver(n, end) ? NONE : bestAfresh(n, NONE);
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
     else n.cursor = index;
@@ -80,8 +97,11 @@ export function utility<
     const { active } = n;
     if (active === NONE) return choose(n, n.cursor, SUCCESS);
     // During a hand-over the scores are still watched, for one that lapses.
-    if (n.isLeaving(active)) children.forEach((_, index) => isWanted(n, index) || n.readmit(index));
-    const how = displacement(preempt, n, active, rivalOf);
+    if (n.isLeaving(active)) {
+      watchScores(n);
+      forgive(n);
+    }
+    const how = displacement(preempt, n, active, bestAfresh);
     // A branch that is no longer wanted at all is not kept for later.
     if (how !== 'abort' && !n.isLeaving(active) && !isWanted(n, active)) n.halt(active);
     else if (how) n.halt(active, how);

@@ -197,7 +197,7 @@ export class AgentLoader {
     if (place === undefined || place.task === NO_SLOT) return;
     const work = place.kind.phases?.[phase];
     // Work that the tree no longer has ends at its next call; `run` work holds instead, as having none does.
-    const gone = phase === 'run' ? undefined : () => {};
+    const gone = phase === 'run' ? undefined : doNothing;
     const hook = by === 'subtree' ? undefined : typeof work === 'function' ? work : gone;
     if (by !== 'subtree' && hook === undefined) return live?.cancel();
 
@@ -209,3 +209,5 @@ export class AgentLoader {
     if (Array.isArray(by)) reader.await(agent, task, by);
   }
 }
+
+function doNothing(): void {}
