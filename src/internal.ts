@@ -55,7 +55,7 @@ export { onDeadline } from './kernel/work/deadline.js';
 export { onResult, serveFrame } from './kernel/work/phases.js';
 export { callHook, deliver, NEXT_FRAME } from './kernel/work/results.js';
 export { jobOf, Task, taskOf } from './kernel/work/task.js';
-export { checkWorld, LiveWorld } from './kernel/world.js';
+export { checkWorld, LiveWorld, WORLD_OPTIONS } from './kernel/world.js';
 
 export { nodeStateOf, type NodeState } from './kernel/word.js';
 

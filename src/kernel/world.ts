@@ -22,6 +22,9 @@ import { spawn } from './spawn.js';
 import { statsOf } from './stats.js';
 import { checkTree } from './tree/layout.js';
 
+/** The names in `WorldOptions`. */
+export const WORLD_OPTIONS = ['clock', 'seed', 'stopTimeout', 'frameInterval', 'timerResolution', 'routes'];
+
 /** What a `World` is at run time. */
 export class LiveWorld implements World {
   readonly engine: Engine;
@@ -32,14 +35,7 @@ export class LiveWorld implements World {
 
   /** `time` is the world time at which it begins. */
   constructor(options: WorldOptions, time = 0) {
-    checkOptions('createWorld', options, [
-      'clock',
-      'seed',
-      'stopTimeout',
-      'frameInterval',
-      'timerResolution',
-      'routes',
-    ]);
+    checkOptions('createWorld', options, WORLD_OPTIONS);
     const {
       clock,
       seed = Math.floor(Math.random() * 2 ** 32),

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Sensors, World, WorldOptions } from '../../index.js';
-import { checkFunction, checkOptions, checkWorld, connectAll } from '../../internal.js';
+import { checkFunction, checkOptions, checkWorld, connectAll, WORLD_OPTIONS } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import { seal, unseal } from '../format/envelope.js';
 import type { Envelope } from '../format/envelope.js';
@@ -39,18 +39,7 @@ export function snapshot(world: World, options: SaveOptions = {}): Snapshot {
 
 /** Makes a world that goes on as the saved one would have. `data` is a snapshot, or its JSON text. */
 export function restore(data: unknown, options: RestoreOptions): World {
-  checkOptions('restore', options, [
-    'trees',
-    'codec',
-    'self',
-    'sensors',
-    'prepare',
-    'clock',
-    'seed',
-    'stopTimeout',
-    'frameInterval',
-    'timerResolution',
-  ]);
+  checkOptions('restore', options, ['trees', 'codec', 'self', 'sensors', 'prepare', ...WORLD_OPTIONS]);
   const { trees, codec, self, sensors, prepare, ...worldOptions } = options;
   for (const [name, value] of Object.entries({ self, sensors, prepare }))
     checkFunction(`restore: ${name}`, value);
