@@ -30,13 +30,18 @@ export function show(agent: AgentState, place: Place, state: number): void {
 /** The list that changes each slot once, to the same end. */
 export function condensed(changes: readonly number[]): readonly number[] {
   if (changes.length === 0) return NOTHING_SHOWN;
-  const bySlot = new Map<number, [slot: number, kept: number, set: number]>();
-  for (let at = 0; at < changes.length; at += 3) {
-    const [slot, kept, set] = [changes[at]!, changes[at + 1]!, changes[at + 2]!];
-    const [, keptBefore = -1, setBefore = 0] = bySlot.get(slot) ?? [];
-    bySlot.set(slot, [slot, keptBefore & kept, (setBefore & kept) | set]);
+  const positions = new Map<number, number>();
+  const list: number[] = [];
+  for (let from = 0; from < changes.length; from += 3) {
+    const slot = changes[from]!;
+    const kept = changes[from + 1]!;
+    if (!positions.has(slot)) positions.set(slot, list.push(slot, -1, 0) - 3);
+    const to = positions.get(slot)!;
+    list[to + 1]! &= kept;
+    list[to + 2] = (list[to + 2]! & kept) | changes[from + 2]!;
   }
-  return [...bySlot.values()].flat();
+  // An array that has grown has room to spare.
+  return list.slice();
 }
 
 /** Makes a list of changes. */

@@ -58,7 +58,9 @@ function checkId(engine: Engine, id: unknown): void {
 
 function fill(agent: LiveAgent, values: Values): void {
   checkObject('spawn: blackboard', values);
-  for (const name of Object.keys(values)) {
+  // V8 reads `values[name]` in this kind of loop without looking the name up.
+  for (const name in values) {
+    if (!Object.prototype.hasOwnProperty.call(values, name)) continue;
     const key = agent.blackboard.space.writable(name);
     const cell = agent.cellOf(key);
     if (cell) throw new Error(`Key "${name}" of ${agent.label} lives on ${cell.owner.label}. Set it there.`);
