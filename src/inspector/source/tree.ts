@@ -1,4 +1,3 @@
-import type { State } from '../../index.js';
 import { isAtRest, labelOfFunction, phaseOfChild, Source, stateOf } from '../../internal.js';
 import type { AgentState, Layout, Place, Site } from '../../internal.js';
 import type { AgentRow, Baseline, TreeNode } from '../protocol.js';
