@@ -1,7 +1,7 @@
 import { defineNode } from '../../../index.js';
 import type { Blackboard, Outcome } from '../../../index.js';
 import type { Values } from '../../../internal.js';
-import { forecast, over, readinessOf, resultFor, SKIP_FLAG, statusOf } from './status.js';
+import { forecast, over, readinessOf, SKIP_FLAG, weigh } from './status.js';
 import type { Part, Status } from './status.js';
 
 /** Something that writes keys. */
@@ -18,18 +18,23 @@ export function afterwards(
   const node = defineNode<Values>({
     kind,
     name,
+    pure: true,
     children: [child.node],
     kept: SKIP_FLAG,
     ready(n) {
       const status = forecast(n, 0);
       return readinessOf(status && effects[status] ? undefined : status);
     },
-    onOutcome(n, _, result) {
-      const status = statusOf(n, child, result);
-      effects[status]?.(n.blackboard);
-      return resultFor(n, status);
-    },
-    onDone: stopped && ((n, outcome) => (outcome === 'stopped' ? stopped(n.blackboard) : undefined)),
+    onOutcome: (n, _, result) =>
+      weigh(n, child, result, (outside, status) => {
+        effects[status]?.(outside.blackboard);
+        return status;
+      }),
+    onDone:
+      stopped &&
+      ((n, outcome) => {
+        if (outcome === 'stopped') n.effect(({ blackboard }) => void stopped(blackboard));
+      }),
   });
   return over([child], node);
 }

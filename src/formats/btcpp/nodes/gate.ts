@@ -1,7 +1,7 @@
 import { defineNode, FAILURE, RUNNING } from '../../../index.js';
 import type { Blackboard, Probe } from '../../../index.js';
 import type { Values } from '../../../internal.js';
-import { forecast, keyGuard, readinessOf, resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import { finishAs, forecast, keyGuard, readinessOf, SKIP_FLAG, SKIPPED, weigh } from './status.js';
 import type { Call, Part, Status } from './status.js';
 
 /** What a gate does in place of running its child. `RUNNING` waits. */
@@ -29,10 +29,11 @@ export function gate(
   child: Part,
   state?: GateState,
 ): Part {
+  const onEnter = state?.onEnter;
   const verdictOf = (n: Probe, isRunning: boolean): Verdict | undefined => {
     for (const [index, { verdict, interrupts }] of rules.entries()) {
       if (isRunning && !interrupts) continue;
-      if (n.watch(index)) return verdict;
+      if (n.test(index)) return verdict;
       if (n.errored) return FAILURE;
     }
     return undefined;
@@ -41,27 +42,28 @@ export function gate(
     const isRunning = n.active >= 0;
     const verdict = verdictOf(n, isRunning);
     if (verdict === RUNNING) return isRunning ? n.halt(0) : undefined;
-    if (verdict !== undefined) return n.finish(resultFor(n, verdict));
+    if (verdict !== undefined) return finishAs(n, verdict);
     if (isRunning) return;
-    state?.onEnter?.(n.blackboard);
+    if (onEnter) n.effect(({ blackboard }) => void onEnter(blackboard));
     n.run(0);
   };
   const node = defineNode<Values>({
     kind,
     name,
+    pure: true,
     children: [child.node],
     guards: rules.map((rule) => keyGuard(rule.applies)),
     kept: SKIP_FLAG,
     keys: state && { own: state.own, keep: true },
     ready(n) {
       const verdict = verdictOf(n, false);
-      if (verdict === RUNNING || (verdict === undefined && state?.onEnter)) return true;
+      if (verdict === RUNNING || (verdict === undefined && onEnter)) return true;
       return readinessOf(verdict ?? forecast(n, 0));
     },
     holds: (n) => verdictOf(n, true) !== FAILURE,
     start: decide,
     onChange: decide,
-    onOutcome: (n, _, result) => resultFor(n, statusOf(n, child, result)),
+    onOutcome: (n, _, result) => weigh(n, child, result, (_outside, status) => status),
     onChild: decide,
   });
   return {

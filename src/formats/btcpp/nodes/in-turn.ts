@@ -3,7 +3,7 @@ import type { NodeKind } from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import { foresee } from './routes.js';
 import type { Route } from './routes.js';
-import { nodesOf, over, resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import { nodesOf, over, SKIP_FLAG, SKIPPED, weigh } from './status.js';
 import type { Part } from './status.js';
 
 interface Memory {
@@ -20,19 +20,22 @@ export function inTurn(
 ): Part {
   const node = defineNode<Values, unknown, Memory>({
     ...traits,
+    pure: true,
     children: nodesOf(children),
     kept: SKIP_FLAG,
     finite: true,
     memory: () => ({ allSkipped: true, step: 1 }),
     ready: (n) => foresee(n, route),
     onOutcome(n, index, result) {
-      const status = statusOf(n, children[index]!, result);
-      n.memory.allSkipped &&= status === SKIPPED;
-      const next = route(index, status, n.memory.allSkipped, n.errored);
-      if (typeof next !== 'number') return resultFor(n, next);
-      n.memory.step = next - index;
+      const { errored } = n;
+      return weigh(n, children[index]!, result, ({ memory }, status) => {
+        memory.allSkipped &&= status === SKIPPED;
+        const next = route(index, status, memory.allSkipped, errored);
+        if (typeof next !== 'number') return next;
+        memory.step = next - index;
+      });
     },
-    onChild: (n, index) => n.run(index + n.memory.step),
+    onChild: (n, index) => n.run(index + n.effect(({ memory }) => memory.step)),
   });
   return over(children, node);
 }

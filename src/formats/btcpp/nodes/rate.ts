@@ -1,7 +1,7 @@
 import { defineNode } from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import { REACHED } from './pipeline.js';
-import type { Part, Setting } from './status.js';
+import type { Outside, Part, Setting } from './status.js';
 
 /** Nav2: as child number `stage` of a pipeline, waits one period before each run of its child but the first. */
 export function rate(
@@ -10,14 +10,18 @@ export function rate(
   stage: number | undefined,
   child: Part,
 ): Part {
+  const pauseIfRerun = (outside: Outside) => {
+    const isRerun = (outside.values[REACHED] as number) > stage!;
+    if (isRerun) outside.wake(1000 / hz(outside.values));
+    return isRerun;
+  };
   const node = defineNode<Values>({
     kind: 'rate',
     name,
+    pure: true,
     children: [child.node],
     start(n) {
-      const isRerun = stage !== undefined && (n.values[REACHED] as number) > stage;
-      if (isRerun) n.wake(1000 / hz(n.values));
-      else n.run(0);
+      if (stage === undefined || !n.effect(pauseIfRerun)) n.run(0);
     },
     onWake: (n) => n.run(0),
   });

@@ -1,45 +1,60 @@
 import { defineNode } from '../../../index.js';
-import type { Inspection } from '../../../index.js';
 import { checkNode } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
+import {
+  approach,
+  beginFrame,
+  endTrial,
+  freshMemory,
+  giveUp,
+  isTrying,
+  Move,
+  noteStretch,
+  noteVisit,
+  Standing,
+} from './reactive-memory.js';
+import type { Memory, Stretch } from './reactive-memory.js';
 import { foresee } from './routes.js';
 import type { Route } from './routes.js';
-import { forecast, nodesOf, over, resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import { finishAs, forecast, nodesOf, over, SKIP_FLAG, SKIPPED, STATUSES, weigh } from './status.js';
 import type { Call, Part, Status } from './status.js';
 
 // The original ticks every child before the running one, on every tick. Here a child whose guards foretell
 // its status is only watched. One that had to be run is run again each frame: beside the running child if it
 // ended at once last time, and otherwise after the running child has stopped.
 
-/** How a child that the route has passed last ended. */
-interface Visit {
-  status: Status;
-  wasInstant: boolean;
-  /** It has yet to run in this frame. */
-  isDue: boolean;
+const pathOf = (n: Pick<Call<Memory>, 'childInfo'>, index: number) => n.childInfo(index).path;
+
+const newStretch = (allSkipped: boolean, needsFrame: boolean): Stretch => ({
+  visited: [],
+  forgotten: [],
+  allSkipped,
+  needsFrame,
+});
+
+function standingOf(n: Call<Memory>, index: number): Standing {
+  const { active } = n;
+  if (active < 0) return Standing.Alone;
+  return index < active && !n.isLeaving(active) ? Standing.Beside : Standing.Instead;
 }
 
-interface Memory {
-  /** By path, since a reload may move the children. An entry is blanked, as `delete` would slow the object. */
-  visits: Record<string, Visit | undefined>;
-  /** When the latest child was run. */
-  since: number;
-  /** The first active child runs beside a later one, in the hope that it ends at once. */
-  isTrying: boolean;
-  allSkipped: boolean;
+/** Only a trial has a second child running. Its state alone shows which, and a look at that leaves the route. */
+function isUnderWay(n: Call<Memory>, index: number, isTrial: boolean): boolean {
+  if (n.isPending(index)) return true;
+  if (!isTrial) return index === n.active || n.isLeaving(index);
+  const state = n.childState(index);
+  return state !== 'none' && state !== 'done';
 }
 
-const pathOf = (n: Inspection<Values, unknown, Memory>, index: number) => n.childInfo(index).path;
-
-function forget(n: Call<Memory>, index: number): void {
-  const { visits } = n.memory;
+function consult(n: Call<Memory>, stretch: Stretch, index: number): Status | Move {
   const path = pathOf(n, index);
-  if (visits[path]) visits[path] = undefined;
+  const standing = standingOf(n, index);
+  const answer = n.effect((outside) => approach(outside, stretch, path, standing));
+  return STATUSES[answer] ?? answer;
 }
 
-function endTrial(n: Call<Memory>): void {
-  if (n.memory.isTrying) n.wake(undefined);
-  n.memory.isTrying = false;
+function awaitFrame(n: Call<Memory>, { needsFrame }: Stretch): void {
+  if (needsFrame && !n.isWaking && !n.effect(isTrying)) n.wake('frame');
 }
 
 /** Follows a route, and follows it again from the first child whenever that could lead elsewhere. */
@@ -54,76 +69,76 @@ export function reactive(
     ({ node }) => node.kind === 'condition' && checkNode(kind, node).definition.isCheck,
   );
 
-  /** Stops the children from `first` on, and forgets how they ended. */
-  function abandon(n: Call<Memory>, first: number): void {
-    endTrial(n);
-    for (let index = first; index < children.length; index++) {
-      forget(n, index);
-      const state = n.childState(index);
-      if (n.isPending(index) || (state !== 'none' && state !== 'done')) n.halt(index);
-    }
+  /** Forgets how the children from `first` on ended. Returns whether that has ended a trial. */
+  function forgetFrom(n: Call<Memory>, first: number): boolean {
+    const paths = children.slice(first).map((_, offset) => pathOf(n, first + offset));
+    return n.effect((outside) => giveUp(outside, paths));
   }
 
-  function enter(n: Call<Memory>, index: number, wasInstant: boolean): void {
-    const { active, memory } = n;
-    const mayTry = wasInstant && index < active && !memory.isTrying && !n.isLeaving(active);
-    if (active >= 0 && !mayTry) return abandon(n, Math.min(index, active));
-    memory.since = n.now;
-    memory.isTrying = active >= 0;
-    if (memory.isTrying) n.wake(0);
-    n.run(index);
+  function makeRoom(n: Call<Memory>, wanted: number): void {
+    const first = Math.min(wanted, n.active);
+    const isTrial = forgetFrom(n, first);
+    for (let index = first; index < children.length; index++)
+      if (isUnderWay(n, index, isTrial)) n.halt(index);
+  }
+
+  /** The child on trial has not ended at once. No later one can start while it runs, so it is safe to halt them all. */
+  function stopBehindTrial(n: Call<Memory>): void {
+    const first = n.active + 1;
+    forgetFrom(n, first);
+    for (let index = first; index < children.length; index++) n.halt(index);
   }
 
   function follow(n: Call<Memory>): void {
-    const { active, memory } = n;
+    const { active } = n;
     let next: number | Status = 0;
-    let needsFrame = false;
-    memory.allSkipped = true;
+    let stretch = newStretch(true, false);
     while (typeof next === 'number' && next !== active) {
-      let status = forecast(n, next);
+      let status: Status | Move | undefined = forecast(n, next);
       if (status === undefined) {
-        const visit: Visit | undefined = memory.visits[pathOf(n, next)];
-        if (!visit || visit.isDue) {
-          enter(n, next, visit?.wasInstant === true);
-          break;
+        status = consult(n, stretch, next);
+        if (typeof status === 'number') {
+          if (status === Move.Run) n.run(next);
+          else makeRoom(n, next);
+          return awaitFrame(n, stretch);
         }
-        status = visit.status;
-        needsFrame = true;
-      } else if (!children[next]!.isInstant) forget(n, next);
-      else if (!isForetold[next]) memory.visits[pathOf(n, next)] = { status, wasInstant: true, isDue: false };
-      memory.allSkipped &&= status === SKIPPED;
-      next = route(next, status, memory.allSkipped, n.errored);
+        stretch = newStretch(stretch.allSkipped, true);
+      } else if (!children[next]!.isInstant) stretch.forgotten.push(pathOf(n, next));
+      else if (!isForetold[next]) stretch.visited.push({ path: pathOf(n, next), status });
+      stretch.allSkipped &&= status === SKIPPED;
+      next = route(next, status, stretch.allSkipped, n.errored);
     }
-    if (typeof next !== 'number') n.finish(resultFor(n, next));
-    else if (!memory.isTrying && needsFrame !== n.isWaking) n.wake(needsFrame ? 'frame' : undefined);
+    n.effect((outside) => noteStretch(outside, stretch));
+    if (typeof next === 'number') awaitFrame(n, stretch);
+    else finishAs(n, next);
   }
 
   const node = defineNode<Values, unknown, Memory>({
     kind,
     name,
+    pure: true,
     children: nodesOf(children),
     kept: SKIP_FLAG,
     chooses: true,
-    memory: () => ({ visits: {}, since: 0, isTrying: false, allSkipped: true }),
+    memory: freshMemory,
     ready: (n) => foresee(n, route),
     start: follow,
     onChange: follow,
     onOutcome(n, index, result) {
-      const { memory } = n;
-      const status = statusOf(n, children[index]!, result);
-      const next = route(index, status, memory.allSkipped && status === SKIPPED, n.errored);
-      if (typeof next !== 'number') return resultFor(n, next);
-      const wasInstant = memory.isTrying || memory.since === n.now;
-      memory.visits[pathOf(n, index)] = { status, wasInstant, isDue: false };
+      const { errored } = n;
+      const path = pathOf(n, index);
+      return weigh(n, children[index]!, result, (outside, status) => {
+        const next = route(index, status, outside.memory.allSkipped && status === SKIPPED, errored);
+        if (typeof next !== 'number') return next;
+        noteVisit(outside, path, status);
+      });
     },
     onChild(n, index) {
-      if (n.active < 0 || index < n.active) endTrial(n);
+      if (n.active < 0 || index < n.active) n.effect(endTrial);
       follow(n);
     },
     onWake(n) {
-      if (!n.memory.isTrying) {
-        for (const visit of Object.values(n.memory.visits)) if (visit) visit.isDue = true;
-      } else if (!n.isLeaving(n.active)) abandon(n, n.active + 1);
+      if (!n.effect(beginFrame) && !n.isLeaving(n.active)) stopBehindTrial(n);
       follow(n);
     },
   });

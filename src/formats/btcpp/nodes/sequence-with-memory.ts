@@ -1,10 +1,14 @@
 import { defineNode, SUCCESS } from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import { chain } from './routes.js';
-import { nodesOf, resultFor, SKIP_FLAG, SKIPPED, statusOf } from './status.js';
+import { nodesOf, SKIP_FLAG, SKIPPED, weigh } from './status.js';
 import type { Part } from './status.js';
 
 const PLACE = '(place)';
+
+interface Memory {
+  skips: number;
+}
 
 /** A sequence that starts again at the child that failed or, unless it `forgetsOnHalt`, was stopped. */
 export function sequenceWithMemory(
@@ -13,9 +17,10 @@ export function sequenceWithMemory(
   forgetsOnHalt: boolean,
 ): Part {
   const route = chain(SUCCESS, children.length);
-  const node = defineNode<Values, unknown, { skips: number }>({
+  const node = defineNode<Values, unknown, Memory>({
     kind: 'sequenceWithMemory',
     name,
+    pure: true,
     children: nodesOf(children),
     kept: SKIP_FLAG,
     keys: { own: { [PLACE]: 0 }, keep: true },
@@ -23,17 +28,17 @@ export function sequenceWithMemory(
     finite: true,
     memory: () => ({ skips: 0 }),
     // A reload may have left fewer children.
-    start: (n) => n.run(Math.min(n.values[PLACE] as number, children.length - 1)),
-    onOutcome(n, index, result) {
-      const status = statusOf(n, children[index]!, result);
-      if (status === SKIPPED) n.memory.skips++;
-      const next = route(index, status, n.memory.skips === children.length, false);
-      n.blackboard.set(PLACE, status === 'failure' ? index : (index + 1) % children.length);
-      if (typeof next !== 'number') return resultFor(n, next);
-    },
+    start: (n) => n.run(n.effect(({ values }) => Math.min(values[PLACE] as number, children.length - 1))),
+    onOutcome: (n, index, result) =>
+      weigh(n, children[index]!, result, ({ memory, blackboard }, status) => {
+        if (status === SKIPPED) memory.skips++;
+        const next = route(index, status, memory.skips === children.length, false);
+        blackboard.set(PLACE, status === 'failure' ? index : (index + 1) % children.length);
+        if (typeof next !== 'number') return next;
+      }),
     onChild: (n, index) => n.run(index + 1),
     onDone(n, outcome) {
-      if (outcome === 'stopped' && forgetsOnHalt) n.blackboard.set(PLACE, 0);
+      if (outcome === 'stopped' && forgetsOnHalt) n.effect(({ blackboard }) => blackboard.set(PLACE, 0));
     },
   });
   return { node, canSkip: children.every((child) => child.canSkip) };

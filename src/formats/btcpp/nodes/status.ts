@@ -1,5 +1,5 @@
 import { FAILURE, SUCCESS } from '../../../index.js';
-import type { Guard, Inspection, Probe, Readiness, Result, Scope } from '../../../index.js';
+import type { Guard, Inspection, Probe, Readiness, Result, Scope, Surroundings } from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 
@@ -12,6 +12,9 @@ export const SKIPPED = 'skipped';
 
 /** How a node of this dialect ends. */
 export type Status = Result | typeof SKIPPED;
+
+/** An effect cannot answer with a status, so it gives an index of this list. */
+export const STATUSES: readonly Status[] = [SUCCESS, FAILURE, SKIPPED];
 
 /** The `kept` of every node that raises or takes the flag. cli/endings.ts knows such nodes by this tag. */
 export const SKIP_FLAG = { initial: false, tag: 'btcpp-skipped' };
@@ -32,7 +35,8 @@ export type Setting<T> = ((bb: Values) => T) & { readonly constant?: T };
 /** The `n` of this dialect's nodes. */
 export type Call<M> = Scope<Values, unknown, M>;
 
-type View = Inspection<Values, unknown, unknown>;
+/** The argument of their effects. */
+export type Outside<M = unknown> = Surroundings<Values, unknown, M>;
 
 /** A node whose children alone say whether it can be skipped, and whether it is instant. */
 export function over(children: readonly Part[], node: FileNode): Part {
@@ -52,16 +56,36 @@ export function keyGuard(read: (bb: Values) => unknown): Guard<Values, unknown> 
 }
 
 /** The result with which to end a node that has this status. */
-export function resultFor(n: View, status: Status): Result {
-  n.kept = status === SKIPPED;
+function resultFor(outside: Outside, status: Status): Result {
+  outside.kept = status === SKIPPED;
   return status === SKIPPED ? SUCCESS : status;
 }
 
+const skip = (outside: Outside) => resultFor(outside, SKIPPED);
+
+/** Ends a node by its own decision. No result is on its way up then, so the flag is down already. */
+export function finishAs(n: Call<unknown>, status: Status): void {
+  n.finish(status === SKIPPED ? n.effect(skip) : status);
+}
+
 /** The status of a child whose result has just been decided. */
-export function statusOf(n: View, child: Part, result: Result): Status {
-  if (!child.canSkip || !n.kept) return result;
-  n.kept = false;
+function statusOf(outside: Outside, child: Part, result: Result): Status {
+  if (!child.canSkip || !outside.kept) return result;
+  outside.kept = false;
   return SKIPPED;
+}
+
+/** For `onOutcome`: takes in a child's result, in one effect. `judge` gives the node's own status, if that follows. */
+export function weigh<M>(
+  n: Inspection<Values, unknown, M>,
+  child: Part,
+  result: Result,
+  judge: (outside: Outside<M>, status: Status) => Status | void,
+): Result | undefined {
+  return n.effect((outside) => {
+    const own = judge(outside, statusOf(outside, child, result));
+    return own ? resultFor(outside, own) : undefined;
+  });
 }
 
 /** How a child would end, if its guards alone show that and running it would do nothing else. */
