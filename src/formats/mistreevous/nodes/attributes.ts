@@ -30,6 +30,7 @@ export function guard(attribute: Attribute, check: FileNode, child: FileNode): F
   return defineNode<Values>({
     kind: type,
     name: `${type}(${nameOf(attribute)})`,
+    pure: true,
     children: [check, child],
     chooses: true,
     start: enter,

@@ -1,5 +1,5 @@
 import { action, defineNode, FAILURE, SUCCESS } from '../../../index.js';
-import type { Result, Scope } from '../../../index.js';
+import type { Result, Scope, Surroundings } from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 import { recheck } from './recheck.js';
@@ -7,8 +7,10 @@ import { recheck } from './recheck.js';
 /** No number (for ever), one, or a minimum and a maximum. */
 type Bounds = readonly number[];
 
-function draw([min = Infinity, max = min]: Bounds, n: { random(): number }): number {
-  return min === max ? min : min + Math.floor(n.random() * (max - min + 1));
+type Outside<M> = Surroundings<Values, unknown, M>;
+
+function draw([min = Infinity, max = min]: Bounds, outside: Outside<unknown>): number {
+  return min === max ? min : min + Math.floor(outside.random() * (max - min + 1));
 }
 
 /** Unlike the engine's own, these have the guards above read before each child, and look at no child ahead. */
@@ -16,6 +18,7 @@ export function inTurn(kind: 'sequence' | 'selector', children: readonly FileNod
   const decisive: Result = kind === 'sequence' ? FAILURE : SUCCESS;
   return defineNode<Values>({
     kind,
+    pure: true,
     children,
     order: 'inTurn',
     chooses: kind === 'selector',
@@ -23,54 +26,73 @@ export function inTurn(kind: 'sequence' | 'selector', children: readonly FileNod
     onOutcome: (_, index, result) =>
       result === decisive || index === children.length - 1 ? result : undefined,
     onChild(n, index) {
-      recheck(n);
+      n.effect(recheck);
       n.run(index + 1);
     },
   });
 }
 
+/** The limit is here only if it was drawn: a reload may change a fixed one. */
+interface Rounds {
+  done: number;
+  drawn?: number;
+}
+
+function endRound(outside: Outside<Rounds>): void {
+  outside.memory.done++;
+  outside.wake('frame');
+}
+
 /** `repeat` or `retry`. Unlike the engine's own, it waits for a frame after every round, the last too. */
 export function loop(kind: 'repeat' | 'retry', rounds: Bounds, child: FileNode): FileNode {
   const usual: Result = kind === 'repeat' ? SUCCESS : FAILURE;
-  // The memory counts the rounds so far, and holds the limit only if it was drawn: a reload may change a fixed one.
-  const round = (n: Scope<Values, unknown, { done: number; drawn?: number }>) => {
-    const limit = rounds.length === 2 ? (n.memory.drawn ??= draw(rounds, n)) : draw(rounds, n);
-    if (n.memory.done < limit) n.run(0);
-    else n.finish(usual);
+  const hasRoundsLeft = (outside: Outside<Rounds>) => {
+    const { memory } = outside;
+    return memory.done < (rounds.length === 2 ? (memory.drawn ??= draw(rounds, outside)) : rounds[0]!);
   };
-  return defineNode({
+  const round = (n: Scope<Values, unknown, Rounds>) =>
+    rounds.length === 0 || n.effect(hasRoundsLeft) ? n.run(0) : n.finish(usual);
+  return defineNode<Values, unknown, Rounds>({
     // A snapshot goes by kind, and this memory is not that of the engine's loops.
     kind: `${kind}PerFrame`,
+    pure: true,
     children: [child],
     finite: rounds.length > 0,
     memory: () => ({ done: 0 }),
     start: round,
     onOutcome: (_n, _index, result) => (result === usual ? undefined : result),
-    onChild(n) {
-      n.memory.done++;
-      n.wake('frame');
-    },
+    onChild: (n) => n.effect(endRound),
     onWake: round,
   });
+}
+
+/** Timers fire before guards are polled, so a wait whose time is up lets the guards go first, once. */
+function yieldToGuards(outside: Outside<boolean>): boolean {
+  if (outside.memory) return false;
+  outside.memory = true;
+  recheck(outside);
+  outside.wake(0);
+  return true;
 }
 
 /** Succeeds after a time, unless a guard above it has turned meanwhile. With no time, it holds until stopped. */
 export function wait(duration: Bounds): FileNode {
   if (duration.length === 0) return action({ name: 'wait' });
+  const beginWaiting = (outside: Outside<boolean>) => {
+    const time = draw(duration, outside);
+    if (time !== 0) outside.wake(time);
+    return time !== 0;
+  };
   return defineNode<Values, unknown, boolean>({
     kind: 'wait',
-    // Whether the time is up. Timers fire before guards are polled, so it then lets the guards go first.
+    pure: true,
+    // Whether the time is up.
     memory: () => false,
     start(n) {
-      const time = draw(duration, n);
-      if (time === 0) n.finish(SUCCESS);
-      else n.wake(time);
+      if (!n.effect(beginWaiting)) n.finish(SUCCESS);
     },
     onWake(n) {
-      if (n.memory) return n.finish(SUCCESS);
-      n.memory = true;
-      recheck(n);
-      n.wake(0);
+      if (!n.effect(yieldToGuards)) n.finish(SUCCESS);
     },
   });
 }
@@ -79,15 +101,17 @@ export function wait(duration: Bounds): FileNode {
 export function all(children: readonly FileNode[]): FileNode {
   return defineNode({
     kind: 'all',
+    pure: true,
     children,
     order: 'together',
     memory: () => ({ success: 0, failure: 0 }),
     start: (n) => children.forEach((_, index) => n.run(index)),
-    onOutcome({ memory: counts }, _, result) {
-      counts[result]++;
-      if (counts.success + counts.failure < children.length) return undefined;
-      return counts.success > 0 ? SUCCESS : FAILURE;
-    },
+    onOutcome: (n, _, result) =>
+      n.effect(({ memory: counts }) => {
+        counts[result]++;
+        if (counts.success + counts.failure < children.length) return undefined;
+        return counts.success > 0 ? SUCCESS : FAILURE;
+      }),
   });
 }
 
@@ -95,12 +119,14 @@ export function all(children: readonly FileNode[]): FileNode {
 export function lotto(weights: readonly number[], children: readonly FileNode[]): FileNode {
   let total = 0;
   const bounds = children.map((_, index) => (total += weights[index] ?? 1));
+  const drawChild = (outside: Outside<undefined>) => {
+    const ticket = outside.random() * total;
+    return bounds.findIndex((bound) => ticket < bound);
+  };
   return defineNode<Values>({
     kind: 'lotto',
+    pure: true,
     children,
-    start(n) {
-      const ticket = n.random() * total;
-      n.run(bounds.findIndex((bound) => ticket < bound));
-    },
+    start: (n) => n.run(n.effect(drawChild)),
   });
 }

@@ -11,7 +11,12 @@ const PULSE = '@pulse';
 
 /** The top of a tree. It holds the key. */
 export function root(child: FileNode): FileNode {
-  return defineNode<Values>({ kind: 'root', children: [child], keys: { own: { [PULSE]: 0 }, keep: true } });
+  return defineNode<Values>({
+    kind: 'root',
+    pure: true,
+    children: [child],
+    keys: { own: { [PULSE]: 0 }, keep: true },
+  });
 }
 
 /** In a guard: subscribes it to `recheck`. */
