@@ -81,6 +81,8 @@ export const SCRIPT_OPERATORS: Operators = {
     ]),
   ),
   withConstant: {
+    '==': (a, b) => (bb, ctx) => isEqual(a(bb, ctx), b),
+    '!=': (a, b) => (bb, ctx) => !isEqual(a(bb, ctx), b),
     '<': (a, b) => (bb, ctx) => order(a(bb, ctx), b) < 0,
     '<=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) <= 0,
     '>': (a, b) => (bb, ctx) => order(a(bb, ctx), b) > 0,

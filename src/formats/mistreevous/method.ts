@@ -49,11 +49,12 @@ export class Method {
     private readonly at: Spot,
   ) {}
 
-  /** `leading` goes before the file's arguments. */
-  call(self: unknown, ...leading: unknown[]): unknown {
+  /** What is `given` goes before the file's arguments. */
+  call(self: unknown, ...given: unknown[]): unknown {
     const method = memberOf(self, this.name);
     if (typeof method !== 'function') throw this.missing(self);
-    return Reflect.apply(method, self, [...leading, ...this.args.map((arg) => valueOf(arg, self))]);
+    for (const arg of this.args) given.push(valueOf(arg, self));
+    return Reflect.apply(method, self, given);
   }
 
   /** Throws for a result that the method may not give. */

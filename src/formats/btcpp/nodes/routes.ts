@@ -40,14 +40,20 @@ export const force =
 /** Makes a skipped child a success, for a parent that knows nothing of skipping. */
 export const unskip: Route = (_, status) => (status === SKIPPED ? SUCCESS : status);
 
-/** Follows a route as far as the children's guards foretell it. */
-export function foresee(n: Probe, route: Route): Readiness {
+/** Follows a route to the first child whose guards do not foretell its status, to the child `until`, or to its end. */
+export function lookAhead(n: Probe, route: Route, until = -1): number | Status {
   let next: number | Status = 0;
-  for (let allSkipped = true; typeof next === 'number';) {
+  for (let allSkipped = true; typeof next === 'number' && next !== until;) {
     const status = forecast(n, next);
-    if (status === undefined) return true;
+    if (status === undefined) break;
     allSkipped &&= status === SKIPPED;
     next = route(next, status, allSkipped, n.errored);
   }
-  return readinessOf(next);
+  return next;
+}
+
+/** The readiness of a node that follows a route. */
+export function foresee(n: Probe, route: Route): Readiness {
+  const next = lookAhead(n, route);
+  return typeof next === 'number' || readinessOf(next);
 }

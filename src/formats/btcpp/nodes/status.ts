@@ -1,5 +1,14 @@
 import { FAILURE, SUCCESS } from '../../../index.js';
-import type { Guard, Inspection, Probe, Readiness, Result, Scope, Surroundings } from '../../../index.js';
+import type {
+  Guard,
+  Inspection,
+  NodeKind,
+  Probe,
+  Readiness,
+  Result,
+  Scope,
+  Surroundings,
+} from '../../../index.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 
@@ -34,6 +43,9 @@ export type Setting<T> = ((bb: Values) => T) & { readonly constant?: T };
 
 /** The `n` of this dialect's nodes. */
 export type Call<M> = Scope<Values, unknown, M>;
+
+/** Some of a node's definition. */
+export type Calls<M> = Partial<NodeKind<Values, unknown, M>>;
 
 /** The argument of their effects. */
 export type Outside<M = unknown> = Surroundings<Values, unknown, M>;
