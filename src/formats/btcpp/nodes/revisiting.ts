@@ -2,7 +2,6 @@ import {
   approach,
   beginFrame,
   endTrial,
-  freshMemory,
   giveUp,
   isTrying,
   Move,
