@@ -6,7 +6,7 @@ import { afterwards } from '../nodes/afterwards.js';
 import type { Effect } from '../nodes/afterwards.js';
 import { inTurn } from '../nodes/in-turn.js';
 import { reactive } from '../nodes/reactive.js';
-import { branch, chain, rescue, unskip } from '../nodes/routes.js';
+import { branch, chain, rescue, unskip } from '../nodes/courses.js';
 import { sequenceWithMemory } from '../nodes/sequence-with-memory.js';
 import { keyGuard, nodesOf, over } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';

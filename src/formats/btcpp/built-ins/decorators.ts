@@ -23,8 +23,8 @@ import type { Rule, Verdict } from '../nodes/gate.js';
 import { inTurn } from '../nodes/in-turn.js';
 import { loop } from '../nodes/loop.js';
 import { queueLoop } from '../nodes/queue-loop.js';
-import { force, swap } from '../nodes/routes.js';
-import type { Route } from '../nodes/routes.js';
+import { force, swap } from '../nodes/courses.js';
+import type { Course } from '../nodes/courses.js';
 import { over, SKIPPED } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';
 import { fixed } from '../usage.js';
@@ -36,9 +36,9 @@ const SEEN = '(seen)';
 const RESULT = '(result)';
 
 /** The engine's own node serves unless the child can be skipped. */
-function mapping(kind: string, plain: typeof invert, route: Route): BuiltIn {
+function mapping(kind: string, plain: typeof invert, course: Course): BuiltIn {
   return decorator([], ({ name }, child) =>
-    child.canSkip ? inTurn({ kind, name }, [child], route) : over([child], plain(child.node, { name })),
+    child.canSkip ? inTurn({ kind, name }, [child], course) : over([child], plain(child.node, { name })),
   );
 }
 

@@ -1,8 +1,8 @@
 import { defineNode } from '../../../index.js';
 import type { NodeKind } from '../../../index.js';
 import type { Values } from '../../../internal.js';
-import { foresee } from './routes.js';
-import type { Route } from './routes.js';
+import { foresee } from './courses.js';
+import type { Course } from './courses.js';
 import { nodesOf, over, SKIP_FLAG, SKIPPED, weigh } from './status.js';
 import type { Part } from './status.js';
 
@@ -12,11 +12,11 @@ interface Memory {
   step: number;
 }
 
-/** Runs one child at a time along a route, and never looks back. */
+/** Runs one child at a time along a course, and never looks back. */
 export function inTurn(
   traits: Pick<NodeKind<Values>, 'kind' | 'name' | 'order' | 'chooses'>,
   children: readonly Part[],
-  route: Route,
+  course: Course,
 ): Part {
   const node = defineNode<Values, unknown, Memory>({
     ...traits,
@@ -25,12 +25,12 @@ export function inTurn(
     kept: SKIP_FLAG,
     finite: true,
     memory: () => ({ allSkipped: true, step: 1 }),
-    ready: (n) => foresee(n, route),
+    ready: (n) => foresee(n, course),
     onOutcome(n, index, result) {
       const { errored } = n;
       return weigh(n, children[index]!, result, ({ memory }, status) => {
         memory.allSkipped &&= status === SKIPPED;
-        const next = route(index, status, memory.allSkipped, errored);
+        const next = course(index, status, memory.allSkipped, errored);
         if (typeof next !== 'number') return next;
         memory.step = next - index;
       });

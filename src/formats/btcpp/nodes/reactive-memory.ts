@@ -3,7 +3,7 @@ import type { Outside, Status } from './status.js';
 
 // What a reactive node remembers for one agent, and the effects that work on it.
 
-/** How a child that the route has passed last ended. */
+/** How a child that the course has passed last ended. */
 interface Visit {
   status: Status;
   wasInstant: boolean;
@@ -22,7 +22,7 @@ export interface Memory {
   allSkipped: boolean;
 }
 
-/** A stretch of the route that guards have foretold. An effect keeps it, so it must not change once handed over. */
+/** A stretch of the course that guards have foretold. An effect keeps it, so it must not change once handed over. */
 export interface Stretch {
   /** The instant children, whose foretold status counts as a visit. */
   readonly visited: { readonly path: string; readonly status: Status }[];

@@ -10,7 +10,7 @@ import {
   Standing,
 } from './reactive-memory.js';
 import type { Memory, Stretch } from './reactive-memory.js';
-import type { Route } from './routes.js';
+import type { Course } from './courses.js';
 import { finishAs, forecast, SKIPPED, STATUSES, weigh } from './status.js';
 import type { Call, Calls, Part, Status } from './status.js';
 
@@ -55,7 +55,7 @@ function awaitFrame(n: Call<Memory>, { needsFrame }: Stretch): void {
 /** The calls of a reactive node that may have to run the children before the running one. */
 export function revisitingCalls(
   children: readonly Part[],
-  route: Route,
+  course: Course,
   isForetold: readonly boolean[],
 ): Calls<Memory> {
   /** Forgets how the children from `first` on ended. Returns whether that has ended a trial. */
@@ -95,7 +95,7 @@ export function revisitingCalls(
       } else if (!children[next]!.isInstant) stretch.forgotten.push(pathOf(n, next));
       else if (!isForetold[next]) stretch.visited.push({ path: pathOf(n, next), status });
       stretch.allSkipped &&= status === SKIPPED;
-      next = route(next, status, stretch.allSkipped, n.errored);
+      next = course(next, status, stretch.allSkipped, n.errored);
     }
     n.effect((outside) => noteStretch(outside, stretch));
     if (typeof next === 'number') awaitFrame(n, stretch);
@@ -109,7 +109,7 @@ export function revisitingCalls(
       const { errored } = n;
       const path = pathOf(n, index);
       return weigh(n, children[index]!, result, (outside, status) => {
-        const next = route(index, status, outside.memory.allSkipped && status === SKIPPED, errored);
+        const next = course(index, status, outside.memory.allSkipped && status === SKIPPED, errored);
         if (typeof next !== 'number') return next;
         noteVisit(outside, path, status);
       });

@@ -1,6 +1,6 @@
 import { defineNode, SUCCESS } from '../../../index.js';
 import type { Values } from '../../../internal.js';
-import { chain } from './routes.js';
+import { chain } from './courses.js';
 import { nodesOf, SKIP_FLAG, SKIPPED, weigh } from './status.js';
 import type { Part } from './status.js';
 
@@ -16,7 +16,7 @@ export function sequenceWithMemory(
   children: readonly Part[],
   forgetsOnHalt: boolean,
 ): Part {
-  const route = chain(SUCCESS, children.length);
+  const course = chain(SUCCESS, children.length);
   const node = defineNode<Values, unknown, Memory>({
     kind: 'sequenceWithMemory',
     name,
@@ -32,7 +32,7 @@ export function sequenceWithMemory(
     onOutcome: (n, index, result) =>
       weigh(n, children[index]!, result, ({ memory, blackboard }, status) => {
         if (status === SKIPPED) memory.skips++;
-        const next = route(index, status, memory.skips === children.length, false);
+        const next = course(index, status, memory.skips === children.length, false);
         blackboard.set(PLACE, status === 'failure' ? index : (index + 1) % children.length);
         if (typeof next !== 'number') return next;
       }),

@@ -4,10 +4,15 @@ import { forecast, readinessOf, SKIPPED } from './status.js';
 import type { Status } from './status.js';
 
 /** What follows when a child has ended: the index of a later child, or the node's own status. */
-export type Route = (index: number, status: Status, allSkipped: boolean, errored: boolean) => number | Status;
+export type Course = (
+  index: number,
+  status: Status,
+  allSkipped: boolean,
+  errored: boolean,
+) => number | Status;
 
 /** Goes on while children end with `goOn` or are skipped: a sequence, or a fallback. */
-export function chain(goOn: Result, count: number): Route {
+export function chain(goOn: Result, count: number): Course {
   return (index, status, allSkipped) => {
     if (status !== goOn && status !== SKIPPED) return status;
     if (index + 1 < count) return index + 1;
@@ -16,7 +21,7 @@ export function chain(goOn: Result, count: number): Route {
 }
 
 /** The first child chooses between the second and the third. */
-export function branch(count: number): Route {
+export function branch(count: number): Course {
   return (index, status, _, errored) => {
     if (index > 0 || status === SKIPPED) return status;
     if (status === SUCCESS) return 1;
@@ -25,35 +30,35 @@ export function branch(count: number): Route {
 }
 
 /** The second child runs if the first fails, and the failure stands. */
-export const rescue: Route = (index, status) => (index > 0 ? FAILURE : status === FAILURE ? 1 : status);
+export const rescue: Course = (index, status) => (index > 0 ? FAILURE : status === FAILURE ? 1 : status);
 
 /** Swaps success and failure, unless that comes from an error (R6). */
-export const swap: Route = (_index, status, _allSkipped, errored) =>
+export const swap: Course = (_index, status, _allSkipped, errored) =>
   status === SKIPPED ? status : status === FAILURE && !errored ? SUCCESS : FAILURE;
 
 /** Ends with one result, unless the child is skipped. */
 export const force =
-  (result: Result): Route =>
+  (result: Result): Course =>
   (_, status) =>
     status === SKIPPED ? status : result;
 
 /** Makes a skipped child a success, for a parent that knows nothing of skipping. */
-export const unskip: Route = (_, status) => (status === SKIPPED ? SUCCESS : status);
+export const unskip: Course = (_, status) => (status === SKIPPED ? SUCCESS : status);
 
-/** Follows a route to the first child whose guards do not foretell its status, to the child `until`, or to its end. */
-export function lookAhead(n: Probe, route: Route, until = -1): number | Status {
+/** Follows a course to the first child whose guards do not foretell its status, to the child `until`, or to its end. */
+export function lookAhead(n: Probe, course: Course, until = -1): number | Status {
   let next: number | Status = 0;
   for (let allSkipped = true; typeof next === 'number' && next !== until;) {
     const status = forecast(n, next);
     if (status === undefined) break;
     allSkipped &&= status === SKIPPED;
-    next = route(next, status, allSkipped, n.errored);
+    next = course(next, status, allSkipped, n.errored);
   }
   return next;
 }
 
-/** The readiness of a node that follows a route. */
-export function foresee(n: Probe, route: Route): Readiness {
-  const next = lookAhead(n, route);
+/** The readiness of a node that follows a course. */
+export function foresee(n: Probe, course: Course): Readiness {
+  const next = lookAhead(n, course);
   return typeof next === 'number' || readinessOf(next);
 }
