@@ -52,7 +52,7 @@ const FAULTS: Fault[] = [
   {
     title: 'a stopped node keeps its timers',
     file: 'kernel/holdings.ts',
-    find: 'clearAlarm(agent, alarms[index]!);',
+    find: 'effect(agent, clearAlarm, alarms[index]!);',
     replace: ';',
   },
   {
@@ -71,7 +71,7 @@ const FAULTS: Fault[] = [
     title: 'a selector hands over before the outgoing branch is done',
     file: 'nodes/composites/selector.ts',
     find: 'n.halt(active, how);',
-    replace: '(n.halt(active, how), n.run(n.memory));',
+    replace: '(n.halt(active, how), n.run(n.cursor));',
   },
   {
     title: 'a consume that is stopped loses its item',
@@ -85,18 +85,34 @@ const FAULTS: Fault[] = [
     find: "outcome === 'stopped' && requeue",
     replace: 'requeue',
   },
+  {
+    title: 'a route goes on although an effect has written a key',
+    file: 'kernel/routes/travel.ts',
+    find: 'step.after(agent.flags & Flag.HasNews ? ~answer : answer)',
+    replace: 'step.after(answer)',
+  },
+  {
+    title: 'a route goes on although a command has come',
+    file: 'kernel/routes/scout.ts',
+    find: '(agent.flags & CIRCUMSTANCES) !== audible',
+    replace: '(agent.flags & CIRCUMSTANCES & ~Flag.HasMail) !== audible',
+  },
+  {
+    title: 'an agent on a route hears only of the keys that it had read at its start',
+    file: 'kernel/routes/news.ts',
+    find: 'agent.binding.layout.tracker.readers[key.index] !== undefined',
+    replace: 'situation.heeds(key)',
+  },
 ];
 
 const root = join(__dirname, '../..');
 const copy = mkdtempSync(join(tmpdir(), 'planted-faults-'));
 
-function runSuite() {
-  const jest = [
-    require.resolve('jest/bin/jest'),
-    '--runInBand',
-    '--bail',
-    'spec/properties/(lifecycle|queue)',
-  ];
+/** A fault in the routes is for the routes properties to catch. */
+const suiteFor = (file: string) => (file.startsWith('kernel/routes/') ? 'routes' : 'lifecycle');
+
+function runSuite(suite: string) {
+  const jest = [require.resolve('jest/bin/jest'), '--runInBand', '--bail', `spec/properties/${suite}.spec`];
   const { status, stderr } = spawnSync(process.execPath, jest, {
     cwd: copy,
     encoding: 'utf8',
@@ -114,7 +130,7 @@ function brokenBy({ title, file, find, replace }: Fault): string | undefined {
     throw new Error(`"${title}" needs \`${find}\` exactly once in src/${file}. Update it in ${__filename}.`);
   }
   writeFileSync(path, parts.join(replace));
-  const { broken } = runSuite();
+  const { broken } = runSuite(suiteFor(file));
   writeFileSync(path, source);
   return broken;
 }
@@ -124,7 +140,7 @@ try {
     cpSync(join(root, entry), join(copy, entry), { recursive: true });
   }
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  const clean = runSuite();
+  const clean = runSuite('(lifecycle|routes)');
   if (!clean.passed) throw new Error(`The suite fails with no fault planted:\n${clean.output}`);
   for (const fault of FAULTS) {
     const rule = brokenBy(fault);

@@ -1,4 +1,5 @@
 import { NO_TIMEOUT, forAllScenarios } from './check.js';
+import { Crowd } from './crowd.js';
 import { assertAlike } from './invariants/alike.js';
 import { Player } from './player.js';
 import type { Scenario } from './scenario.js';
@@ -37,5 +38,11 @@ test('an agent that follows routes does just what the laws would have it do', ()
   forAllScenarios(60, async ({ setup, tree, script }) => {
     const played = (routes: boolean) =>
       new Dynasty({ setup: { ...setup, routes }, tree }, false).playLives(script);
+    assertAlike({ routes: await played(true), 'no routes': await played(false) }, () => true);
+  }));
+
+test('a crowd does the same with routes as without, whatever its agents do to each other in mid-reaction', () =>
+  forAllScenarios(40, async ({ setup, tree, script }) => {
+    const played = (routes: boolean) => new Crowd({ setup: { ...setup, routes }, tree }).playAll(script);
     assertAlike({ routes: await played(true), 'no routes': await played(false) }, () => true);
   }));
