@@ -86,7 +86,7 @@ export class Crowd extends Player {
     const events$ = this.roll(6) === 0 ? this.world.events$ : agent.events$;
     this.toggle(events$ === this.world.events$ ? 'the world' : agent.id, () =>
       events$.subscribe(({ node, error, cause, ...event }) => {
-        // Not the cause's keys: for a listener that comes after the write, they are a rule of their own.
+        // Not the cause's keys: a listener that comes between a write and the reaction may not be told of that key.
         this.note(node.name, `${JSON.stringify(event)} ${cause?.kind} ${cause?.path} ${error}`);
         if (this.roll(3) === 0) this.meddle();
       }),

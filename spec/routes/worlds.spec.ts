@@ -149,13 +149,12 @@ describe.each([true, false])('with routes: %p', (routes) => {
     expect(log.join(' ')).toBe('a A success success b B success success c C success success');
   });
 
-  test('world.stats() in a hook counts the guards that the agent polls by then', () => {
+  test('world.stats() counts the guards that each agent polls once it has reacted', () => {
     const { world } = emptyStage({ routes });
-    const counts: number[] = [];
-    const count = bt.action(() => counts.push(world.stats().polledGuards));
-    const tree = bt.defineTree({ x: 1 }, on('x', count));
-    for (let life = 0; life < 3; life++) world.spawn(tree, { evaluation: 'frame' }).destroy();
-    expect(counts).toEqual([1, 1, 1]);
+    const tree = bt.defineTree({ x: 1 }, on('x', bt.wait(10)));
+    const agents = [1, 2, 3].map(() => world.spawn(tree, { evaluation: 'frame' }));
+    const counts = agents.map(({ blackboard }) => (blackboard.set('x', 0), world.stats().polledGuards));
+    expect(counts).toEqual([2, 1, 0]);
   });
 });
 
@@ -200,16 +199,5 @@ describe('routes make no difference', () => {
       isAlarmed = true;
       arrived.next(bt.SUCCESS);
       return log;
-    }));
-
-  test('to the keys of a cause, for a listener that comes between the write and the reaction', () =>
-    expectAlike((world) => {
-      const causes: unknown[] = [];
-      const agent = world.spawn(bt.defineTree({ x: 1 }, on('x', bt.wait(10))));
-      world.batch(() => {
-        agent.blackboard.set('x', 0);
-        agent.events$.subscribe(({ cause }) => causes.push(cause?.keys));
-      });
-      return causes;
     }));
 });

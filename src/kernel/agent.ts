@@ -82,12 +82,10 @@ function obey(agent: AgentState, name: Command): void {
 }
 
 function dispose(agent: AgentState): void {
-  const { engine, layout } = agent.binding;
+  const engine = agent.gate;
   engine.agents.remove(agent);
   engine.flush();
   agent.close();
-  // Scratch references must not keep it alive.
-  engine.scope.agent = engine.surroundings.agent = engine.spareAlarm = layout.tracker.agent = undefined!;
   agent.flags |= Flag.Unswept;
   if (agent.extras?.listeners) for (const { subscriber } of agent.extras.listeners) subscriber.complete();
 }

@@ -1,25 +1,26 @@
 import type { Cause } from '../api/events.js';
 import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
-import { effect } from './routes/effect.js';
+import { effect, leaveRoute } from './routes/effect.js';
 import type { Place } from './tree/place.js';
 import { Bit } from './word.js';
 
 // Why a node stops, suspends or takes over. Causes are frozen, since a route hands one to many agents' listeners.
 
-/** Numbers the causes that have been kept in a tree, so that an effect can answer with one. */
+/** Numbers the causes that a tree's routes keep, so that an effect can answer with one. It grows only as they do. */
 export class CauseTable {
   readonly causes: Cause[] = [];
-  /** By the cause itself, and by its text for one that only equals it. */
-  private readonly numbers = new Map<Cause | string, number>();
+  readonly numbers = new Map<Cause, number>();
+  private readonly byText = new Map<string, Cause>();
 
-  numberOf(cause: Cause): number {
-    const known = this.numbers.get(cause);
-    if (known !== undefined) return known;
+  /** The numbered cause that equals this one. */
+  intern(cause: Cause): Cause {
     const text = JSON.stringify(cause);
-    if (!this.numbers.has(text))
-      this.numbers.set(text, this.causes.length).set(cause, this.causes.push(cause) - 1);
-    return this.numbers.get(text)!;
+    if (!this.byText.has(text)) {
+      this.byText.set(text, cause);
+      this.numbers.set(cause, this.causes.push(cause));
+    }
+    return this.byText.get(text)!;
   }
 }
 
@@ -39,7 +40,7 @@ export function keepCause(agent: AgentState, place: Place): void {
   const { engine, causeTable } = agent.binding;
   if (engine.cause === undefined) return;
   agent.update(place, 0, Bit.HasCause);
-  effect(agent, store, place, causeTable.numberOf(engine.cause));
+  effect(agent, store, engine.scout ? causeTable.intern(engine.cause) : engine.cause, place.index);
 }
 
 /** Makes the cause that was kept for a node the present one again. */
@@ -47,16 +48,21 @@ export function recallCause(agent: AgentState, place: Place): void {
   if (!(agent.word(place) & Bit.HasCause)) return;
   const { engine, causeTable } = agent.binding;
   agent.update(place, Bit.HasCause, 0);
-  engine.cause = causeTable.causes[effect(agent, take, place)];
+  const number = effect(agent, numberOfKept, place);
+  if (number === 0) leaveRoute(agent);
+  engine.cause = number === 0 ? agent.more.causes!.get(place) : causeTable.causes[number - 1];
+  effect(agent, drop, place);
 }
 
-function store(agent: AgentState, place: Place, number: number): void {
-  (agent.more.causes ??= new Map()).set(place, agent.binding.causeTable.causes[number]);
+function store(agent: AgentState, cause: Cause, index: number): void {
+  (agent.more.causes ??= new Map()).set(agent.binding.layout.places[index], cause);
 }
 
-function take(agent: AgentState, place: Place): number {
-  const causes = agent.more.causes!;
-  const number = agent.binding.causeTable.numberOf(causes.get(place)!);
-  causes.delete(place);
-  return number;
+/** Counted from 1. */
+function numberOfKept(agent: AgentState, place: Place): number {
+  return agent.binding.causeTable.numbers.get(agent.more.causes!.get(place)!) ?? 0;
+}
+
+function drop(agent: AgentState, place: Place): void {
+  agent.more.causes!.delete(place);
 }

@@ -23,7 +23,7 @@ import { NodeSurroundings } from './nodes/surroundings.js';
 import { Population } from './population.js';
 import type { Scout } from './routes/scout.js';
 import type { Step } from './routes/step.js';
-import { conclude } from './routes/travel.js';
+import { comeToRest } from './routes/travel.js';
 import type { Input, Tap } from './tap.js';
 import type { Layout } from './tree/layout.js';
 import type { Place } from './tree/place.js';
@@ -73,9 +73,13 @@ export class Engine implements SharedHost, SchedulerHost {
   halts: Halt | undefined = undefined;
   private lastHalt: Halt | undefined = undefined;
   cause: Cause | undefined = undefined;
-  /** The step of a known route that it has reached, or who notes a new one. */
+  /** The step of a known route that it has reached, and the last one whose changes of state can be seen. */
   step: Step | undefined = undefined;
+  shownStep: Step | undefined = undefined;
+  /** Who notes the route that it takes, if that is a new one. */
   scout: Scout | undefined = undefined;
+  /** During a node's call, the stamp on the guards that it has watched so far: it may yet keep them. */
+  formerStamp = NO_STAMP;
   /** What a node's effect has thrown, on its way to the node. */
   thrown: unknown = undefined;
 
@@ -251,9 +255,16 @@ export class Engine implements SharedHost, SchedulerHost {
   }
 
   private end(agent: AgentState): void {
-    conclude(agent);
+    comeToRest(agent);
     agent.flags &= ~Flag.Queued;
     this.current = undefined;
+    // Scratch references must not keep it alive.
+    if (agent.closed)
+      this.scope.agent =
+        this.surroundings.agent =
+        this.spareAlarm =
+        agent.binding.layout.tracker.agent =
+          undefined!;
   }
 
   /** Mail that came while the agent waited: each piece has its whole effect before the next. */
@@ -265,7 +276,7 @@ export class Engine implements SharedHost, SchedulerHost {
       this.cause = undefined;
       this.epoch++;
       piece();
-      conclude(agent);
+      comeToRest(agent);
     }
   }
 

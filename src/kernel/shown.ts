@@ -54,15 +54,16 @@ function change({ slots }: AgentState, slot: number, kept: number, set: number):
   slots[slot] = ((slots[slot] as number) & kept) | set;
 }
 
-function catchUp(agent: AgentState, step: Step): void {
-  if (step.previous !== undefined) catchUp(agent, step.previous);
+function catchUp(agent: AgentState, step: Step | undefined): void {
+  if (step === undefined || step === agent.gate.shownStep) return;
+  catchUp(agent, step.previous);
   applyShown(agent, step.shown);
+  agent.gate.shownStep = step;
 }
 
 function shownOf(agent: AgentState, place: Place): number {
-  const { step } = agent.gate;
   // An agent that follows a route makes its changes only at the end, unless somebody looks.
-  if (step !== undefined && agent.flags & Flag.OnRoute) catchUp(agent, step);
+  if (agent.flags & Flag.OnRoute) catchUp(agent, agent.gate.step);
   return ((agent.slots[place.shown] as number) >> place.shownShift) & STATE;
 }
 

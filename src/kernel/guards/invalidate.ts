@@ -7,7 +7,7 @@ import type { Site } from '../tree/place.js';
 import { turnOf } from '../turns.js';
 import { FIRST_READERS, visitLateReaders } from './readers.js';
 import { hasRead, Reads } from './tracker.js';
-import { isWatched } from './watchers.js';
+import { isRemembered, isWatched } from './watchers.js';
 
 /** The guards of one agent that are out of date, outer ones first (R4). */
 export class Due extends Agenda<Site> {
@@ -55,14 +55,19 @@ function invalidate(agent: AgentState, site: Site, key: Key): boolean {
   agent.control[site.reads] = reads | Reads.Stale;
   // An agent reacts at once to its own writes, even between its turns (R3).
   const mayWait = agent.gate.current !== agent;
-  if (agent.flags & Flag.Periodic ? !needsReading(agent, site, reads, mayWait) : reads & Reads.Outdated)
-    return false;
-  dueOf(agent, mayWait).add(site);
-  return true;
+  const isDue = (agent.flags & Flag.Periodic ? needsTurn : needsReaction)(agent, site, reads, mayWait);
+  if (isDue) dueOf(agent, mayWait).add(site);
+  return isDue;
+}
+
+/** A shared situation knows nothing of forgotten guards, so an agent that is alone must not stir for them either. */
+function needsReaction(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
+  if (reads & Reads.Stale) return false;
+  return isRemembered(agent, site) || (!mayWait && agent.int(site.stamp) === agent.gate.formerStamp);
 }
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write. */
-function needsReading(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
+function needsTurn(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
   return !mayWait || (!(reads & Reads.Outdated) && isWatched(agent, site));
 }
 

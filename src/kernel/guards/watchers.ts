@@ -2,6 +2,7 @@ import type { AgentState } from '../agent-state.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Place, Site } from '../tree/place.js';
 import { Bit, isAtRest, isUndecided, Stage, stageOf } from '../word.js';
+import { Reads } from './tracker.js';
 
 // Each call of a node gives it a new stamp, and stamps each guard that it reads. So a node watches just
 // what it read last, and nothing has to be unsubscribed.
@@ -15,11 +16,16 @@ export function stampedBranchOf(agent: AgentState, site: Site): Place | undefine
   return stamp < 0 ? agent.binding.layout.places[-1 - stamp] : undefined;
 }
 
+/** Whether a guard bears the stamp of a branch that is passed over. */
+export function bearsMark(agent: AgentState, site: Site): boolean {
+  const branch = stampedBranchOf(agent, site);
+  return branch !== undefined && (agent.word(branch) & Bit.PassedOver) !== 0;
+}
+
 /** The passed-over branch for which a guard is being watched, if it is. */
 export function markedBranchOf(agent: AgentState, site: Site): Place | undefined {
-  const branch = stampedBranchOf(agent, site);
-  if (branch === undefined) return undefined;
-  return agent.word(branch) & Bit.PassedOver && isUndecided(agent.word(branch.parent!)) ? branch : undefined;
+  const branch = bearsMark(agent, site) ? stampedBranchOf(agent, site)! : undefined;
+  return branch && isUndecided(agent.word(branch.parent!)) ? branch : undefined;
 }
 
 /** The node that watches a guard, if one does. */
@@ -45,5 +51,14 @@ export function isWatched(agent: AgentState, site: Site): boolean {
     watcherOf(agent, site) !== undefined ||
     markedBranchOf(agent, site) !== undefined ||
     isFiltering(agent, site)
+  );
+}
+
+/** Whether a guard's last reading may still be gone by. Any other guard is read afresh when it is next needed. */
+export function isRemembered(agent: AgentState, site: Site): boolean {
+  if (watcherOf(agent, site) !== undefined || bearsMark(agent, site)) return true;
+  return (
+    (agent.int(site.reads) & Reads.Threw) !== 0 ||
+    (site.filter !== NO_SLOT && !isAtRest(agent.word(site.host)))
   );
 }

@@ -118,6 +118,7 @@ function invoke(
   if (call !== undefined) {
     const scope = point(agent, place, place.stamp === NO_SLOT ? 0 : agent.int(place.stamp));
     if (place.stamp !== NO_SLOT) agent.control[place.stamp] = scope.stamp = agent.gate.newStamp();
+    agent.gate.formerStamp = scope.previous;
     agent.flags |= Flag.Unswept;
     scope.isStart = isStart;
     scope.isKeeping = false;
@@ -130,6 +131,7 @@ function invoke(
       ending = crash(agent, place, error);
     }
     agent.gate.isDeciding = false;
+    agent.gate.formerStamp = NO_STAMP;
     if (ending !== Ending.None) {
       if (isStart) agent.gate.cause = undefined;
       return finish(agent, place, ending);

@@ -13,8 +13,8 @@ const WORDS: readonly Answer[] = [undefined, false, true, 'success', 'failure'];
 const THREW = 5;
 const ZERO = 7;
 
-/** In place of the agent of `n`, while an effect runs: when it is repeated, the call that made it is long over. */
-const SEALED = new Proxy({} as AgentState, {
+/** In place of the agent and the node of `n`, while an effect runs: when it is repeated, the call that made it is long over. */
+const SEALED = new Proxy({} as AgentState & Place, {
   get() {
     throw new Error('An effect cannot use the "n" of the call around it. Use its own argument.');
   },
@@ -34,17 +34,18 @@ export function runNodeEffect(agent: AgentState, place: Place, work: NodeEffect<
 function attempt(agent: AgentState, work: NodeEffect<Answer>, index: number): number {
   const { engine, layout } = agent.binding;
   const { scope, surroundings } = engine;
-  const caller = scope.agent;
+  const { agent: outerAgent, place: outerPlace } = scope;
   surroundings.agent = agent;
   surroundings.place = layout.places[index]!;
-  scope.agent = SEALED;
+  scope.agent = scope.place = SEALED;
   let code = THREW;
   try {
     code = codeOf(work(surroundings));
   } catch (error) {
     engine.thrown = error;
   }
-  scope.agent = caller;
+  scope.agent = outerAgent;
+  scope.place = outerPlace;
   return code;
 }
 

@@ -20,6 +20,7 @@ import { NO_STAMP, NodeProbe } from './probe.js';
 
 /** An endless loop waits for a frame after this many rounds with no frame or timer between (T3). */
 const MAX_ROUNDS = 100;
+const MAX_CURSOR = 2 ** 30;
 
 /** The `n` that a node kind's calls get. */
 export class NodeScope extends NodeProbe implements Scope<Values, unknown, unknown> {
@@ -35,7 +36,8 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
   }
 
   set cursor(cursor: number) {
-    if ((cursor | 0) !== cursor) checkCount('The cursor', cursor ?? null, -1, 2 ** 30);
+    if ((cursor | 0) !== cursor || cursor < -1 || cursor > MAX_CURSOR)
+      checkCount('The cursor', cursor ?? null, -1, MAX_CURSOR);
     this.agent.control[this.need(this.place.cursor, 'cursor')] = cursor | 0;
   }
 

@@ -48,8 +48,10 @@ export function takeNews(agent: AgentState): number {
   const news = agent.news!;
   const item = Array.isArray(news) ? news.shift()! : news;
   if (!Array.isArray(news) || news.length === 0) clearNews(agent);
-  return item.index * 2 + (item instanceof Key ? 0 : 1);
+  return codeOf(item);
 }
+
+const codeOf = (item: News): number => item.index * 2 + (item instanceof Key ? 0 : 1);
 
 /** Marks the guards that an item of news, as `takeNews` numbers it, puts out of date. */
 export function applyNews(agent: AgentState, code: number): void {
@@ -60,7 +62,9 @@ export function applyNews(agent: AgentState, code: number): void {
 
 /** Takes in all of an agent's news. It must have a control state of its own. */
 export function absorbNews(agent: AgentState): void {
-  while (agent.news !== undefined) applyNews(agent, takeNews(agent));
+  const { news = [] } = agent;
+  clearNews(agent);
+  for (const item of Array.isArray(news) ? news : [news]) applyNews(agent, codeOf(item));
 }
 
 /** Forgets an agent's news. */

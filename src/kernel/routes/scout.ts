@@ -21,6 +21,7 @@ export const isAstray = (agent: AgentState, engine: Engine, audible: number): bo
 /**
  * Takes over where an agent has come to the end of what is known. It runs the laws from the start of the route,
  * giving them the answers of the effects that have happened already, and notes what they do from there on.
+ * Each cue comes in a new epoch of the engine, so the laws trust no reading that another agent has made.
  */
 export class Scout {
   /** The changes of the nodes' public states on this route. */
@@ -113,13 +114,12 @@ export class Scout {
 
   /** Takes in the news that a label tells of, and returns the answer in it. */
   private absorb(label: number): number {
-    for (let latest = label; latest < 0; applyNews(this.agent, answerIn(latest))) {
-      if (!this.mayGoOn()) {
-        leaveRoute(this.agent);
-        break;
-      }
+    let latest = label;
+    while (latest < 0 && this.mayGoOn()) {
       latest = this.take(takeNews, undefined, 0);
+      applyNews(this.agent, answerIn(latest));
     }
+    if (latest < 0) leaveRoute(this.agent);
     return answerIn(label);
   }
 }

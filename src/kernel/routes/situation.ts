@@ -1,10 +1,9 @@
 import type { Key } from '../../blackboard/keys.js';
 import type { AgentState } from '../agent-state.js';
 import { hasRead, Reads } from '../guards/tracker.js';
-import { stampedBranchOf, watcherOf } from '../guards/watchers.js';
+import { bearsMark, isRemembered, watcherOf } from '../guards/watchers.js';
 import { NOTHING_SHOWN } from '../shown.js';
 import { NO_SLOT } from '../tree/place.js';
-import { Bit, isAtRest } from '../word.js';
 import { MAX_WAYS, Step } from './step.js';
 import type { Effect } from './step.js';
 
@@ -62,14 +61,9 @@ export function normalize(agent: AgentState): boolean {
   for (const site of sites) {
     const reads = control[site.reads]!;
     if (reads === 0 && control[site.stamp] === 0) continue;
-    const branch = stampedBranchOf(agent, site);
-    const watcher = watcherOf(agent, site);
-    if (!branch || !(agent.word(branch) & Bit.PassedOver))
-      control[site.stamp] = watcher ? watcher.index + 1 : 0;
-    const hasPast = reads & Reads.Threw || (site.filter !== NO_SLOT && !isAtRest(agent.word(site.host)));
-    // It is read afresh when it is next needed.
-    if (control[site.stamp] === 0 && !hasPast) control[site.reads] = 0;
+    if (!isRemembered(agent, site)) control[site.reads] = 0;
     else if (reads & Reads.More) isComplete = false;
+    if (!bearsMark(agent, site)) control[site.stamp] = (watcherOf(agent, site)?.index ?? -1) + 1;
   }
   for (const { stamp, index } of places)
     if (stamp !== NO_SLOT && control[stamp] !== 0) control[stamp] = index + 1;
@@ -78,7 +72,8 @@ export function normalize(agent: AgentState): boolean {
 
 /** The keys whose change would put one of an agent's guards out of date. */
 export function keysRead(agent: AgentState): Key[] {
-  return agent.binding.layout.sites.flatMap((site) =>
-    agent.int(site.reads) === 0 ? [] : site.keys.filter((key) => hasRead(agent, site, key)),
-  );
+  return agent.binding.layout.sites.flatMap((site) => {
+    const reads = agent.int(site.reads);
+    return reads === 0 || reads & Reads.Stale ? [] : site.keys.filter((key) => hasRead(agent, site, key));
+  });
 }

@@ -27,7 +27,7 @@ export function respond<T>(agent: AgentState, cue: Cue<T>, subject: T, detail = 
 }
 
 /** Does all that the agent that is being served still has to do: by a known route, or by the laws themselves. */
-export function conclude(agent: AgentState): void {
+export function comeToRest(agent: AgentState): void {
   if (agent.situation !== undefined && agent.flags & Flag.Stirred) respondToNews(agent, agent.situation);
   if (agent.situation === undefined) {
     settle(agent);
@@ -57,7 +57,7 @@ function travel(agent: AgentState, exit: Step): void {
     let next: Step | undefined;
     if (!isAstray(agent, engine, audible)) next = step.after(agent.flags & Flag.HasNews ? ~answer : answer);
     if (next === undefined || next.effect === undefined) {
-      engine.step = undefined;
+      engine.step = engine.shownStep = undefined;
       if (next === undefined) return new Scout(agent, step, answer, audible).explore();
       applyShown(agent, next.shown);
       atlas.credit(steps);

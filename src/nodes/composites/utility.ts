@@ -43,51 +43,50 @@ export function utility<
   checkPreempt(label, preempt);
   type Look = Inspection<G, unknown, unknown>;
 
-  /** The first branch from `from` on that scores more than `lead` above the `holder`, if that scores at all. */
-  const nextAbove = (n: Probe, from: number, holder: number, lead: number): number =>
+  /** The first branch from `from` and before `to` that scores more than `lead` above the `holder`, if that scores at all. */
+  const nextAbove = (n: Probe, from: number, to: number, holder: number, lead: number): number =>
     n.effect((outside) => {
       const held = holder === NONE ? 0 : scoreOf(outside, holder);
       const bar = held > 0 ? held + lead : 0;
-      for (let index = from; index < children.length; index++)
-        if (scoreOf(outside, index) > bar) return index;
+      for (let index = from; index < to; index++) if (scoreOf(outside, index) > bar) return index;
       return NONE;
     });
 
-  /** A need that has passed and comes back is a new one, even if its branch failed last time. */
-  const forgive = (n: Look) => {
-    for (let index = 0; index < children.length; index++)
-      if (n.isPassedOver(index) && !isWanted(n, index)) n.readmit(index);
+  /** A need that has passed and comes back is a new one, even if its branch failed last time. A `forgiver` sees to that. */
+  const follow = (n: Probe, index: number, forgiver?: Look) => {
+    if (!forgiver?.isPassedOver(index)) watchScore(n, index);
+    else if (!isWanted(n, index)) forgiver.readmit(index);
   };
 
-  const watchScores = (n: Probe) => {
-    for (let index = 0; index < children.length; index++) watchScore(n, index);
-  };
+  // Scores are compared a stretch at a time, up to a branch with entry guards, so that all guards are read in order.
+  const stretchEnds = children.flatMap((child, index) =>
+    child.definition.ready || index === children.length - 1 ? [index + 1] : [],
+  );
 
-  /** The ready branch with the highest score, if that is more than `lead` above the `holder`'s. */
-  const best = (n: Probe, holder = NONE, lead = 0) => {
+  /** The ready branch with the highest score, if that is more than the margin above the `holder`'s. */
+  const best = (n: Probe, forgiver?: Look, holder = NONE) => {
     let winner = NONE;
-    watchScores(n);
-    for (let index = -1; index + 1 < children.length;) {
-      index = nextAbove(n, index + 1, holder, lead);
-      if (index === NONE) break;
-      if (!n.ready(index)) continue;
-      winner = holder = index;
-      lead = 0;
+    let from = 0;
+    for (const to of stretchEnds) {
+      for (let index = from; index < to; index++) follow(n, index, forgiver);
+      while (from < to) {
+        const index =
+          winner === NONE ? nextAbove(n, from, to, holder, margin) : nextAbove(n, from, to, winner, 0);
+        if (index !== NONE && n.ready(index)) winner = index;
+        from = index === NONE ? to : index + 1;
+      }
     }
     return winner;
   };
 
-  const bestAfresh = (n: Look, holder: number) => {
-    forgive(n);
-    return best(n, holder, margin);
-  };
+  const rivalOf = (n: Look, active: number) => best(n, n, watchScore(n, active) ? active : NONE);
 
   const isOver = (n: Look, end: Outcome | 'suspended') =>
     end === SUCCESS &&
     !(maySuspend(preempt) && n.holding && children.some((_, index) => n.isHeld(index) && isWanted(n, index)));
 
   const choose = (n: Scope<G, unknown, undefined>, index: number, end: Outcome | 'suspended') => {
-    const next = isOver(n, end) ? NONE : bestAfresh(n, NONE);
+    const next = isOver(n, end) ? NONE : best(n, n);
     if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
     else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
     else n.cursor = index;
@@ -97,11 +96,8 @@ export function utility<
     const { active } = n;
     if (active === NONE) return choose(n, n.cursor, SUCCESS);
     // During a hand-over the scores are still watched, for one that lapses.
-    if (n.isLeaving(active)) {
-      watchScores(n);
-      forgive(n);
-    }
-    const how = displacement(preempt, n, active, bestAfresh);
+    if (n.isLeaving(active)) children.forEach((_, index) => follow(n, index, n));
+    const how = displacement(preempt, n, active, rivalOf);
     // A branch that is no longer wanted at all is not kept for later.
     if (how !== 'abort' && !n.isLeaving(active) && !isWanted(n, active)) n.halt(active);
     else if (how) n.halt(active, how);

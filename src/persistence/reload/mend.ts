@@ -133,6 +133,7 @@ function hasActiveChild(agent: AgentState, place: Place): boolean {
 /** A node that runs all its children at once weighs their results again, and starts the new ones. */
 function recount(agent: AgentState, place: Place): void {
   if (place.memory !== NO_SLOT) agent.slots[place.memory] = place.kind.memory!();
+  if (place.cursor !== NO_SLOT) agent.control[place.cursor] = place.kind.cursor!;
   for (const child of place.children) {
     const word = wordWithPast(agent, child);
     if (!(word & Bit.Decided) || word & (Bit.Postponed | Bit.Queued)) continue;
