@@ -55,19 +55,17 @@ function invalidate(agent: AgentState, site: Site, key: Key): boolean {
   agent.control[site.reads] = reads | Reads.Stale;
   // An agent reacts at once to its own writes, even between its turns (R3).
   const mayWait = agent.gate.current !== agent;
-  const isDue = (agent.flags & Flag.Periodic ? needsTurn : needsReaction)(agent, site, reads, mayWait);
-  if (isDue) dueOf(agent, mayWait).add(site);
-  return isDue;
-}
-
-/** A shared situation knows nothing of forgotten guards, so an agent that is alone must not stir for them either. */
-function needsReaction(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
-  if (reads & Reads.Stale) return false;
-  return isRemembered(agent, site) || (!mayWait && agent.int(site.stamp) === agent.gate.formerStamp);
+  if (agent.flags & Flag.Periodic ? !needsReading(agent, site, reads, mayWait) : reads & Reads.Stale)
+    return false;
+  // A shared situation knows nothing of forgotten guards, so an agent that is alone must not stir for them either.
+  if (!isRemembered(agent, site) && (mayWait || agent.int(site.stamp) !== agent.gate.formerStamp))
+    return false;
+  dueOf(agent, mayWait).add(site);
+  return true;
 }
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write. */
-function needsTurn(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
+function needsReading(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
   return !mayWait || (!(reads & Reads.Outdated) && isWatched(agent, site));
 }
 
