@@ -110,6 +110,32 @@ describe('uninterruptible', () => {
     ]);
   });
 
+  test('the nodes in it still hear their guards after the branch around it has failed', () => {
+    const shielded = bt.timeout(10, bt.uninterruptible(on('open', leaf('queue'))));
+    const s = stage(bt.selector([shielded, leaf('leave')]), { open: true });
+    s.advance(20);
+    s.bb.set('open', false);
+    expect([s.state('queue'), s.times('leave', 'initializing')]).toEqual(['done', [20]]);
+  });
+
+  test('a selector in it still switches after its agent has been told to stop', () => {
+    const shielded = bt.uninterruptible(bt.selector([on('alarm', leaf('duck')), leaf('pay')]));
+    const s = stage(bt.selector([on('shop', shielded), leaf('idle')]), { shop: true, alarm: false });
+    s.bb.set('shop', false);
+    s.bb.set('shop', true);
+    void s.agent.stop();
+    s.bb.set('alarm', true);
+    expect([s.state('pay'), s.state('duck')]).toEqual(['done', 'running']);
+  });
+
+  test('S4: once the failed branch is done, a guard in it can readmit the branch', () => {
+    const shielded = bt.timeout(10, bt.uninterruptible(on('target', succeeds('aim', 50))));
+    const s = stage(bt.selector([shielded, leaf('idle')]), { target: 'rat' });
+    s.advance(100);
+    s.bb.set('target', 'wolf');
+    expect(s.times('aim', 'initializing')).toEqual([0, 100]);
+  });
+
   test('after a suspension the sequence goes on, and the child does not run again', () => {
     const s = stage(root('suspend', succeeds('pay', 100)), { alarm: false });
     s.bb.set('alarm', true);

@@ -103,3 +103,15 @@ test.each([
   [() => bt.utility([{ score: 1 }]), 'branch 0: node must be a node'],
   [() => bt.utility([], { margin: -1 }), 'margin must be a number, 0 or more'],
 ])('bad arguments are refused (%#)', (make, message) => expect(make).toThrow(message));
+
+test('utility reads scores and entry guards in the order of its branches, which recordings rely on', () => {
+  const calls: string[] = [];
+  const noted = (name: string, value: number) => ({ poll: () => (calls.push(name), value) });
+  const branches = [
+    { score: noted('a', 1), node: leaf('a') },
+    { score: noted('b', 2), node: bt.when(noted('b is ready', 0), leaf('b')) },
+    { score: noted('c', 3), node: leaf('c') },
+  ];
+  stage(bt.utility(branches));
+  expect(calls).toEqual(['a', 'b', 'b is ready', 'c']);
+});

@@ -30,6 +30,7 @@ export class Crowd extends Player {
       record(entry);
       if (entry.type === 'began') this.meddle();
     };
+    this.probe.guardRead = (node) => this.note(node, 'its guard is read');
     this.probe.command = (command, id) => this.order(this.world.agents.get(id!), command);
   }
 

@@ -12,6 +12,8 @@ export class Probe {
   readonly held = new Set<Held>();
   /** Carries out a hook's call on its own agent. */
   command: (command: Command, agentId?: string) => void = () => {};
+  /** Is told of each call of a guard. */
+  guardRead: (node: string) => void = () => {};
   /** Set while a restore calls the work that was in flight. */
   isRestoring = false;
   /** How far the world's clock is ahead of the one that work keeps its deadlines by. */

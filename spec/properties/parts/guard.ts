@@ -45,6 +45,7 @@ export function holds(spec: GuardSpec, bb: Record<Key, number>): boolean | undef
 /** The guard that a description stands for. */
 export function buildGuard(spec: GuardSpec, node: string, probe: Probe): bt.Guard<Board, unknown> {
   const judge = (reading: number) => {
+    probe.guardRead(node);
     // The same message each time: a new one would be a change, and how often a guard is read may vary.
     if (reading === spec.throwsOn) throw new Error(`${SCENARIO_ERROR} in a guard`);
     return spec.not ? !reading : reading;

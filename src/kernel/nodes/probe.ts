@@ -118,7 +118,9 @@ export class NodeProbe extends NodeSurroundings implements Probe {
   }
 
   protected probe(place: Place): Readiness {
-    const { ready } = place.kind;
+    const { ready, shields } = place.kind;
+    // Its children go on while the branch around it stops, and reading their guards would take their watch away.
+    if (shields && (this.agent.word(place) & (Bit.Open | Bit.Decided)) === Bit.Open) return true;
     return ready === undefined || this.ask(place, ready);
   }
 

@@ -82,6 +82,7 @@ class Compiler {
     for (let index = 0; index < children.length; index++) {
       place.children.push(this.place(children[index]!, place, index, segmentOf(children[index]!, taken)));
     }
+    place.hasShield = kind.shields === true || place.children.some((child) => child.hasShield);
     place.sitesEnd = this.layout.sites.length;
     return place;
   }

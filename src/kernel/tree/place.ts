@@ -73,6 +73,8 @@ export class Place {
   resets: readonly Key[] | undefined = undefined;
   /** The node whose `stop` or `suspend` subtree this one is part of. */
   cleansFor: Place | undefined = undefined;
+  /** Whether this node or one below it makes a stop wait for its children. */
+  hasShield = false;
   /** A reload is taking this node out of the tree: it may finish stopping, but never starts. */
   isRetired = false;
   private cachedInfo: NodeInfo | undefined = undefined;
