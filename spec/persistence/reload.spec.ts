@@ -61,3 +61,47 @@ test('a snapshot of an older tree restores under the reload rules', () => {
   world.advance(500);
   expect(world.agents.get(s.agent.id)!.blackboard.get('at')).toBe(100);
 });
+
+test.each([
+  ['sequence', bt.sequence],
+  ['parallel', bt.parallel],
+] as const)(
+  'a snapshot from the middle of a reload restores under the old %s, whose child starts afresh',
+  (_, parent) => {
+    const root = (name: string) => parent([bt.lifecycle({ name, stop: bt.wait(50) }), bt.wait(10)]);
+    const s = running(root('old'));
+    reload(s.world, s.tree, bt.defineTree({}, root('new')));
+    const world = restore(snapshot(s.world), { trees: [s.tree], clock: 'manual' });
+    world.advance(100);
+    expect([...world.agents.values()].map((agent) => agent.node('old').state)).toEqual(['running']);
+  },
+);
+
+test('a suspended selector that loses a held branch still waits to hear from the one that it was suspending', () => {
+  const branches = [on('alarm', leaf('fight')), on('thirst', leaf('drink', { suspend: takes(20) }))];
+  const root = (...more) => bt.selector([...branches, ...more], { preempt: 'suspend' });
+  const s = running(root(leaf('patrol')), { alarm: false, thirst: false });
+  const errors = collect(s.world.errors$);
+  s.bb.set('thirst', true);
+  s.bb.set('alarm', true);
+  s.agent.suspend();
+  s.advance(20);
+  reload(s.world, s.tree, bt.defineTree({ alarm: false, thirst: false }, root()));
+  s.agent.resume();
+  expect([s.state('fight'), s.state('drink'), errors.values]).toEqual(['running', 'suspended', []]);
+});
+
+test('a node that gains a cursor by a reload finds it at its first value', () => {
+  const seen: number[] = [];
+  const root = (cursor?: number) =>
+    bt.defineNode({
+      kind: 'look',
+      cursor,
+      start: (n) => n.wake(10),
+      onWake: (n) => void seen.push(n.cursor),
+    });
+  const s = running(root());
+  reload(s.world, s.tree, bt.defineTree({}, root(7)));
+  s.advance(10);
+  expect(seen).toEqual([7]);
+});

@@ -1,3 +1,4 @@
+import { Flag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
 import { nextActive } from './children.js';
 import { leaveRoute } from './routes/effect.js';
@@ -11,6 +12,7 @@ import { Bit, Ending, Stage, stageOf } from './word.js';
 
 /** Fixes a node's result, and that of each ancestor whose own follows from it. */
 export function decide(agent: AgentState, place: Place, ending: Ending): void {
+  agent.flags |= Flag.Unswept;
   for (;;) {
     agent.update(place, Bit.Ending | (ending === Ending.Success ? Bit.Errored : 0), ending | Bit.Decided);
     if (place.stamp !== NO_SLOT) agent.control[place.stamp] = 0;

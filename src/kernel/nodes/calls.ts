@@ -99,6 +99,7 @@ function point(agent: AgentState, place: Place, stamp: number): NodeScope {
   const { scope } = agent.gate;
   if (!place.kind.pure) leaveRoute(agent);
   agent.gate.isDeciding = true;
+  agent.flags |= Flag.Unswept;
   scope.agent = agent;
   scope.place = scope.caller = place;
   scope.stamp = stamp;
@@ -121,7 +122,6 @@ function invoke(
     const scope = point(agent, place, place.stamp === NO_SLOT ? 0 : agent.int(place.stamp));
     if (place.stamp !== NO_SLOT) agent.control[place.stamp] = scope.stamp = agent.gate.newStamp();
     agent.gate.formerStamp = scope.previous;
-    agent.flags |= Flag.Unswept;
     scope.isStart = isStart;
     scope.isKeeping = false;
     scope.ending = Ending.None;

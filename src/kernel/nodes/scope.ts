@@ -8,6 +8,7 @@ import { alarmAt, setAlarm } from '../alarms.js';
 import { nextActive, someOpen } from '../children.js';
 import { unmark } from '../guards/evaluate.js';
 import { hasDueGuards } from '../guards/invalidate.js';
+import { markStamp } from '../guards/watchers.js';
 import { examine, tally } from '../livelock.js';
 import { effect } from '../routes/effect.js';
 import { stateOf } from '../shown.js';
@@ -80,6 +81,8 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
     const branch = this.child(index);
     // One that is not ready stays out until its guards change anyway.
     if (!isUndecided(agent.word(this.place)) || !this.probe(branch)) return;
+    // Marks from an earlier failure would count again.
+    if (!this.isPassedOver(index)) this.restamp(branch.sitesStart, branch.sitesEnd, markStamp(branch), 0);
     this.probePassedOver(agent, branch);
     agent.update(branch, 0, Bit.PassedOver);
     agent.update(this.place, 0, Bit.HasMarks);
@@ -141,12 +144,16 @@ export class NodeScope extends NodeProbe implements Scope<Values, unknown, unkno
       this.previous = fresh;
       this.isKeeping = true;
     }
-    if (from >= to) return;
-    const { sites } = agent.binding.layout;
-    const end = this.child(to - 1).sitesEnd;
-    for (let index = this.child(from).sitesStart; index < end; index++) {
-      const { stamp } = sites[index]!;
-      if (agent.control[stamp] === this.stamp) agent.control[stamp] = this.previous;
+    if (from < to)
+      this.restamp(this.child(from).sitesStart, this.child(to - 1).sitesEnd, this.stamp, this.previous);
+  }
+
+  /** Replaces one stamp with another on a range of the tree's guards. */
+  private restamp(from: number, to: number, old: number, next: number): void {
+    const { control, binding } = this.agent;
+    for (let index = from; index < to; index++) {
+      const { stamp } = binding.layout.sites[index]!;
+      if (control[stamp] === old) control[stamp] = next;
     }
   }
 

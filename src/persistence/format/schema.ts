@@ -100,7 +100,7 @@ export type SavedAgent = v.InferOutput<typeof SavedAgent>;
 
 const SavedTree = v.object({
   name: v.string(),
-  /** Parents first: the parent's index (-1 for the root), the last part of the path, the kind, the phase that it serves, and how many guards it has. */
+  /** Parents first: the parent's index (-1 for the root), the last part of the path, the kind, the phase that it serves or `retired`, and how many guards it has. */
   nodes: v.array(v.tuple([v.number(), v.string(), v.string(), v.nullable(v.string()), Index])),
   keys: v.array(v.string()),
 });

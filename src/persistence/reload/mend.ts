@@ -122,9 +122,9 @@ function fill(agent: AgentState, place: Place, gaps: readonly Gap[], match: Matc
   }
 }
 
-/** A held child that is still suspending is active yet: its parent waits to hear from it. */
+/** A held child that is still suspending, or is parked, is active yet: its parent waits to hear from it. */
 const isSetAside = (word: number): boolean =>
-  (word & Bit.Held) !== 0 && (stageOf(word) === Stage.Suspended || isAtRest(word));
+  (word & (Bit.Held | Bit.Parked)) === Bit.Held && (stageOf(word) === Stage.Suspended || isAtRest(word));
 
 function hasActiveChild(agent: AgentState, place: Place): boolean {
   return place.children.some((child) => isOpen(agent, child) && !isSetAside(agent.word(child)));

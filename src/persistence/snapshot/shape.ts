@@ -15,7 +15,8 @@ export function shapeOf({ name, places, keys }: Layout): SavedTree {
       place.parent?.index ?? -1,
       place.segment,
       place.kind.kind,
-      roleOf(place),
+      // One that a reload is taking out has been told to stop, so it must not live on in any tree.
+      place.isRetired ? 'retired' : roleOf(place),
       place.sites.length,
     ]),
     keys: keys.map(({ id }) => id),
