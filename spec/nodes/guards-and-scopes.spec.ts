@@ -129,8 +129,9 @@ describe('uninterruptible', () => {
   });
 
   test('S4: once the failed branch is done, a guard in it can readmit the branch', () => {
-    const shielded = bt.timeout(10, bt.uninterruptible(on('target', succeeds('aim', 50))));
-    const s = stage(bt.selector([shielded, leaf('idle')]), { target: 'rat' });
+    const hunt = bt.selector([on('target', succeeds('aim', 50)), on('bored', leaf('yawn'))]);
+    const shielded = bt.timeout(10, bt.uninterruptible(hunt));
+    const s = stage(bt.selector([shielded, leaf('idle')]), { target: 'rat', bored: true });
     s.advance(100);
     s.bb.set('target', 'wolf');
     expect(s.times('aim', 'initializing')).toEqual([0, 100]);

@@ -28,3 +28,16 @@ test.each<any>([
   expect(() => restoreAgent(world, leaving(), { trees, ...options })).toThrow(/id|tree|sensor/);
   expect(world.agents.size).toBe(0);
 });
+
+test('the item in hand keeps its age in a world at another time, so maxAge does not drop it', () => {
+  const serve = bt.consume<any>('jobs', bt.wait(10), { maxAge: 100 });
+  const tree = bt.defineTree<any>({ jobs: [] }, bt.forever(serve));
+  const agent = bt.createWorld({ clock: 'manual' }).spawn(tree);
+  agent.blackboard.push('jobs', 'sweep');
+  const world = bt.createWorld({ clock: 'manual' });
+  world.advance(1000);
+  const moved = restoreAgent(world, snapshotAgent(agent), { trees: [tree] });
+  void moved.stop();
+  moved.start();
+  expect(moved.node('wait').state).toBe('running');
+});

@@ -124,6 +124,8 @@ export interface NodeKind<B, S = unknown, M = undefined> extends Named {
   children?: readonly Node<B, S>[];
   guards?: readonly NodeGuard<B, S>[];
   memory?: () => M;
+  /** For a memory that holds world times: gives it with those `ms` later, when the agent moves to another world. */
+  shiftMemory?(memory: M, ms: number): M;
   /** Declares `n.cursor`, and gives its value at the start of each activation. A node has this or `memory`. */
   cursor?: number;
   /**

@@ -38,15 +38,23 @@ const CHANGED = Reads.Stale;
 
 /**
  * A guard's `reads`, for a reader with the given stamp. The last value serves if the reader has watched it all
- * along (it bears the reader's `previous` stamp), or if no user code has run since it was read.
+ * along (it bears the reader's `previous` stamp), or if no user code has run since it was read. On a
+ * first look, the value of a guard that it has not watched cannot count as a change.
  */
-export function readGuard(agent: AgentState, site: Site, stamp: number, previous: number): number {
+export function readGuard(
+  agent: AgentState,
+  site: Site,
+  stamp: number,
+  previous: number,
+  isFirstLook: boolean,
+): number {
   const { control, binding } = agent;
   const { epoch } = binding.engine;
   const isTrusted = control[site.stamp] === previous || binding.readAt[site.index] === epoch;
   control[site.stamp] = stamp;
   binding.readAt[site.index] = epoch;
-  if (!isTrusted || control[site.reads]! & Reads.Outdated) evaluate(agent, site, stamp < 0);
+  if (!isTrusted || control[site.reads]! & Reads.Outdated)
+    evaluate(agent, site, stamp < 0 && (isTrusted || !isFirstLook));
   return control[site.reads]!;
 }
 

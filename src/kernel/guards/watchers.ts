@@ -10,21 +10,16 @@ import { Reads } from './tracker.js';
 /** The stamp on the entry guards of a branch while it is passed over (S4). */
 export const markStamp = (branch: Place): number => -1 - branch.index;
 
-/** The branch whose stamp a guard bears, if any. */
-export function stampedBranchOf(agent: AgentState, site: Site): Place | undefined {
+/** The branch whose stamp a guard bears, if that is still passed over. */
+export function passedOverBranchOf(agent: AgentState, site: Site): Place | undefined {
   const stamp = agent.int(site.stamp);
-  return stamp < 0 ? agent.binding.layout.places[-1 - stamp] : undefined;
+  const branch = stamp < 0 ? agent.binding.layout.places[-1 - stamp] : undefined;
+  return branch && agent.word(branch) & Bit.PassedOver ? branch : undefined;
 }
 
-/** Whether a guard bears the stamp of a branch that is passed over. */
-export function bearsMark(agent: AgentState, site: Site): boolean {
-  const branch = stampedBranchOf(agent, site);
-  return branch !== undefined && (agent.word(branch) & Bit.PassedOver) !== 0;
-}
-
-/** The passed-over branch for which a guard is being watched, if it is. */
+/** The same, if the guard is being watched for it: its parent may yet choose it again. */
 export function markedBranchOf(agent: AgentState, site: Site): Place | undefined {
-  const branch = bearsMark(agent, site) ? stampedBranchOf(agent, site)! : undefined;
+  const branch = passedOverBranchOf(agent, site);
   return branch && isUndecided(agent.word(branch.parent!)) ? branch : undefined;
 }
 
@@ -56,7 +51,7 @@ export function isWatched(agent: AgentState, site: Site): boolean {
 
 /** Whether a guard's last reading may still be gone by. Any other guard is read afresh when it is next needed. */
 export function isRemembered(agent: AgentState, site: Site): boolean {
-  if (watcherOf(agent, site) !== undefined || bearsMark(agent, site)) return true;
+  if (watcherOf(agent, site) ?? passedOverBranchOf(agent, site)) return true;
   return (
     (agent.int(site.reads) & Reads.Threw) !== 0 ||
     (site.filter !== NO_SLOT && !isAtRest(agent.word(site.host)))

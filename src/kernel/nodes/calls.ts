@@ -73,7 +73,8 @@ export const callDriver: Driver = {
 
   childEnded(agent, place, child, ending) {
     // The guards behind a shield could not be read when the branch was passed over.
-    if (child.hasShield && agent.word(child) & Bit.PassedOver) agent.gate.scope.probePassedOver(agent, child);
+    if (child.hasShield && agent.word(child) & Bit.PassedOver)
+      agent.gate.scope.probePassedOver(agent, child, true);
     invoke(agent, place, place.kind.onChild, false, child.ordinal, outcomeOf(ending) ?? 'suspended');
   },
 

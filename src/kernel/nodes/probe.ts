@@ -29,6 +29,7 @@ export class NodeProbe extends NodeSurroundings implements Probe {
   thrown: Thrown | undefined = undefined;
   /** Whether every entry guard must be read, not only those that decide. */
   private isThorough = false;
+  private isFirstLook = false;
 
   get errored(): boolean {
     return (
@@ -39,7 +40,7 @@ export class NodeProbe extends NodeSurroundings implements Probe {
 
   test(index: number): boolean {
     const site = this.site(index);
-    const reads = readGuard(this.agent, site, this.stamp, this.previous);
+    const reads = readGuard(this.agent, site, this.stamp, this.previous, this.isFirstLook);
     if (reads & Reads.Threw) this.thrown = this.outside.slots[site.value] as Thrown;
     return (reads & Reads.Truthy) !== 0;
   }
@@ -76,15 +77,16 @@ export class NodeProbe extends NodeSurroundings implements Probe {
   }
 
   /** Reads all of a branch's entry guards under its own stamp, so that a change of any is seen (S4). */
-  probePassedOver(agent: AgentState, branch: Place): void {
+  probePassedOver(agent: AgentState, branch: Place, isFirstLook = false): void {
     const { caller, stamp, previous, thrown } = this;
     this.agent = agent;
     this.place = this.caller = branch.parent!;
     this.stamp = markStamp(branch);
     this.previous = agent.word(branch) & Bit.PassedOver ? this.stamp : NO_STAMP;
     this.isThorough = true;
+    this.isFirstLook = isFirstLook;
     this.probe(branch);
-    this.isThorough = false;
+    this.isThorough = this.isFirstLook = false;
     this.place = this.caller = caller;
     this.stamp = stamp;
     this.previous = previous;

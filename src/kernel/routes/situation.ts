@@ -1,7 +1,7 @@
 import type { Key } from '../../blackboard/keys.js';
 import type { AgentState } from '../agent-state.js';
 import { hasRead, Reads } from '../guards/tracker.js';
-import { bearsMark, isRemembered, watcherOf } from '../guards/watchers.js';
+import { isRemembered, passedOverBranchOf, watcherOf } from '../guards/watchers.js';
 import { NOTHING_SHOWN } from '../shown.js';
 import { NO_SLOT } from '../tree/place.js';
 import { MAX_WAYS, Step } from './step.js';
@@ -63,7 +63,7 @@ export function normalize(agent: AgentState): boolean {
     if (reads === 0 && control[site.stamp] === 0) continue;
     if (!isRemembered(agent, site)) control[site.reads] = 0;
     else if (reads & Reads.More) isComplete = false;
-    if (!bearsMark(agent, site)) control[site.stamp] = (watcherOf(agent, site)?.index ?? -1) + 1;
+    if (!passedOverBranchOf(agent, site)) control[site.stamp] = (watcherOf(agent, site)?.index ?? -1) + 1;
   }
   for (const { stamp, index } of places)
     if (stamp !== NO_SLOT && control[stamp] !== 0) control[stamp] = index + 1;

@@ -49,6 +49,7 @@ function uniform(given: AnyKind): Record<keyof AnyKind, unknown> & AnyKind {
     pure: given.pure === true,
     cursor: given.cursor,
     memory: given.memory,
+    shiftMemory: given.shiftMemory,
     ready: given.ready,
     holds: given.holds,
     start: given.start,

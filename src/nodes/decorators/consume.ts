@@ -62,6 +62,7 @@ export function consume<
     kept: { initial: 0 },
     guards: [{ derive: labelled(hasItems, `${queueKey} has items`) }],
     memory: () => undefined,
+    shiftMemory: (entry, ms) => entry && { item: entry.item, time: entry.time + ms },
     // The child's guards may read the item, so they cannot be read beforehand.
     entries: 0,
     ready: (n) => n.test(0),

@@ -77,7 +77,12 @@ export class AgentLoader {
       if (place) this.loadWord(place, word);
     }
     this.each(saved.memory, (place, [, memory]) => {
-      if (place.memory !== NO_SLOT) agent.slots[place.memory] = reader.value(memory);
+      if (place.memory !== NO_SLOT) {
+        const { shiftMemory } = place.kind;
+        const value = reader.value(memory);
+        agent.slots[place.memory] =
+          shiftMemory && reader.shift !== 0 ? shiftMemory(value, reader.shift) : value;
+      }
       if (place.cursor !== NO_SLOT && Number.isInteger(memory))
         agent.control[place.cursor] = memory as number;
     });

@@ -7,7 +7,7 @@ import {
   isPolled,
   NO_SLOT,
   Reads,
-  stampedBranchOf,
+  passedOverBranchOf,
   Task,
   taskOf,
   watcherOf,
@@ -101,12 +101,11 @@ function saveActivation(agent: AgentState, place: Place, saved: SavedAgent, { va
 function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuard | undefined {
   const { keys } = agent.binding.layout;
   const watcher = watcherOf(agent, site);
-  const branch = stampedBranchOf(agent, site);
-  const isMarked = branch !== undefined && (agent.word(branch) & Bit.PassedOver) !== 0;
+  const branch = passedOverBranchOf(agent, site);
   const isFiltered = site.filter !== NO_SLOT && !isAtRest(agent.word(site.host));
   const value = agent.slots[site.value];
   // An error is remembered so that it is not reported twice.
-  if (!watcher && !isMarked && !isFiltered && !hasThrown(value)) return undefined;
+  if (!watcher && !branch && !isFiltered && !hasThrown(value)) return undefined;
 
   const guard: SavedGuard = { node: site.place.index, value: { object: true }, reads: [] };
   if (hasThrown(value)) guard.value = values.writeError(value.error);
@@ -114,7 +113,7 @@ function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuar
   site.bits.forEach((_, index) => hasRead(agent, site, keys[index]!) && guard.reads.push(index));
   if (site !== site.place.sites[0]) guard.guard = site.place.sites.indexOf(site);
   if (watcher) guard.watcher = watcher.index;
-  if (isMarked) guard.passedOver = branch.index;
+  if (branch) guard.passedOver = branch.index;
   const reads = agent.int(site.reads);
   if (isPolled(agent, site)) guard.polled = true;
   if (reads & Reads.Outdated)

@@ -53,6 +53,9 @@ export const enum Move {
 /** The memory at the start of an activation. */
 export const freshMemory = (): Memory => ({ visits: {}, since: 0, isTrying: false, allSkipped: true });
 
+/** The memory of an agent that has moved to a world whose clock is `ms` ahead. */
+export const shiftMemory = (memory: Memory, ms: number): Memory => ({ ...memory, since: memory.since + ms });
+
 function forget({ visits }: Memory, paths: readonly string[]): void {
   for (const path of paths) if (visits[path]) visits[path] = undefined;
 }

@@ -1,7 +1,7 @@
 import { defineNode } from '../../../index.js';
 import { checkNode } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { freshMemory } from './reactive-memory.js';
+import { freshMemory, shiftMemory } from './reactive-memory.js';
 import type { Memory } from './reactive-memory.js';
 import { revisitingCalls } from './revisiting.js';
 import { foresee, lookAhead } from './courses.js';
@@ -31,7 +31,7 @@ export function reactive(
     kept: SKIP_FLAG,
     chooses: true,
 
-    ...(revisits && { memory: freshMemory }),
+    ...(revisits && { memory: freshMemory, shiftMemory }),
     ready: (n) => foresee(n, course),
     ...(revisits ? revisitingCalls(children, course, isForetold) : watchingCalls(children, course)),
   });
