@@ -25,6 +25,20 @@ class Compiler {
     const { layout } = this;
     layout.space = spaceOf(new Map(), this.keys(defaults, ''));
     this.place(root, undefined, 0, segmentOf(root));
+    this.giveBusySlots();
+  }
+
+  /** A choice reads its branches' guards and moves between siblings, so level by level keeps those close in memory. */
+  private giveBusySlots(): void {
+    const byLevel = [this.layout.root];
+    let shown = NO_SLOT;
+    for (const [count, place] of byLevel.entries()) {
+      place.shownShift = (count % SHOWN_PER_SLOT) * SHOWN_BITS;
+      place.shown = shown = place.shownShift === 0 ? this.slot(0) : shown;
+      if (place.kind.phases || place.kind.shields) place.task = this.slot();
+      for (const site of place.sites) site.value = this.slot();
+      for (const child of place.children) byLevel.push(child);
+    }
   }
 
   private slot(initial?: unknown): number {
@@ -61,14 +75,11 @@ class Compiler {
     places.push(place);
 
     place.word = this.control();
-    place.shownShift = (place.index % SHOWN_PER_SLOT) * SHOWN_BITS;
-    place.shown = place.shownShift === 0 ? this.slot(0) : places[place.index - 1]!.shown;
     if (kind.cursor !== undefined) place.cursor = this.control();
     if (kind.memory) place.memory = this.slot();
     if (kind.onChange) place.stamp = this.control();
     if (children.length > FEW_CHILDREN) place.range = this.control(2);
     if (kind.loops) place.round = this.slotPair(0, 0);
-    if (kind.phases || kind.shields) place.task = this.slot();
     if (kind.onWake) place.alarms.push((place.wake = this.slot()));
     if (kind.kept) place.kept = this.kept(place, kind.kept.initial, kind.kept.tag);
     if (kind.keys) this.scope(place, kind.keys);
@@ -106,7 +117,7 @@ class Compiler {
 
   private site(spec: GuardSpec, place: Place): void {
     const { sites } = this.layout;
-    const site = new Site(spec, place, sites.length, this.slot(), this.control(), this.control());
+    const site = new Site(spec, place, sites.length, this.control(), this.control());
     if (spec.source === Source.Stream) {
       const id = `@guard${place.sites.length}:${place.info.path}`;
       site.hidden = this.key(undefined, id, undefined);

@@ -120,6 +120,8 @@ export class Site {
   /** The keys that it has ever read, and those among them that had many readers before it. */
   readonly keys: Key[] = [];
   readonly crowdedKeys: Key[] = [];
+  /** The slot of its value. */
+  value = NO_SLOT;
   /** For a stream: the hidden key that it feeds. */
   hidden: Key | undefined = undefined;
   /** For a filtered guard: the alarm that lets its change through. */
@@ -132,9 +134,7 @@ export class Site {
     readonly place: Place,
     /** Its position in the whole tree, outer guards first: also the order in which they decide (R4). */
     readonly index: number,
-    /** The slot of its value. The other two are in the control state. */
-    readonly value: number,
-    /** The keys that it read last, what came of that, and whether it is out of date. */
+    /** In the control state: the keys that it read last, what came of that, and whether it is out of date. */
     readonly reads: number,
     /** Who read it last: a node's stamp, or below zero a branch that is passed over. */
     readonly stamp: number,
