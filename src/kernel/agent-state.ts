@@ -155,10 +155,8 @@ export abstract class AgentState extends Store {
   /** Comes to rest in a situation. */
   enter(situation: Situation): void {
     this.flags &= ~Flag.OnRoute;
-    if (situation === this.situation && situation.control === this.control) return;
     this.situation = situation;
     this.control = situation.control;
-    this.flags |= Flag.Unswept;
   }
 
   /** A number of the control state. */

@@ -3,6 +3,7 @@ import { Agenda } from '../agenda.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { isHeard } from '../events.js';
+import { leaveRoute } from '../routes/effect.js';
 import type { Site } from '../tree/place.js';
 import { turnOf } from '../turns.js';
 import { FIRST_READERS, visitLateReaders } from './readers.js';
@@ -23,7 +24,10 @@ export class Due extends Agenda<Site> {
 
 /** The list in which an agent's guards wait: for its reaction, or for its turn if `mayWait`. */
 function dueOf(agent: AgentState, mayWait: boolean): Due {
-  if (mayWait && agent.flags & Flag.Periodic) return (turnOf(agent).due ??= new Due());
+  if (mayWait && agent.flags & Flag.Periodic) {
+    leaveRoute(agent);
+    return (turnOf(agent).due ??= new Due());
+  }
   const engine = agent.gate;
   engine.enqueue(agent);
   return (agent.due ??= engine.spareDues.pop() ?? new Due());
@@ -66,7 +70,8 @@ function invalidate(agent: AgentState, site: Site, key: Key): boolean {
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write. */
 function needsReading(agent: AgentState, site: Site, reads: number, mayWait: boolean): boolean {
-  return !mayWait || (!(reads & Reads.Outdated) && isWatched(agent, site));
+  if (mayWait) return !(reads & Reads.Outdated) && isWatched(agent, site);
+  return !(reads & Reads.Stale) || isWatched(agent, site);
 }
 
 /** Has a guard read again although no key has changed. */

@@ -86,15 +86,8 @@ export function onPoll(agent: AgentState): void {
 export function sweep(agent: AgentState): void {
   const { more } = agent;
   const { root, sites } = agent.binding.layout;
-  for (const site of [...(more.polled ?? []), ...(more.rechecks?.keys() ?? [])]) {
-    if (isWatched(agent, site)) continue;
-    setPolled(agent, site, false);
-    dropRecheck(agent, site);
-    if (agent.int(site.stamp) === 0) continue;
-    // Whoever left the stamp would trust its value.
-    takeControl(agent);
-    agent.control[site.reads] = agent.int(site.reads) | Reads.Expired;
-  }
+  if (more.polled?.size || more.rechecks?.size) dropUnwatched(agent);
+
   const word = agent.word(root);
   const isAwake = !isAtRest(word) && stageOf(word) !== Stage.Suspended;
   if (more.polled?.size || (more.evaluation === 'frame' && isAwake && sites.length > 0)) {
@@ -109,4 +102,17 @@ export function sweep(agent: AgentState): void {
     more.turn.cancel();
   }
   agent.flags &= ~Flag.Unswept;
+}
+
+function dropUnwatched(agent: AgentState): void {
+  const { polled = [], rechecks } = agent.more;
+  for (const site of [...polled, ...(rechecks?.keys() ?? [])]) {
+    if (isWatched(agent, site)) continue;
+    setPolled(agent, site, false);
+    dropRecheck(agent, site);
+    if (agent.int(site.stamp) === 0) continue;
+    // Whoever left the stamp would trust its value.
+    takeControl(agent);
+    agent.control[site.reads] = agent.int(site.reads) | Reads.Expired;
+  }
 }

@@ -3,6 +3,7 @@ import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { expire, invalidateKey } from '../guards/invalidate.js';
 import type { Site } from '../tree/place.js';
+import { takeControl } from './effect.js';
 
 // An agent that shares its control state cannot mark a guard in it as out of date. It keeps the reason as news,
 // which the laws take in when it is next served, or as soon as the running effect returns.
@@ -18,16 +19,21 @@ export function noteWrite(agent: AgentState, key: Key): boolean {
   const { situation } = agent;
   if (situation === undefined) return invalidateKey(agent, key);
   // On its way to another situation it may have read anything that the tree's guards ever have.
-  const cares =
-    agent.flags & Flag.OnRoute
-      ? agent.binding.layout.tracker.readers[key.index] !== undefined
-      : situation.heeds(key);
-  if (cares) addNews(agent, key);
-  return cares;
+  const isOnRoute = (agent.flags & Flag.OnRoute) !== 0;
+  if (isOnRoute ? agent.binding.layout.tracker.readers[key.index] === undefined : !situation.heeds(key))
+    return false;
+  if (isOnRoute || !(agent.flags & Flag.Periodic)) {
+    addNews(agent, key);
+    return true;
+  }
+  // Until its turn it is in a state of its own, with some guards out of date.
+  takeControl(agent);
+  return invalidateKey(agent, key);
 }
 
 /** Has an agent read a guard again, although no key has changed. */
 export function noteExpiry(agent: AgentState, site: Site, mayWait: boolean): void {
+  if (agent.flags & Flag.Periodic) takeControl(agent);
   if (agent.situation === undefined) expire(agent, site, mayWait);
   else addNews(agent, site);
 }

@@ -11,12 +11,15 @@ import type { Effect } from './step.js';
 /** A longer route is cut off here: a counted loop could go on for millions of steps. */
 const MAX_STEPS = 1024;
 
+/** The flags under which the laws take another course. They are the first fork of every route. */
+export const MANNER = Flag.Audible | Flag.Periodic;
+
 /** What the laws look at directly, and so must be the same all along a route. */
-const CIRCUMSTANCES = Flag.HasMail | Flag.Reloading | Flag.Metered | Flag.Audible;
+const CIRCUMSTANCES = Flag.HasMail | Flag.Reloading | Flag.Metered | MANNER;
 
 /** Whether something has come up that no route provides for: a command, a new listener, a value for an observer. */
-export const isAstray = (agent: AgentState, engine: Engine, audible: number): boolean =>
-  (agent.flags & CIRCUMSTANCES) !== audible || engine.hasNotices;
+export const isAstray = (agent: AgentState, engine: Engine, manner: number): boolean =>
+  (agent.flags & CIRCUMSTANCES) !== manner || engine.hasNotices;
 
 /**
  * Takes over where an agent has come to the end of what is known. It runs the laws from the start of the route,
@@ -40,7 +43,7 @@ export class Scout {
     private readonly agent: AgentState,
     last: Step,
     private readonly lastAnswer: number,
-    private readonly audible: number,
+    private readonly manner: number,
   ) {
     for (this.step = last; this.step.previous; this.step = this.step.previous) this.past.push(this.step);
   }
@@ -51,14 +54,14 @@ export class Scout {
     copyControl(agent);
     // Until they have caught up, the laws must find things as they were.
     this.circumstances = agent.flags & CIRCUMSTANCES;
-    agent.flags = (agent.flags & ~CIRCUMSTANCES) | this.audible;
+    agent.flags = (agent.flags & ~CIRCUMSTANCES) | this.manner;
     engine.scout = this;
     this.absorb(this.recall());
     exit.effect!(agent, exit.subject, exit.detail);
     settle(agent);
     const situation = engine.scout === this && this.mayGoOn() ? atlas.situationOf(agent) : undefined;
     if (situation === undefined) return leaveRoute(agent);
-    this.extend(undefined, situation, 0, this.shown);
+    this.extend(undefined, situation, agent.flags & Flag.Unswept, this.shown);
     engine.scout = undefined;
     agent.enter(situation);
   }
@@ -108,7 +111,7 @@ export class Scout {
 
   private labelOf(answer: number): number {
     const { agent } = this;
-    if (isAstray(agent, agent.gate, this.audible)) leaveRoute(agent);
+    if (isAstray(agent, agent.gate, this.manner)) leaveRoute(agent);
     return (this.label = agent.flags & Flag.HasNews ? ~answer : answer);
   }
 

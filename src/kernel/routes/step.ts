@@ -19,7 +19,7 @@ export class Step {
     readonly previous: Step | undefined,
     /** The answer of the previous step that leads here; its complement if the agent had news as well. */
     readonly label: number,
-    /** Undefined at the end of a route, where the subject is the situation that it arrives in. */
+    /** Undefined at the end of a route, where the subject is the situation that it arrives in, and the detail is flags to set. */
     readonly effect: Effect<unknown> | undefined,
     readonly subject: unknown,
     readonly detail: number,

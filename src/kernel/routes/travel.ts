@@ -1,22 +1,20 @@
 import { Key } from '../../blackboard/keys.js';
 import { Flag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
-import { invalidateKey } from '../guards/invalidate.js';
+import { hasDueGuards, invalidateKey } from '../guards/invalidate.js';
 import { sweep } from '../guards/polling.js';
 import { isRestless } from '../livelock.js';
 import { settle } from '../settle.js';
 import { applyShown } from '../shown.js';
 import { takeControl } from './effect.js';
 import { clearNews } from './news.js';
-import { isAstray, Scout } from './scout.js';
+import { isAstray, MANNER, Scout } from './scout.js';
 import type { Cue, Situation } from './situation.js';
 import type { Step } from './step.js';
 
 /** Whether an agent is looked at, or steered, in ways that no route provides for. */
 const isApart = (agent: AgentState): boolean =>
-  (agent.flags & (Flag.Periodic | Flag.Metered | Flag.Reloading)) !== 0 ||
-  agent.gate.tap !== undefined ||
-  isRestless(agent);
+  (agent.flags & (Flag.Metered | Flag.Reloading)) !== 0 || agent.gate.tap !== undefined || isRestless(agent);
 
 /** Sets the laws going for the agent that is being served. It must be the last thing that its caller does. */
 export function respond<T>(agent: AgentState, cue: Cue<T>, subject: T, detail = 0): void {
@@ -31,7 +29,8 @@ export function comeToRest(agent: AgentState): void {
   if (agent.situation !== undefined && agent.flags & Flag.Stirred) respondToNews(agent, agent.situation);
   if (agent.situation === undefined) {
     settle(agent);
-    if (agent.gate.usesRoutes && !agent.closed && !isApart(agent)) agent.binding.atlas.offer(agent);
+    const mayShare = agent.gate.usesRoutes && !agent.closed && !isApart(agent) && !hasDueGuards(agent);
+    if (mayShare) agent.binding.atlas.offer(agent);
   }
   if ((agent.flags & (Flag.Polls | Flag.Unswept)) === (Flag.Polls | Flag.Unswept)) sweep(agent);
 }
@@ -48,18 +47,18 @@ function respondToNews(agent: AgentState, situation: Situation): void {
 /** Has the effects that the laws had when they last met this cue here, for as long as each answers as it has before. */
 function travel(agent: AgentState, exit: Step): void {
   const { engine, atlas } = agent.binding;
-  const audible = agent.flags & Flag.Audible;
+  const manner = agent.flags & MANNER;
   let step = exit;
-  // A route for listeners has more effects, so that is the first fork.
-  let answer = audible;
+  let answer = manner;
   agent.flags |= Flag.OnRoute;
   for (let steps = 2; ; steps += 2) {
     let next: Step | undefined;
-    if (!isAstray(agent, engine, audible)) next = step.after(agent.flags & Flag.HasNews ? ~answer : answer);
+    if (!isAstray(agent, engine, manner)) next = step.after(agent.flags & Flag.HasNews ? ~answer : answer);
     if (next === undefined || next.effect === undefined) {
       engine.step = engine.shownStep = undefined;
-      if (next === undefined) return new Scout(agent, step, answer, audible).explore();
+      if (next === undefined) return new Scout(agent, step, answer, manner).explore();
       applyShown(agent, next.shown);
+      agent.flags |= next.detail;
       atlas.credit(steps);
       return agent.enter(next.subject as Situation);
     }
