@@ -3,7 +3,7 @@ import { reload, restore, snapshot } from 'rx-behavior-tree/persistence';
 import { NEVER, Subject } from 'rxjs';
 import { collect } from '../support/async.js';
 import { emptyStage } from '../support/stage.js';
-import { leaf, on, takes, throws } from '../support/leaves.js';
+import { leaf, on, takes, takesFrames, throws } from '../support/leaves.js';
 
 function running(root, defaults = {}) {
   const stage = emptyStage();
@@ -104,4 +104,45 @@ test('a node that gains a cursor by a reload finds it at its first value', () =>
   reload(s.world, s.tree, bt.defineTree({}, root(7)));
   s.advance(10);
   expect(seen).toEqual([7]);
+});
+
+test('a sequence succeeds if its later steps are removed while a step that has succeeded is stopping', () => {
+  const pay = leaf('pay', { run: () => true, stop: takes(50) });
+  const s = running(bt.sequence([pay, leaf('leave')]));
+  reload(s.world, s.tree, bt.defineTree({}, bt.sequence([pay])));
+  s.advance(50);
+  expect(s.agent.outcome).toBe('success');
+});
+
+test('an ifElse goes on if the branch that it was suspending is replaced in a snapshot', () => {
+  const root = (name: string) =>
+    bt.ifElse((bb: any) => bb.alarm, leaf('fight'), leaf(name, { suspend: takes(50) }), {
+      preempt: 'suspend',
+    });
+  const s = running(root('drink'), { alarm: false });
+  s.bb.set('alarm', true);
+  const trees = [bt.defineTree({ alarm: false }, root('eat'))];
+  const world = restore(snapshot(s.world), { trees, clock: 'manual' });
+  expect([...world.agents.values()].map((agent) => agent.node('fight').state)).toEqual(['running']);
+});
+
+test('an ifElse goes on with its active branch when the suspended one is replaced', () => {
+  const root = (name: string) =>
+    bt.ifElse((bb: any) => bb.alarm, leaf('fight'), leaf(name), { preempt: 'suspend' });
+  const s = running(root('drink'), { alarm: false });
+  s.bb.set('alarm', true);
+  reload(s.world, s.tree, bt.defineTree({ alarm: false }, root('eat')));
+  expect([s.state('fight'), s.state('eat')]).toEqual(['running', 'none']);
+  s.bb.set('alarm', false);
+  expect(s.state('eat')).toBe('running');
+});
+
+test('a suspended, periodic agent gets turns for the clean-up of a removed node', () => {
+  const s = running(bt.sequence([leaf('old', { stop: takesFrames(2) })]));
+  s.agent.evaluation = 30;
+  s.agent.suspend();
+  reload(s.world, s.tree, bt.defineTree({}, bt.sequence([leaf('new')])));
+  s.advance(100);
+  s.agent.resume();
+  expect(s.state('new')).toBe('running');
 });

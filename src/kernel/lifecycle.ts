@@ -254,7 +254,10 @@ function leavesGap(agent: AgentState, place: Place): boolean {
   if (hasResult || stageOf(word) === Stage.Stopping) return false;
   const isCutInit = parent.hasPhases && stageOf(word) === Stage.Suspending && place !== parent.subtree('run');
   if (isCutInit) return false;
-  agent.update(place, Bit.Held, Bit.Postponed);
+  // Nobody waits for a branch that was set aside for another.
+  const wasSetAside = agent.word(place) & Bit.Held && someOpen(agent, parent, (other) => !(other & Bit.Held));
+  if (wasSetAside && !parent.hasPhases) close(agent, place);
+  else agent.update(place, Bit.Held, Bit.Postponed);
   if (stageOf(word) === Stage.Suspending) proceed(agent, parent);
   return true;
 }

@@ -97,7 +97,8 @@ export function sweep(agent: AgentState): void {
     more.poller?.cancel();
     more.poller = undefined;
   }
-  if (more.turn && (more.turn.isIdle || !isAwake)) {
+  // A reload can give even a suspended agent work to do.
+  if (more.turn && (isAwake ? more.turn.isIdle : more.turn.frames.size === 0)) {
     // Guards that were due stay out of date, and are read when they are next needed.
     more.turn.cancel();
   }

@@ -37,17 +37,21 @@ export function mend(agent: AgentState, saved: SavedAgent, reader: Reader): void
   const match = reader.match(saved.tree);
   const { places, root } = match.layout;
   const gaps = new Map<Place, Gap[]>();
+  const ranOut: Place[] = [];
   for (let at = 0; at < saved.nodes.length; at += 2) {
     const index = saved.nodes[at]!;
     const word = reader.word(saved.nodes[at + 1]!);
-    if (match.place(index) || !(word & Bit.Open)) continue;
+    if (!(word & Bit.Open)) continue;
+    if (word & Bit.Decided && hasBecomeLast(match, index)) ranOut.push(match.place(index)!.parent!);
+    if (match.place(index)) continue;
     if (index === 0) return replaceRoot(agent, root, word);
     const parent = match.place(match.parentOf(index));
-    if (parent) gaps.set(parent, [...(gaps.get(parent) ?? []), { index, isHeld: (word & Bit.Held) !== 0 }]);
+    if (parent) gaps.set(parent, [...(gaps.get(parent) ?? []), { index, isHeld: isSetAside(word) }]);
   }
 
   const active = places.filter((place) => !isAtRest(agent.word(place)));
   const wasDecided = new Set(active.filter((place) => agent.word(place) & Bit.Decided));
+  for (const place of ranOut.reverse()) if (isWaiting(agent.word(place))) runOut(agent, place);
   // Children first, so that a result which follows from the change reaches a parent that is still whole.
   for (const place of [...active].reverse()) fill(agent, place, gaps.get(place) ?? [], match);
   for (const place of [...active].reverse()) {
@@ -98,10 +102,24 @@ function open(agent: AgentState, child: Place): void {
 
 const isOpen = (agent: AgentState, place: Place): boolean => (agent.word(place) & Bit.Open) !== 0;
 
+const isWaiting = (word: number): boolean => !(word & Bit.Decided) && stageOf(word) !== Stage.Stopping;
+
+/** Whether a saved node, whose parent runs its children in turn, had later siblings and now has none. */
+function hasBecomeLast(match: Match, index: number): boolean {
+  const place = match.place(index);
+  if (place?.parent?.description.definition.order !== 'inTurn') return false;
+  return place === place.parent.children.at(-1) && match.children[match.parentOf(index)]!.at(-1) !== index;
+}
+
+/** Decides a node that runs its children in turn, and has none left. */
+function runOut(agent: AgentState, place: Place): void {
+  decide(agent, place, place.kind.chooses ? Ending.Failure : Ending.Success);
+}
+
 /** Opens the children that take the place of those that are gone, or decides the node if none is left. */
 function fill(agent: AgentState, place: Place, gaps: readonly Gap[], match: Match): void {
   const word = agent.word(place);
-  if (word & Bit.Decided || stageOf(word) === Stage.Stopping || place.hasPhases) return;
+  if (!isWaiting(word) || place.hasPhases) return;
   const { order } = place.description.definition;
   if (order === 'together') return recount(agent, place);
   for (const { index, isHeld } of gaps) {
@@ -111,7 +129,7 @@ function fill(agent: AgentState, place: Place, gaps: readonly Gap[], match: Matc
       const before = siblings.slice(0, ordinal).findLast((sibling) => match.place(sibling));
       const next = place.children[before === undefined ? 0 : match.place(before)!.ordinal + 1];
       if (next) open(agent, next);
-      else decide(agent, place, place.kind.chooses ? Ending.Failure : Ending.Success);
+      else runOut(agent, place);
     } else if (!reconsiders(place)) {
       if (!isHeld) open(agent, place.children[ordinal]!);
     } else if (!hasActiveChild(agent, place)) {
