@@ -3,7 +3,7 @@ import { reload, restore, snapshot } from 'rx-behavior-tree/persistence';
 import { NEVER, Subject } from 'rxjs';
 import { collect } from '../support/async.js';
 import { emptyStage } from '../support/stage.js';
-import { leaf, on, takes, takesFrames, throws } from '../support/leaves.js';
+import { leaf, on, pausable, takes, takesFrames, throws } from '../support/leaves.js';
 
 function running(root, defaults = {}) {
   const stage = emptyStage();
@@ -138,7 +138,7 @@ test('an ifElse goes on with its active branch when the suspended one is replace
 });
 
 test('a suspended, periodic agent gets turns for the clean-up of a removed node', () => {
-  const s = running(bt.sequence([leaf('old', { stop: takesFrames(2) })]));
+  const s = running(bt.sequence([pausable('old', { stop: takesFrames(2) })]));
   s.agent.evaluation = 30;
   s.agent.suspend();
   reload(s.world, s.tree, bt.defineTree({}, bt.sequence([leaf('new')])));
