@@ -94,8 +94,8 @@ const FAULTS: Fault[] = [
   {
     title: 'a route goes on although a command has come',
     file: 'kernel/routes/scout.ts',
-    find: '(agent.flags & CIRCUMSTANCES) !== audible',
-    replace: '(agent.flags & CIRCUMSTANCES & ~Flag.HasMail) !== audible',
+    find: '(agent.flags & CIRCUMSTANCES) !== manner',
+    replace: '(agent.flags & CIRCUMSTANCES & ~Flag.HasMail) !== manner',
   },
   {
     title: 'an agent on a route hears only of the keys that it had read at its start',
