@@ -100,8 +100,8 @@ const FAULTS: Fault[] = [
   {
     title: 'an agent on a route hears only of the keys that it had read at its start',
     file: 'kernel/routes/news.ts',
-    find: 'agent.binding.layout.tracker.readers[key.index] !== undefined',
-    replace: 'situation.heeds(key)',
+    find: 'agent.binding.layout.tracker.readers[key.index] === undefined',
+    replace: '!situation.heeds(key)',
   },
 ];
 
