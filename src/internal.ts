@@ -22,7 +22,13 @@ export { Due, expire } from './kernel/guards/invalidate.js';
 export { noteLateReads } from './kernel/guards/readers.js';
 export { isPolled, onPoll, onRecheck, recheck, setPolled } from './kernel/guards/polling.js';
 export { hasRead, Reads } from './kernel/guards/tracker.js';
-export { isWatched, markStamp, passedOverBranchOf, watcherOf } from './kernel/guards/watchers.js';
+export {
+  isRemembered,
+  isWatched,
+  markStamp,
+  passedOverBranchOf,
+  watcherOf,
+} from './kernel/guards/watchers.js';
 export { finish, proceed, stop } from './kernel/lifecycle.js';
 export { queue, restart } from './kernel/starting.js';
 export { Tally } from './kernel/stats.js';

@@ -7,7 +7,7 @@ import { awaitFrame } from './turns.js';
 export type Ring<T> = (agent: AgentState, subject: T) => void;
 
 /** A number of milliseconds, or the next frame. */
-type Delay = number | 'frame';
+export type Delay = number | 'frame';
 
 /** A timer or a wait for the next frame, on behalf of one node or guard of one agent. */
 export class Alarm<T = unknown> implements Timer, FrameWaiter {

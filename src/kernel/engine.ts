@@ -258,13 +258,10 @@ export class Engine implements SharedHost, SchedulerHost {
     comeToRest(agent);
     agent.flags &= ~Flag.Queued;
     this.current = undefined;
+    if (!agent.closed) return;
     // Scratch references must not keep it alive.
-    if (agent.closed)
-      this.scope.agent =
-        this.surroundings.agent =
-        this.spareAlarm =
-        agent.binding.layout.tracker.agent =
-          undefined!;
+    this.scope.agent = this.surroundings.agent = undefined!;
+    this.spareAlarm = agent.binding.layout.tracker.agent = undefined;
   }
 
   /** Mail that came while the agent waited: each piece has its whole effect before the next. */

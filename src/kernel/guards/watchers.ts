@@ -52,6 +52,7 @@ export function isWatched(agent: AgentState, site: Site): boolean {
 /** Whether a guard's last reading may still be gone by. Any other guard is read afresh when it is next needed. */
 export function isRemembered(agent: AgentState, site: Site): boolean {
   if (watcherOf(agent, site) ?? passedOverBranchOf(agent, site)) return true;
+  // An error is remembered so that it is not reported twice.
   return (
     (agent.int(site.reads) & Reads.Threw) !== 0 ||
     (site.filter !== NO_SLOT && !isAtRest(agent.word(site.host)))

@@ -6,14 +6,13 @@ import type { Key } from '../../blackboard/keys.js';
 import { isTime, refuse } from '../../support/checks.js';
 import type { AgentState } from '../agent-state.js';
 import { clearAlarm, setAlarm } from '../alarms.js';
+import type { Delay } from '../alarms.js';
 import { hasThrown } from '../guards/evaluate.js';
 import { random, randomForUser } from '../random.js';
 import { effect, leaveRoute } from '../routes/effect.js';
 import { NO_SLOT } from '../tree/place.js';
 import type { Place, Site } from '../tree/place.js';
 import { onWake } from './calls.js';
-
-type Delay = number | 'frame' | undefined;
 
 /** All that a node can reach outside the control state. It is the argument of `n.effect`, and a part of `n`. */
 export class NodeSurroundings implements Surroundings<Values, unknown, unknown> {
@@ -81,7 +80,7 @@ export class NodeSurroundings implements Surroundings<Values, unknown, unknown> 
     return tap.duration(agent, workOut.bind(undefined, duration, agent, values, attempt));
   }
 
-  wake(after: Delay): void {
+  wake(after: Delay | undefined): void {
     this.need(this.place.wake, 'onWake');
     if (after !== undefined && after !== 'frame' && !isTime(after))
       refuse('The time to wake', "'frame' or a number, 0 or more", after);
@@ -115,7 +114,7 @@ export class NodeSurroundings implements Surroundings<Values, unknown, unknown> 
   }
 }
 
-function setWake(agent: AgentState, after: Delay, index: number): void {
+function setWake(agent: AgentState, after: Delay | undefined, index: number): void {
   const place = agent.binding.layout.places[index]!;
   if (after === undefined) clearAlarm(agent, place.wake);
   else setAlarm(agent, place.wake, after, onWake, place);

@@ -206,9 +206,9 @@ export class AgentLoader {
     const hook = by === 'subtree' ? undefined : typeof work === 'function' ? work : gone;
     if (by !== 'subtree' && hook === undefined) return live?.cancel();
 
-    const job = jobOf(agent, place, phase, hook, resumed || by === 'async', serveFrame);
-    const task = live ?? new Task(agent, job);
-    task.job = { ...task.job, place, hook };
+    if (live) live.job = { ...live.job, place, hook };
+    const task =
+      live ?? new Task(agent, jobOf(agent, place, phase, hook, resumed || by === 'async', serveFrame));
     agent.update(place, 0, Bit.Working);
     agent.slots[place.task] = task;
     if (Array.isArray(by)) reader.await(agent, task, by);

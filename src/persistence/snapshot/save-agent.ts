@@ -5,6 +5,7 @@ import {
   hasThrown,
   isAtRest,
   isPolled,
+  isRemembered,
   NO_SLOT,
   Reads,
   passedOverBranchOf,
@@ -99,13 +100,11 @@ function saveActivation(agent: AgentState, place: Place, saved: SavedAgent, { va
 
 /** Only a guard whose last value still matters is saved. Any other is read afresh when it is next needed. */
 function saveGuard(agent: AgentState, site: Site, { values }: Writer): SavedGuard | undefined {
+  if (!isRemembered(agent, site)) return undefined;
   const { keys } = agent.binding.layout;
   const watcher = watcherOf(agent, site);
   const branch = passedOverBranchOf(agent, site);
-  const isFiltered = site.filter !== NO_SLOT && !isAtRest(agent.word(site.host));
   const value = agent.slots[site.value];
-  // An error is remembered so that it is not reported twice.
-  if (!watcher && !branch && !isFiltered && !hasThrown(value)) return undefined;
 
   const guard: SavedGuard = { node: site.place.index, value: { object: true }, reads: [] };
   if (hasThrown(value)) guard.value = values.writeError(value.error);
