@@ -1,0 +1,55 @@
+// Each file was written by release edcbacb, and also holds what that release did after opening the data.
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import * as bt from 'rx-behavior-tree';
+import { drawTree } from 'rx-behavior-tree/formats';
+import { readRecording, replay, restore, restoreAgent } from 'rx-behavior-tree/persistence';
+import { Scene } from './fixtures/version-1/scene.js';
+import { TREES } from './fixtures/version-1/trees.js';
+
+describe.each(Object.keys(TREES))('version 1 data of the tree "%s"', (name) => {
+  const file = readFileSync(`${__dirname}/fixtures/version-1/${name}.json.gz`);
+  const stored = JSON.parse(gunzipSync(file).toString());
+  const trees = [TREES[name]()];
+
+  function restored() {
+    const scene = new Scene();
+    const prepare = (world: bt.World) => void scene.enter(world).listen();
+    return { scene, world: restore(stored.snapshot, { trees, clock: 'manual', self: scene.self, prepare }) };
+  }
+
+  test('a snapshot has every node in the state that it was saved in', () => {
+    const drawings: string[] = [];
+    const scene = new Scene();
+    const prepare = (world: bt.World) => {
+      scene.enter(world);
+      for (const agent of world.agents.values()) drawings.push(drawTree(agent));
+    };
+    restore(stored.snapshot, { trees, clock: 'manual', self: scene.self, prepare });
+    expect(drawings).toEqual(stored.drawings);
+  });
+
+  test('a snapshot goes on as it did in its release', () => {
+    expect(restored().scene.play(10).events).toEqual(stored.eventsAfterRestore);
+  });
+
+  test('single agents go on in another world as they did in their release', () => {
+    const world = bt.createWorld({ clock: 'manual', seed: 2 });
+    world.advance(1000);
+    const scene = new Scene().enter(world).listen();
+    for (const data of stored.agents) restoreAgent(world, data, { trees, self: scene.self(data.agent.id) });
+    expect(scene.play(10).events).toEqual(stored.eventsAfterMove);
+  });
+
+  test('a recording replays to the recorded events', () => {
+    const player = replay(stored.recording, { trees });
+    const scene = new Scene().enter(player.world).listen();
+    player.run();
+    expect(scene.events).toEqual(stored.recordedEvents);
+  });
+
+  test('a recording can be read without its tree', () => {
+    const steps = readRecording(stored.recording).agents.flatMap((agent) => [...agent.steps()]);
+    expect(steps.filter(({ is }) => is === 'event')).toHaveLength(stored.recordedEvents.length);
+  });
+});
