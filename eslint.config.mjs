@@ -5,7 +5,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** The core, lowest first. A folder imports only from its own layer and those before it. */
-const LAYERS = [['support', 'api'], ['time'], ['blackboard'], ['kernel'], ['nodes']];
+const LAYERS = [['support', 'api'], ['time'], ['blackboard'], ['tree'], ['runtime'], ['world'], ['access']];
 
 /** The folders that are built on the core, each with the others that it may use. */
 const ENTRIES = {
@@ -67,6 +67,8 @@ export default defineConfig(
     },
   },
   coreRules,
+  // Nodes are written against the contract, and know nothing of the runtime.
+  confine('nodes', ['support/', 'api/', 'tree/']),
   entryRules,
   restrict({ files: ['src/*.ts'] }, NO_NODE, {
     regex: `^\\./(${Object.keys(ENTRIES).join('|')})/`,

@@ -2,7 +2,7 @@
 //
 //   dist/types  declarations, from tsc
 //   dist/esm    one module a source file, which bundlers tree-shake. From tsc too, which alone can put the
-//               values of the kernel's const enums into each file.
+//               values of the runtime's const enums into each file.
 //   dist/cjs    core.js, one bundle that every entry requires. Inside a bundle a call or a constant from
 //               another file is a plain reference, where file-by-file CommonJS makes it a property load.
 //               rxbt.js, the command line, is built only here.

@@ -22,16 +22,14 @@ export type {
   Work,
 } from './api/nodes.js';
 export type {
-  Answer,
+  ChildStatus,
   GuardProbe,
   Inspection,
   NodeGuard,
   NodeKind,
   Probe,
   Readiness,
-  Readings,
   Scope,
-  Surroundings,
 } from './api/contract.js';
 export type {
   Agent,
@@ -56,10 +54,10 @@ export type {
 export type { QueueEntry } from './api/blackboard.js';
 
 export { derive } from './blackboard/derive.js';
-export { createWorld } from './kernel/world.js';
-export { defineTree } from './kernel/tree/compile.js';
-export { defineNode } from './kernel/tree/description.js';
-export { run, type RunOptions } from './kernel/run.js';
+export { createWorld } from './world/world.js';
+export { defineTree } from './tree/compile.js';
+export { defineNode } from './tree/definition.js';
+export { run, type RunOptions } from './world/run.js';
 export { deltas } from './time/deltas.js';
 
 export { action, type ActionHooks } from './nodes/leaves/action.js';

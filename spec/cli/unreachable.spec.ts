@@ -10,7 +10,7 @@ const work: Node = action((ctx) => ctx.random() < 0.5);
 const guarded = (child: Node): Node => bt.when((bb: { open: boolean }) => bb.open, child);
 const last = action(() => true, { name: 'last' });
 const compile = (root: Node) => bt.defineTree({ open: false }, root);
-const unreachableIn = (tree: unknown) => findUnreachable(checkTree('tree', tree).places);
+const unreachableIn = (tree: unknown) => findUnreachable(checkTree('tree', tree).nodes);
 
 describe('a branch is unreachable', () => {
   it.each<[string, Node, string]>([
@@ -35,7 +35,7 @@ describe('a branch is unreachable', () => {
     ],
   ])('%s', (_, root, cause) => {
     const found = unreachableIn(compile(root));
-    expect(found.map(({ place }) => place.info.name)).toEqual(['last']);
+    expect(found.map(({ node }) => node.info.name)).toEqual(['last']);
     expect(found[0]!.message).toContain(cause);
   });
 
@@ -77,7 +77,7 @@ describe('a branch is unreachable', () => {
       const tree = compile(
         bt.parallel([sequence([node, last]), selector([node, last])].map((root) => forever(root))),
       );
-      const paths = unreachableIn(tree).map(({ place }) => place.info.path);
+      const paths = unreachableIn(tree).map(({ node }) => node.info.path);
       warnings += paths.length;
       const world = bt.createWorld({ clock: 'manual', seed: 1 });
       const started = new Set<string>();

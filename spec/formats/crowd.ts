@@ -38,15 +38,14 @@ export class Crowd {
   private readonly agents: bt.Agent<any>[];
   private frame = 0;
 
-  constructor(text: string, options: bt.WorldOptions) {
+  constructor(text: string, listens: boolean) {
     const tree = loadTree(text, { blackboard: DEFAULTS, nodes: this.nodes() });
-    this.world = bt.createWorld({ clock: 'manual', seed: 1, ...options });
+    this.world = bt.createWorld({ clock: 'manual', seed: 1 });
     this.world.errors$.subscribe(({ message }) => this.errors.push(message));
     this.agents = Array.from({ length: AGENTS }, (_, id) =>
       this.world.spawn(tree, { id: `${id}`, self: this.selfOf(id), start: false }),
     );
-    // Agents that are listened to take routes of their own.
-    for (const agent of this.agents.slice(0, AGENTS / 3)) this.listenTo(agent);
+    if (listens) this.world.events$.subscribe(({ node }) => this.kinds.add(node.kind));
   }
 
   play(frames: number): this {
@@ -78,13 +77,6 @@ export class Crowd {
     else if (luck === 'suspend') agent.suspend();
     else if (agent.state === 'suspended') agent.resume();
     else if (agent.state === 'none' || agent.state === 'done') agent.start();
-  }
-
-  private listenTo(agent: bt.Agent<any>): void {
-    agent.events$.subscribe(({ node, state, outcome }: any) => {
-      this.kinds.add(node.kind);
-      this.trace.push(`${agent.id} ${node.path} ${state} ${outcome}`);
-    });
   }
 
   private nodes() {

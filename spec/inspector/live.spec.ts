@@ -128,7 +128,7 @@ describe('the watched agent', () => {
     const other = await connect(server.url);
     await other.watch('ann');
     other.socket.close();
-    await until(() => (agent as any).extras.listeners.length === 1);
+    await until(() => (agent as any).extras.listeners.size === 1);
     agent.blackboard.set('alarm', true);
     await view.next('costs', (it) => it.rows.length > 0);
     expect(view.happenings()[0]).toMatchObject({ key: 'alarm' });
@@ -216,7 +216,7 @@ describe('the cost to the game', () => {
     expect([jest.getTimerCount(), world.engine.errorCopies.observed]).toEqual([0, false]);
     const view = await connect(server.url);
     await view.watch('ann');
-    expect([world.engine.audience, world.engine.tap, bob.flags]).toEqual([[], undefined, flags]);
+    expect([world.engine.listeners.size, world.engine.interceptor, bob.flags]).toEqual([0, undefined, flags]);
     await server.close();
     await until(() => view.socket.readyState === view.socket.CLOSED);
     ann.blackboard.set('alarm', true);

@@ -82,15 +82,15 @@ describe('a replay', () => {
     expect([player.isDone, player.step(), player.world.now]).toEqual([true, false, player.endTime]);
   });
 
-  test('of version 1 still plays', () => {
-    const text = readFileSync(`${__dirname}/fixtures/recording-v1.json`, 'utf8');
+  test.each([1, 2])('of version %i plays', (version) => {
+    const text = readFileSync(`${__dirname}/fixtures/recording-v${version}.json`, 'utf8');
     expect(replayed({ take: () => JSON.parse(text) }).heard).toEqual(night().heard);
   });
 
   test.each([
     ['cut short', (data) => JSON.stringify(data).slice(0, -40), /damaged or incomplete/],
     ['short of entries', (data) => ({ ...data, log: data.log.slice(0, 3) }), /has 3 of \d+ entries/],
-    ['newer', (data) => ({ ...data, version: 2 }), /version 2, which is newer/],
+    ['newer', (data) => ({ ...data, version: 3 }), /version 3, which is newer/],
     ['foreign', () => ({ name: 'x' }), /no rx-behavior-tree recording/],
     ['a snapshot', () => snapshot(night().world), /Open it with restore/],
   ])('refuses data that is %s', (_, spoil, message) => {

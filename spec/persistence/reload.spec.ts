@@ -91,17 +91,24 @@ test('a suspended selector that loses a held branch still waits to hear from the
   expect([s.state('fight'), s.state('drink'), errors.values]).toEqual(['running', 'suspended', []]);
 });
 
-test('a node that gains a cursor by a reload finds it at its first value', () => {
+test('a node that gains a memory by a reload finds it at its first value', () => {
   const seen: number[] = [];
-  const root = (cursor?: number) =>
+  const root = (memory?: () => number) =>
     bt.defineNode({
       kind: 'look',
-      cursor,
+      memory,
       start: (n) => n.wake(10),
-      onWake: (n) => void seen.push(n.cursor),
+      onWake: (n) => void seen.push(n.memory),
     });
   const s = running(root());
-  reload(s.world, s.tree, bt.defineTree({}, root(7)));
+  reload(
+    s.world,
+    s.tree,
+    bt.defineTree(
+      {},
+      root(() => 7),
+    ),
+  );
   s.advance(10);
   expect(seen).toEqual([7]);
 });

@@ -9,6 +9,7 @@ const leaving = () => snapshotAgent(town().agents.get('leaving')!);
 test.each([
   ['a saved agent', leaving],
   ['the version 1 fixture', () => readFileSync(`${__dirname}/fixtures/agent-v1.json`, 'utf8')],
+  ['the version 2 fixture', () => readFileSync(`${__dirname}/fixtures/agent-v2.json`, 'utf8')],
 ])('%s finishes its stop by the clock and on the board of another world', (_, data) => {
   const world = bt.createWorld({ clock: 'manual' });
   const board = world.blackboard({ diary: [] });

@@ -11,6 +11,7 @@ test.each([
   ['a new snapshot', text],
   ['a file with a BOM and CRLF', () => `\uFEFF${text()}\r\n`],
   ['the version 1 fixture', () => readFileSync(`${__dirname}/fixtures/snapshot-v1.json`, 'utf8')],
+  ['the version 2 fixture', () => readFileSync(`${__dirname}/fixtures/snapshot-v2.json`, 'utf8')],
 ])('%s goes on mid-init, mid-stop, suspended and mid-queue', (_, data) => {
   const world = load(data());
   world.advance(350);
@@ -30,7 +31,7 @@ test('a snapshot is plain, versioned JSON data', () => {
   expect(snapshot(town())).toStrictEqual({
     ...JSON.parse(text()),
     format: 'rx-behavior-tree/snapshot',
-    version: 1,
+    version: 2,
   });
 });
 
@@ -80,14 +81,14 @@ test('random streams, cooldowns, counters and timer order go on as they would ha
 test.each<[string, (data) => unknown, RegExp]>([
   ['cut text', () => text().slice(0, -9), /not JSON/],
   ['a lost agent', (data) => (data.world.agents.pop(), data), /3 of 4 agents/],
-  ...['pool', 'cells', 'states', 'trees'].map((table): any => [
+  ...['pool', 'cells', 'statuses', 'trees'].map((table): any => [
     `a cut ${table} table`,
     (data) => (data.tables[table].pop(), data),
     /damaged/,
   ]),
   ['foreign data', () => ({ a: 1 }), /no rx-behavior-tree snapshot/],
   ['bytes', () => Buffer.from(text()), /UTF-8/],
-  ['a newer version', (data) => ({ ...data, version: 2 }), /newer/],
+  ['a newer version', (data) => ({ ...data, version: 3 }), /newer/],
 ])('%s is refused with the cause before anything is prepared', (_, spoil, cause) => {
   const prepare = jest.fn();
   expect(() => load(spoil(JSON.parse(text())), { prepare })).toThrow(cause);

@@ -34,7 +34,7 @@ export class Crowd extends Player {
     this.probe.command = (command, id) => this.order(this.world.agents.get(id!), command);
   }
 
-  /** Plays the script twice, so that the second time there are routes to follow and to stray from. */
+  /** Plays the script twice, so that the second time the agents have a past. */
   async playAll(script: Scenario['script']): Promise<Turn[]> {
     for (const step of [{ do: 'start' } as const, ...script, { do: 'start' } as const, ...script])
       await this.play(step);

@@ -15,63 +15,63 @@ interface Fault {
 const FAULTS: Fault[] = [
   {
     title: 'a stop that arrives during a suspension is forgotten',
-    file: 'kernel/lifecycle.ts',
-    find: 'agent.update(place, Bit.GoAsked, Bit.StopAsked);',
+    file: 'runtime/lifecycle/halting.ts',
+    find: 'agent.update(node, 0, Flag.StopRequested);',
     replace: '',
   },
   {
     title: 'a parent does not wait for its stopping children',
-    file: 'kernel/lifecycle.ts',
-    find: 'if (nextActive(agent, place) !== undefined) return false;',
-    replace: 'if (nextActive(agent, place) !== undefined) return true;',
+    file: 'runtime/lifecycle/halting.ts',
+    find: 'isFinished = !awaitsChildren(agent, node);',
+    replace: 'isFinished = true;',
   },
   {
     title: 'stop runs twice for one init',
-    file: 'kernel/work/phases.ts',
-    find: 'if (!(word & Bit.OwesStop)) return false;',
-    replace: '',
+    file: 'runtime/lifecycle/phases.ts',
+    find: '!(flags & Flag.OwesStop) || perform',
+    replace: 'perform',
   },
   {
     title: 'destroy skips the stop hooks that it owes',
-    file: 'kernel/work/phases.ts',
+    file: 'runtime/lifecycle/phases.ts',
     find: "if (typeof stop !== 'function') return;",
     replace: 'return;',
   },
   {
     title: 'cancelled work stays subscribed',
-    file: 'kernel/work/task.ts',
-    find: 'this.pending?.subscription?.unsubscribe();',
+    file: 'runtime/work/task.ts',
+    find: 'this.control?.subscription?.unsubscribe();',
     replace: '',
   },
   {
     title: 'a met deadline keeps its timer',
-    file: 'kernel/work/task.ts',
-    find: 'this.pending?.deadline?.cancel();',
+    file: 'runtime/work/task.ts',
+    find: 'this.control?.deadline?.cancel();',
     replace: '',
   },
   {
     title: 'a stopped node keeps its timers',
-    file: 'kernel/holdings.ts',
-    find: 'effect(agent, clearAlarm, alarms[index]!);',
-    replace: ';',
-  },
-  {
-    title: 'a stream guard stays subscribed',
-    file: 'kernel/guards/hosted.ts',
-    find: 'agent.more.streams?.get(site)?.unsubscribe();',
+    file: 'runtime/timers.ts',
+    find: 'wakeTimerOf(agent, node)?.cancel();',
     replace: '',
   },
   {
+    title: 'a stream guard stays subscribed',
+    file: 'runtime/guards/hosted.ts',
+    find: 'agent.more.streams?.get(guard)?.unsubscribe();',
+    replace: ';',
+  },
+  {
     title: 'a write misses the first guard that reads its key',
-    file: 'kernel/guards/invalidate.ts',
-    find: 'let index = 0; index < sites.length',
-    replace: 'let index = 1; index < sites.length',
+    file: 'runtime/guards/invalidate.ts',
+    find: 'let index = 0; index < homes.length',
+    replace: 'let index = 1; index < homes.length',
   },
   {
     title: 'a selector hands over before the outgoing branch is done',
-    file: 'nodes/composites/selector.ts',
+    file: 'nodes/composites/selector-reactive.ts',
     find: 'n.halt(active, how);',
-    replace: '(n.halt(active, how), n.run(n.cursor));',
+    replace: '(n.halt(active, how), n.run(n.firstReady(active)));',
   },
   {
     title: 'a consume that is stopped loses its item',
@@ -85,34 +85,13 @@ const FAULTS: Fault[] = [
     find: "outcome === 'stopped' && requeue",
     replace: 'requeue',
   },
-  {
-    title: 'a route goes on although an effect has written a key',
-    file: 'kernel/routes/travel.ts',
-    find: 'step.after(agent.flags & Flag.HasNews ? ~answer : answer)',
-    replace: 'step.after(answer)',
-  },
-  {
-    title: 'a route goes on although a command has come',
-    file: 'kernel/routes/scout.ts',
-    find: '(agent.flags & CIRCUMSTANCES) !== manner',
-    replace: '(agent.flags & CIRCUMSTANCES & ~Flag.HasMail) !== manner',
-  },
-  {
-    title: 'an agent on a route hears only of the keys that it had read at its start',
-    file: 'kernel/routes/news.ts',
-    find: 'agent.binding.layout.tracker.readers[key.index] === undefined',
-    replace: '!situation.heeds(key)',
-  },
 ];
 
 const root = join(__dirname, '../..');
 const copy = mkdtempSync(join(tmpdir(), 'planted-faults-'));
 
-/** A fault in the routes is for the routes properties to catch. */
-const suiteFor = (file: string) => (file.startsWith('kernel/routes/') ? 'routes' : 'lifecycle');
-
-function runSuite(suite: string) {
-  const jest = [require.resolve('jest/bin/jest'), '--runInBand', '--bail', `spec/properties/${suite}.spec`];
+function runSuite() {
+  const jest = [require.resolve('jest/bin/jest'), '--runInBand', '--bail', 'spec/properties/lifecycle.spec'];
   const { status, stderr } = spawnSync(process.execPath, jest, {
     cwd: copy,
     encoding: 'utf8',
@@ -130,7 +109,7 @@ function brokenBy({ title, file, find, replace }: Fault): string | undefined {
     throw new Error(`"${title}" needs \`${find}\` exactly once in src/${file}. Update it in ${__filename}.`);
   }
   writeFileSync(path, parts.join(replace));
-  const { broken } = runSuite(suiteFor(file));
+  const { broken } = runSuite();
   writeFileSync(path, source);
   return broken;
 }
@@ -140,7 +119,7 @@ try {
     cpSync(join(root, entry), join(copy, entry), { recursive: true });
   }
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  const clean = runSuite('(lifecycle|routes)');
+  const clean = runSuite();
   if (!clean.passed) throw new Error(`The suite fails with no fault planted:\n${clean.output}`);
   for (const fault of FAULTS) {
     const rule = brokenBy(fault);

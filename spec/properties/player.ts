@@ -59,8 +59,7 @@ export class Player {
 
   protected get worldOptions(): bt.WorldOptions {
     const clock = this.scenario.setup.clock ? this.host : 'manual';
-    const { routes } = this.scenario.setup;
-    return { clock, seed: 1, frameInterval: FRAME, stopTimeout: STOP_TIMEOUT, routes };
+    return { clock, seed: 1, frameInterval: FRAME, stopTimeout: STOP_TIMEOUT };
   }
 
   protected hearErrors(): void {

@@ -51,8 +51,6 @@ export interface Setup {
   shared?: boolean;
   /** The agent is destroyed after the script, without a graceful stop first. */
   abrupt?: boolean;
-  /** The world's option. Only the routes properties set it. */
-  routes?: boolean;
   /** How many more agents run the tree. Only the save property has any. */
   companions?: number;
 }

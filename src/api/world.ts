@@ -77,8 +77,6 @@ export interface WorldOptions {
   frameInterval?: number;
   /** A world that is not manual wakes for its timers at most once in this time. Each still sees its own due time. Default: 0. */
   timerResolution?: number;
-  /** False works every decision out afresh, where agents would follow the routes of those before them. Only speed and memory differ. Default: true. */
-  routes?: boolean;
 }
 
 /** Which events to hear. What is left out lets all through. */

@@ -20,23 +20,25 @@ export class Board implements Blackboard<Values> {
 
   get(name: string): unknown {
     const key = this.space.key(name);
-    this.store.gate.plainReads++;
+    this.store.engine.untrackedReads++;
     return key.derive === undefined ? this.store.read(key) : key.derive(this.store);
   }
 
   set(name: string, value: unknown): void {
-    this.store.write(this.target(name), value);
+    this.store.write(this.target(name), value, this.isByTree);
   }
 
   patch(values: Values): void {
     checkObject('The argument of patch', values);
     // All or nothing.
     const keys = Object.keys(values).map((name) => [this.target(name), values[name]] as const);
-    this.store.gate.batch(() => keys.forEach(([key, value]) => this.store.write(key, value)));
+    this.store.engine.batch(() =>
+      keys.forEach(([key, value]) => this.store.write(key, value, this.isByTree)),
+    );
   }
 
   touch(name: string): void {
-    this.store.touch(this.target(name));
+    this.store.touch(this.target(name), this.isByTree);
   }
 
   push(name: string, item: unknown, options: PushOptions = {}): boolean {
@@ -46,7 +48,7 @@ export class Board implements Blackboard<Values> {
     checkCount('push: max', max, 1);
     if (drop !== 'newest' && drop !== 'oldest') refuse('push: drop', "'newest' or 'oldest'", drop);
     if (this.store.queueSize(key) >= max && drop === 'newest') return false;
-    this.store.alterQueue(key, ['push', item, max]);
+    this.store.alterQueue(key, ['push', item, max], this.isByTree);
     return true;
   }
 
@@ -64,6 +66,11 @@ export class Board implements Blackboard<Values> {
     return connect(this.store, this.target(name), source, options);
   }
 
+  /** Whether a node makes its writes, which a replay then makes again for itself. */
+  protected get isByTree(): boolean {
+    return false;
+  }
+
   private target(name: string): Key {
     if (this.store.closed) this.refuseWrite(name);
     return this.space.writable(name);
@@ -79,6 +86,13 @@ export class Board implements Blackboard<Values> {
 /** The board that a hook gets. Its code may go on after the agent is destroyed, and its writes count (L4). */
 export class HookBoard extends Board {
   protected override refuseWrite(): void {}
+}
+
+/** The board that a node's own calls get. */
+export class NodeBoard extends HookBoard {
+  protected override get isByTree(): boolean {
+    return true;
+  }
 }
 
 /** Connects each sensor to its key. */

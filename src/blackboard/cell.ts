@@ -1,7 +1,18 @@
 import { refuse } from '../support/checks.js';
+import { PriorityQueue } from '../support/priority-queue.js';
 import type { Key } from './keys.js';
 import { Queue } from './queue.js';
 import type { Store } from './store.js';
+
+/** A store whose guards have found a shared queue empty, and care only that it stops being so. */
+export interface Waiter {
+  /** The store's serial. */
+  readonly rank: number;
+  readonly cell: Cell;
+  readonly key: Key;
+  /** Undefined once it has been woken, or has left. */
+  store: Store | undefined;
+}
 
 /** Stands in a slot for a value that several stores share, or that is used as a queue. */
 export class Cell {
@@ -9,6 +20,9 @@ export class Cell {
   private dependents: Map<Store, Key> | undefined = undefined;
   private inOrder = true;
   private lastSerial = -1;
+  private waiters: PriorityQueue<Waiter> | undefined = undefined;
+  /** How many of those are still waiting. */
+  private waiting = 0;
 
   constructor(
     readonly owner: Store,
@@ -19,6 +33,11 @@ export class Cell {
 
   get value(): unknown {
     return this.content instanceof Queue ? this.content.items : this.content;
+  }
+
+  get isEmptyQueue(): boolean {
+    const { content } = this;
+    return content instanceof Queue ? content.size === 0 : Array.isArray(content) && content.length === 0;
   }
 
   /** The value as a queue. Items that were set rather than pushed count as pushed `now`. */
@@ -41,15 +60,53 @@ export class Cell {
     store.noteDropped();
   }
 
+  addWaiter(store: Store, key: Key): Waiter {
+    const waiter = { rank: store.serial, cell: this, key, store };
+    if (this.waiters === undefined || this.waiters.size > 2 * this.waiting) this.dropLeftWaiters();
+    this.waiters!.add(waiter);
+    this.waiting++;
+    return waiter;
+  }
+
+  removeWaiter(waiter: Waiter): void {
+    waiter.store = undefined;
+    this.waiting--;
+  }
+
   /** Agents hear of it in the order in which they were spawned, whatever they have read since. */
   announce(touched: boolean): void {
     const { owner, key } = this;
     if (owner.cellOf(key) === this) owner.changed(key, touched);
-    if (this.dependents === undefined) return;
     if (!this.inOrder)
-      this.dependents = new Map([...this.dependents].sort(([a], [b]) => a.serial - b.serial));
+      this.dependents = new Map([...this.dependents!].sort(([a], [b]) => a.serial - b.serial));
     this.inOrder = true;
-    this.dependents.forEach((theirs, store) => store.changed(theirs, touched) || this.removeDependent(store));
+    this.dependents?.forEach((theirs, store) => {
+      if (this.waiting > 0) this.wakeWaitersBefore(store.serial);
+      if (!store.changed(theirs, touched)) this.removeDependent(store);
+    });
+    if (this.waiting === 0) return;
+    // The agent whose hook has pushed cannot wait for its turn among the others (R3).
+    owner.engine.current?.noticeItems();
+    this.wakeWaitersBefore(Infinity);
+  }
+
+  /** Wakes one at a time, and only while there are items, so that one job does not disturb a whole crowd. */
+  private wakeWaitersBefore(serial: number): void {
+    if (this.isEmptyQueue || this.waiting === 0 || this.waiters!.first!.rank >= serial) return;
+    const serve = () => {
+      while (this.waiting > 0 && !this.isEmptyQueue && this.waiters!.first!.rank < serial)
+        this.waiters!.take().store?.serve();
+    };
+    this.owner.engine.enqueue({ serve });
+  }
+
+  private dropLeftWaiters(): void {
+    const old = this.waiters;
+    this.waiters = new PriorityQueue();
+    while (old?.size) {
+      const waiter = old.take();
+      if (waiter.store) this.waiters.add(waiter);
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import { cloneDeepWith } from 'es-toolkit/object';
 import { describe, suggestion } from '../support/checks.js';
 import type { Values } from '../api/blackboard.js';
 
-/** The name of the keys that the kernel makes for its own use. */
+/** The name of the keys that the runtime makes for its own use. */
 export const HIDDEN = '(hidden)';
 
 /** One key of a tree or a shared board. Its value lives in a slot of each store that has the key. */
@@ -51,6 +51,9 @@ export interface KeyReader {
 }
 
 const READER = Symbol('reader');
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+/** Many scopes over many keys would otherwise take quadratic time to give each its getters. */
+const MAX_GETTERS_IN_SCOPE = 256;
 
 type View = Values & { [READER]: KeyReader };
 
@@ -62,16 +65,23 @@ export class Keyspace {
   /** The same keys again: every write looks one up, and an object is quicker at that than a `Map`. */
   private readonly byName: Record<PropertyKey, Key | undefined>;
 
+  /** How many keys it has, at most. */
+  private readonly size: number;
+
   /** A scope holds only what it adds, so that many scopes over many keys stay small. */
   constructor(
     private readonly own: ReadonlyMap<string, Key>,
-    private readonly outer?: Keyspace,
+    readonly outer?: Keyspace,
   ) {
+    this.size = own.size + (outer?.size ?? 0);
     this.byName = Object.setPrototypeOf(Object.fromEntries(own), null);
   }
 
   get keys(): ReadonlyMap<string, Key> {
-    return this.outer ? new Map([...this.outer.keys, ...this.own]) : this.own;
+    if (this.outer === undefined) return this.own;
+    const layers = [this.own];
+    for (let space: Keyspace | undefined = this.outer; space; space = space.outer) layers.push(space.own);
+    return new Map(layers.reverse().flatMap((layer) => [...layer]));
   }
 
   key(name: PropertyKey): Key {
@@ -86,11 +96,16 @@ export class Keyspace {
     return key;
   }
 
-  /** An object with a getter for each key; the same one each time for the same reader. */
+  /** An object with a property for each key; the same one each time for the same reader. */
   viewFor(reader: KeyReader): Values {
     const views = (this.views ??= new WeakMap());
-    if (!views.has(reader))
-      views.set(reader, this.view(reader, Object.prototype, (this.getters ??= gettersOf(this.keys))));
+    if (!views.has(reader)) {
+      const isLarge = this.outer !== undefined && this.size > MAX_GETTERS_IN_SCOPE;
+      const view = isLarge
+        ? this.proxyView(reader)
+        : this.view(reader, Object.prototype, (this.getters ??= gettersOf(this.keys)));
+      views.set(reader, view);
+    }
     return views.get(reader)!;
   }
 
@@ -98,20 +113,37 @@ export class Keyspace {
    * A view on which reading an unknown key throws, where a misspelling would read `undefined` for ever.
    * A scope's inherits from the one outside it.
    */
-  strictView(reader: KeyReader, viewOf: (outer: Keyspace) => Values): Values {
+  strictView(reader: KeyReader, outerView: Values | undefined): Values {
     const get = (base: object, name: PropertyKey): unknown =>
       typeof name === 'symbol' || name in base || name === 'then' || name === 'toJSON'
         ? Reflect.get(base, name)
         : this.key(name);
-    return this.view(reader, this.outer ? viewOf(this.outer) : new Proxy({}, { get }), gettersOf(this.own));
+    return this.view(reader, outerView ?? new Proxy({}, { get }), gettersOf(this.own));
   }
 
   private view(reader: KeyReader, prototype: object, getters: PropertyDescriptorMap): Values {
     return Object.defineProperties(Object.create(prototype, { [READER]: { value: reader } }), getters);
   }
 
+  /** Slower to read than getters, but it costs nothing to make. */
+  private proxyView(reader: KeyReader): Values {
+    const describeKey = (name: PropertyKey) => {
+      const key = this.find(name);
+      return key && { value: readKey(reader, key), enumerable: true, configurable: true };
+    };
+    return new Proxy(Object.create({ [INSPECT]: inspectView }), {
+      get: (base, name) => (this.find(name) ? describeKey(name)!.value : base[name]),
+      set: (_, name) => refuseAssignment(String(name)),
+      has: (base, name) => this.find(name) !== undefined || name in base,
+      ownKeys: () => [...this.keys.keys()],
+      getOwnPropertyDescriptor: (_, name) => describeKey(name),
+    });
+  }
+
   private find(name: PropertyKey): Key | undefined {
-    return this.byName[name] ?? this.outer?.find(name);
+    let key = this.byName[name];
+    for (let space = this.outer; key === undefined && space; space = space.outer) key = space.byName[name];
+    return key;
   }
 
   private refuse(name: PropertyKey): never {
@@ -122,23 +154,33 @@ export class Keyspace {
   }
 }
 
+const readKey = (reader: KeyReader, key: Key): unknown =>
+  key.derive === undefined ? reader.read(key) : key.derive(reader);
+
+function refuseAssignment(name: string): never {
+  throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);
+}
+
+function inspectView(this: Values): Values {
+  return { ...this };
+}
+
 function gettersOf(keys: ReadonlyMap<string, Key>): PropertyDescriptorMap {
   const getters: PropertyDescriptorMap = Object.create(null);
   for (const [name, key] of keys) {
     getters[name] = {
       enumerable: true,
-      get(this: View) {
-        return key.derive === undefined ? this[READER].read(key) : key.derive(this[READER]);
-      },
-      set() {
-        throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);
-      },
+      get:
+        key.derive === undefined
+          ? function (this: View) {
+              return this[READER].read(key);
+            }
+          : function (this: View) {
+              return key.derive!(this[READER]);
+            },
+      set: () => refuseAssignment(name),
     };
   }
-  getters[Symbol.for('nodejs.util.inspect.custom')] = {
-    value(this: View) {
-      return { ...this };
-    },
-  };
+  getters[INSPECT] = { value: inspectView };
   return getters;
 }

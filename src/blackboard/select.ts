@@ -1,6 +1,7 @@
-import { Observable, Subscription } from 'rxjs';
+import { Observable } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import type { Key, KeyReader, Keyspace } from './keys.js';
+import { withRealItems } from './queue.js';
 import type { KeyObserver, Store } from './store.js';
 import type { Values } from '../api/blackboard.js';
 
@@ -22,13 +23,18 @@ abstract class Selection implements KeyObserver, KeyReader {
       this.store.attach().observe(key.id, this);
       this.keys.add(key.id);
     }
-    this.store.follow(key);
-    return this.store.read(key);
+    return this.store.readAndFollow(key);
   }
 
   release(): void {
     for (const id of this.keys) this.store.attach().unobserve(id, this);
     this.keys.clear();
+  }
+
+  /** Completes behind the values that are still on their way. */
+  complete(): void {
+    this.release();
+    this.store.engine.notify({ next: () => this.subscriber.complete() }, undefined);
   }
 }
 
@@ -42,11 +48,11 @@ class KeySelection extends Selection {
   }
 
   begin(): void {
-    this.next(this.read(this.key));
+    this.next(withRealItems(this.read(this.key)));
   }
 
   changed(): void {
-    this.store.gate.notify(this, this.store.read(this.key));
+    this.store.engine.notify(this, this.store.read(this.key));
   }
 
   next(value: unknown): void {
@@ -55,7 +61,6 @@ class KeySelection extends Selection {
 }
 
 class Projection extends Selection {
-  private readonly view: Values;
   private last: unknown;
   private isDue = false;
   private wasTouched = false;
@@ -63,11 +68,10 @@ class Projection extends Selection {
   constructor(
     store: Store,
     subscriber: Subscriber<unknown>,
-    space: Keyspace,
+    private readonly space: Keyspace,
     private readonly project: (bb: Values) => unknown,
   ) {
     super(store, subscriber);
-    this.view = space.viewFor(this);
     // Equal to no result, so the first one is emitted.
     this.last = this;
   }
@@ -78,7 +82,7 @@ class Projection extends Selection {
 
   changed(touched: boolean): void {
     this.wasTouched ||= touched;
-    if (!this.isDue) this.store.gate.notify(this, undefined);
+    if (!this.isDue) this.store.engine.notify(this, undefined);
     this.isDue = true;
   }
 
@@ -88,13 +92,25 @@ class Projection extends Selection {
     this.isDue = this.wasTouched = false;
     this.release();
     try {
-      this.last = this.project(this.view);
+      this.last = this.evaluate();
     } catch (error) {
       return subscriber.error(error);
     }
     // After a `touch`, the same object may hold something new.
     const mayDiffer = wasTouched && typeof last === 'object' && last !== null;
     if (mayDiffer || !Object.is(last, this.last)) subscriber.next(this.last);
+  }
+
+  /** It borrows the store's own view, since making one takes time for every key. */
+  private evaluate(): unknown {
+    const attachments = this.store.attach();
+    const outer = attachments.tracker;
+    attachments.tracker = this;
+    try {
+      return withRealItems(this.project(this.space.viewFor(attachments)));
+    } finally {
+      attachments.tracker = outer;
+    }
   }
 }
 
@@ -109,16 +125,15 @@ export function select(
       typeof what === 'function'
         ? new Projection(store, subscriber, space, what)
         : new KeySelection(store, subscriber, what);
-    const hold = new Subscription(() => {
-      selection.release();
-      // Behind the values that are still on their way.
-      if (!subscriber.closed) store.gate.notify({ next: () => subscriber.complete() }, undefined);
-    });
-    subscriber.add(hold);
-    store.gate.batch(() => {
+    const selections = (store.attach().selections ??= new Set());
+    store.engine.batch(() => {
       selection.begin();
-      if (store.closed) hold.unsubscribe();
-      else store.attach().lifetime.add(hold);
+      if (store.closed) selection.complete();
+      else selections.add(selection);
+      subscriber.add(() => {
+        selection.release();
+        selections.delete(selection);
+      });
     });
   });
 }

@@ -1,4 +1,5 @@
-import type { Observable, Subscription } from 'rxjs';
+import { Subscription } from 'rxjs';
+import type { Observable } from 'rxjs';
 import { checkOptions, checkTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
 import type { SinkHandlers } from '../support/streams.js';
@@ -26,9 +27,9 @@ export function connect(
   const sink = new Sink(new Feed(store, key, watchdog));
   watchdog?.expectMore();
   sink.add(watchdog);
-  store.attach().lifetime.add(sink);
+  (store.attach().sensors ??= new Subscription()).add(sink);
   if (store.closed) sink.unsubscribe();
-  return sink.listen(source);
+  return sink.listen(source, store.engine.subjects);
 }
 
 /** Writes a sensor's values, and reports its errors. */
@@ -67,7 +68,7 @@ class Watchdog {
 
   expectMore(): void {
     if (this.staleAfter === Infinity) return;
-    this.staleAt = this.store.gate.now + this.staleAfter;
+    this.staleAt = this.store.engine.now + this.staleAfter;
     if (this.timer === undefined) this.checkAfter(this.staleAfter);
   }
 
@@ -78,9 +79,9 @@ class Watchdog {
   }
 
   private checkAfter(delay: number): void {
-    const { gate } = this.store;
-    this.timer = gate.scheduler.schedule(() => {
-      const left = this.staleAt - gate.now;
+    const { engine } = this.store;
+    this.timer = engine.scheduler.schedule(() => {
+      const left = this.staleAt - engine.now;
       this.timer = undefined;
       if (left > ROUNDING) this.checkAfter(left);
       else this.fallBack();

@@ -1,45 +1,51 @@
-import { Subscription } from 'rxjs';
-import type { SchedulerLike } from 'rxjs';
+import type { SchedulerLike, Subscription } from 'rxjs';
 import type { QueueEntry } from '../api/blackboard.js';
+import type { CrowdedSubjects } from '../support/subjects.js';
 import { isSame } from '../support/values.js';
-import { Board } from './board.js';
 import { Cell, checkQueue } from './cell.js';
-import type { Key, KeyReader, Keyspace } from './keys.js';
+import type { Waiter } from './cell.js';
+import type { Key, KeyReader } from './keys.js';
 import { Queue } from './queue.js';
 import type { QueueChange } from './queue.js';
 
 /** How a key has been changed. */
 export type Change = 'set' | 'touch' | QueueChange;
 
-/** Hears of each write before anything reacts to it. */
-export interface WriteTap {
-  wrote(store: Store, key: Key, change: Change): void;
+/** Something with work to do once the running hook or observer has returned (R3). */
+export interface Job {
+  serve(): void;
 }
 
-/** What a store needs of its world. */
-export interface Gate {
+/** What a store needs of its world's engine. */
+export interface StoreEngine {
   readonly now: number;
-  readonly tap: WriteTap | undefined;
   readonly scheduler: SchedulerLike;
+  /** The agent that is being settled. */
+  readonly current: Store | undefined;
+  readonly subjects: CrowdedSubjects;
+  /** Hears of each write before anything reacts to it. */
+  readonly interceptor:
+    { wrote(store: Store, key: Key, change: Change, isByTree: boolean): void } | undefined;
   /** Counts reads that subscribe to nothing. A guard that makes one, of some other board, has to be polled. */
-  plainReads: number;
+  untrackedReads: number;
   /** Begins a call into the world. If it returns true the call is the outermost, and must `leave`. */
   enter(): boolean;
   /** Lets the world settle. */
   leave(): void;
   batch(call: () => void): void;
+  enqueue(job: Job): void;
   /** Delivers a value once the running hook or observer has returned, in the order of these calls (R4). */
   notify<T>(receiver: Receiver<T>, value: T): void;
+  report(error: unknown, where: string): void;
 }
 
-/** Takes what `Gate.notify` delivers. */
+/** Takes what `notify` delivers. */
 export interface Receiver<T = unknown> {
   next(value: T): void;
 }
 
-/** A subscriber of `select`. */
-export interface KeyObserver extends Receiver {
-  /** Called as the key is written. */
+/** Is called as a key is written. */
+export interface KeyObserver {
   changed(touched: boolean): void;
 }
 
@@ -47,8 +53,13 @@ export interface KeyObserver extends Receiver {
 class Attachments implements KeyReader {
   /** By key id, which outlasts a reload. */
   observers: Map<string, Set<KeyObserver>> | undefined = undefined;
-  /** Ends with the store. */
-  readonly lifetime = new Subscription();
+  /** The subscribers of `select`, which complete with the store. */
+  selections: Set<{ complete(): void }> | undefined = undefined;
+  sensors: Subscription | undefined = undefined;
+  /** The shared queues that its guards have found empty. */
+  waits: Waiter[] | undefined = undefined;
+  /** Takes the reads of `values` while a `select` function runs. */
+  tracker: KeyReader | undefined = undefined;
 
   constructor(private readonly store: Store) {}
 
@@ -62,9 +73,17 @@ class Attachments implements KeyReader {
     if (others?.delete(observer) && others.size === 0) this.observers!.delete(id);
   }
 
+  /** Returns whether the key has any observer. */
+  tell(key: Key, touched: boolean): boolean {
+    const observers = this.observers?.get(key.id);
+    if (observers !== undefined) for (const observer of observers) observer.changed(touched);
+    return observers !== undefined;
+  }
+
   /** For `blackboard.values`. */
   read(key: Key): unknown {
-    this.store.gate.plainReads++;
+    if (this.tracker !== undefined) return this.tracker.read(key);
+    this.store.engine.untrackedReads++;
     return this.store.read(key);
   }
 }
@@ -74,12 +93,11 @@ export const enum StoreFlag {
   /** A slot holds a `Cell`, or the keys have been replaced. Until then, reads are spared those checks. */
   Indirect = 1 << 0,
   Closed = 1 << 1,
+  AwaitsItems = 1 << 2,
 }
 
 /** The values of an agent or of a shared board, and who hears when they change. */
-export abstract class Store implements KeyReader {
-  /** First, so that a write finds all that it needs of a store close together in memory. */
-  readonly blackboard: Board;
+export abstract class Store implements KeyReader, Job {
   /** `StoreFlag`s, and above them the subclass's own. */
   flags = 0;
   attachments: Attachments | undefined = undefined;
@@ -90,17 +108,16 @@ export abstract class Store implements KeyReader {
     public slots: unknown[],
     /** Rises with each store that a world makes. */
     readonly serial: number,
-    space: Keyspace,
-  ) {
-    this.blackboard = new Board(this, space);
-  }
+  ) {}
 
-  abstract get gate(): Gate;
+  abstract get engine(): StoreEngine;
   /** Names the store in error messages. */
   abstract get label(): string;
   abstract get keys(): readonly Key[];
   abstract keyById(id: string): Key | undefined;
   abstract reportError(error: unknown, where: string): void;
+  /** Reacts to all that has changed. */
+  abstract serve(): void;
   /** Tells the guards that have read a key of its change. Returns whether there were any. */
   protected abstract invalidate(key: Key): boolean;
 
@@ -116,23 +133,43 @@ export abstract class Store implements KeyReader {
     return this.flags & StoreFlag.Indirect ? this.findCell(key) : undefined;
   }
 
-  private findCell(key: Key): Cell | undefined {
-    if (this.keys[key.index] !== key) return this.forward(key);
-    const content = this.slots[key.slot];
-    return content instanceof Cell ? content : undefined;
-  }
-
   read(key: Key): unknown {
     const cell = this.cellOf(key);
     return cell === undefined ? this.slots[key.slot] : cell.value;
   }
 
-  /** Makes sure that this store hears of a key's next change, for a guard or an observer that reads it. */
+  /** Reads a key for a guard or a `select` function, and makes sure that this store hears of its next change. */
+  readAndFollow(key: Key): unknown {
+    return this.flags & StoreFlag.Indirect ? this.readCellAndFollow(key) : this.slots[key.slot];
+  }
+
   follow(key: Key): void {
     const bit = key.index < 30 && this.keys[key.index] === key ? 1 << key.index : 0;
     if (this.following & bit) return;
     this.cellOf(key)?.addDependent(this, this.successorOf(key) ?? key);
     this.following |= bit;
+  }
+
+  /** Follows the length of a queue. While a shared one is empty, the store hears only of items that are left for it. */
+  followLength(key: Key): void {
+    const cell = this.cellOf(key);
+    if (cell === undefined || cell.owner === this) return;
+    if (!cell.isEmptyQueue) return this.follow(key);
+    const waits = (this.attach().waits ??= []);
+    if (!waits.some((waiter) => waiter.key === key && waiter.cell === cell))
+      waits.push(cell.addWaiter(this, key));
+    this.flags |= StoreFlag.AwaitsItems;
+  }
+
+  /** Before the store's guards are trusted: tells them of the queues that are no longer empty. */
+  noticeItems(): void {
+    if (this.flags & StoreFlag.AwaitsItems) this.wakeForItems();
+  }
+
+  /** Leaves every shared cell, until the store reads it again. */
+  unfollowAll(): void {
+    if (this.flags & StoreFlag.Indirect) for (const key of this.keys) this.cellOf(key)?.removeDependent(this);
+    if (this.flags & StoreFlag.AwaitsItems) this.endWaits(() => true);
   }
 
   /** A cell has dropped it, or another has taken that one's place. */
@@ -155,54 +192,32 @@ export abstract class Store implements KeyReader {
   }
 
   /** Changes a queue key. */
-  alterQueue(key: Key, change: QueueChange): QueueEntry | undefined {
-    const { now } = this.gate;
+  alterQueue(key: Key, change: QueueChange, isByTree = false): QueueEntry | undefined {
+    const { now } = this.engine;
     const taken = this.promote(key).asQueue(now).apply(change, now);
-    this.announce(key, change);
+    this.announce(key, change, isByTree);
     return taken;
   }
 
-  write(key: Key, value: unknown): void {
+  write(key: Key, value: unknown, isByTree = false): void {
     const cell = this.cellOf(key);
     if (isSame(cell === undefined ? this.slots[key.slot] : cell.value, value)) return;
     if (cell === undefined) this.slots[key.slot] = value;
     else cell.content = value;
-    this.announce(key, 'set');
+    this.announce(key, 'set', isByTree);
   }
 
-  touch(key: Key): void {
+  touch(key: Key, isByTree = false): void {
     const cell = this.cellOf(key);
     // It is the array that was changed in place, not the queue behind it.
     if (cell !== undefined) cell.content = cell.value;
-    this.announce(key, 'touch');
-  }
-
-  private successorOf(key: Key): Key | undefined {
-    return this.keys[key.index] === key ? key : this.keyById(key.id);
-  }
-
-  /** Sensors, subscribers and work from before a reload still hold the old keys. One that is gone leads nowhere. */
-  private forward(old: Key): Cell {
-    const key = this.successorOf(old);
-    return key === undefined ? new Cell(this, old, old.freshDefault()) : this.promote(key);
-  }
-
-  private announce(key: Key, change: Change): void {
-    const { gate } = this;
-    const touched = change === 'touch';
-    const outermost = gate.enter();
-    gate.tap?.wrote(this, key, change);
-    const cell = this.cellOf(key);
-    if (cell === undefined) this.changed(key, touched);
-    else cell.announce(touched);
-    if (outermost) gate.leave();
+    this.announce(key, 'touch', isByTree);
   }
 
   /** Returns whether anybody here cared. */
   changed(key: Key, touched: boolean): boolean {
-    const observers = this.attachments?.observers?.get(key.id);
-    if (observers !== undefined) for (const observer of observers) observer.changed(touched);
-    return this.invalidate(key) || observers !== undefined;
+    const isObserved = this.attachments?.tell(key, touched) === true;
+    return this.invalidate(key) || isObserved;
   }
 
   /** The cell behind a key, made if this is the first time that the key needs one. */
@@ -224,7 +239,55 @@ export abstract class Store implements KeyReader {
   /** Ends the store's sensors and streams. Its values can still be read. */
   close(): void {
     this.flags |= StoreFlag.Closed;
-    this.attachments?.lifetime.unsubscribe();
-    if (this.flags & StoreFlag.Indirect) for (const key of this.keys) this.cellOf(key)?.removeDependent(this);
+    this.attachments?.sensors?.unsubscribe();
+    this.attachments?.selections?.forEach((selection) => selection.complete());
+    this.unfollowAll();
+  }
+
+  private readCellAndFollow(key: Key): unknown {
+    const cell = this.findCell(key);
+    if (cell === undefined) return this.slots[key.slot];
+    this.follow(key);
+    return cell.content instanceof Queue ? cell.content.lazyItems : cell.content;
+  }
+
+  private findCell(key: Key): Cell | undefined {
+    if (this.keys[key.index] !== key) return this.forward(key);
+    const content = this.slots[key.slot];
+    return content instanceof Cell ? content : undefined;
+  }
+
+  private successorOf(key: Key): Key | undefined {
+    return this.keys[key.index] === key ? key : this.keyById(key.id);
+  }
+
+  /** Sensors, subscribers and work from before a reload still hold the old keys. One that is gone leads nowhere. */
+  private forward(old: Key): Cell {
+    const key = this.successorOf(old);
+    return key === undefined ? new Cell(this, old, old.freshDefault()) : this.promote(key);
+  }
+
+  private announce(key: Key, change: Change, isByTree: boolean): void {
+    const { engine } = this;
+    const touched = change === 'touch';
+    const outermost = engine.enter();
+    engine.interceptor?.wrote(this, key, change, isByTree);
+    const cell = this.cellOf(key);
+    if (cell === undefined) this.changed(key, touched);
+    else cell.announce(touched);
+    if (outermost) engine.leave();
+  }
+
+  private wakeForItems(): void {
+    for (const { key } of this.endWaits(({ cell }) => !cell.isEmptyQueue)) this.invalidate(key);
+  }
+
+  private endWaits(isOver: (waiter: Waiter) => boolean): Waiter[] {
+    const attachments = this.attach();
+    const over = attachments.waits!.filter(isOver);
+    for (const waiter of over) waiter.cell.removeWaiter(waiter);
+    if (over.length > 0) attachments.waits = attachments.waits!.filter(({ store }) => store !== undefined);
+    if (attachments.waits!.length === 0) this.flags &= ~StoreFlag.AwaitsItems;
+    return over;
   }
 }

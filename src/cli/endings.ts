@@ -1,4 +1,4 @@
-import type { Place } from '../internal.js';
+import type { CompiledNode } from '../internal.js';
 
 /** The ways in which a node might end. `false` is certain; `true` only means that it is not ruled out. */
 export interface Endings {
@@ -10,7 +10,7 @@ export interface Endings {
   readonly skips: boolean;
 }
 
-type Rule = (children: readonly Endings[], place: Place) => Partial<Endings>;
+type Rule = (children: readonly Endings[], node: CompiledNode) => Partial<Endings>;
 
 const some = (children: readonly Endings[], way: keyof Endings) => children.some((child) => child[way]);
 const every = (children: readonly Endings[], way: keyof Endings) => children.every((child) => child[way]);
@@ -30,12 +30,12 @@ const asAnyChild: Rule = (children) => ({
 });
 const needsChild: Rule = ([child]) => ({ succeeds: child!.succeeds });
 
-const sequence: Rule = (children, { kind }) => {
+const sequence: Rule = (children, { spec }) => {
   const last = children.findIndex((child) => !child.succeeds);
   return {
     succeeds: last < 0,
     fails: some(last < 0 ? children : children.slice(0, last + 1), 'fails'),
-    declines: some(children.slice(0, kind.entries), 'declines'),
+    declines: some(children.slice(0, spec.entries), 'declines'),
   };
 };
 
@@ -48,15 +48,15 @@ const selector: Rule = (children) => {
   };
 };
 
-/** A skip begins at a guard, in a node that can raise that dialect's flag. */
-const beginsSkips = ({ kind, sites }: Place) => kind.kept?.tag === 'btcpp-skipped' && sites.length > 0;
+/** A skip begins at a guard, in a node that knows of skipping. */
+const beginsSkips = ({ spec, guards }: CompiledNode) => spec.skips === true && guards.length > 0;
 
 /** What is certain of each kind. A kind that is not here might end in any way. */
 const RULES = new Map<string, Rule>(
   Object.entries<Rule>({
     ...Object.fromEntries(SEQUENCES.map((kind) => [kind, sequence])),
     ...Object.fromEntries(SELECTORS.map((kind) => [kind, selector])),
-    action: (_, { kind: { phases } }) => ({ succeeds: !phases || phases.run !== undefined }),
+    action: (_, { spec: { phases } }) => ({ succeeds: !phases || phases.run !== undefined }),
     wait: () => ({ fails: false }),
     waitUntil: () => ({ fails: false }),
     forever: ([child]) => ({ succeeds: false, fails: false, declines: child!.declines }),
@@ -66,23 +66,23 @@ const RULES = new Map<string, Rule>(
       declines: false,
     }),
     forceFailure: ([child]) => ({ succeeds: false, fails: child!.succeeds || givesWay(child!) }),
-    invert: ([child], place) => ({
+    invert: ([child], node) => ({
       succeeds: givesWay(child!),
       fails: child!.succeeds,
-      declines: child!.succeeds && place.children[0]!.kind.ready !== undefined,
+      declines: child!.succeeds && node.children[0]!.spec.ready !== undefined,
     }),
-    repeat: ([child], { kind }) => ({
-      succeeds: kind.finite,
+    repeat: ([child], { spec }) => ({
+      succeeds: spec.finite,
       fails: givesWay(child!),
       declines: child!.declines,
     }),
-    retry: ([child], { kind }) => ({ ...child!, fails: kind.finite }),
+    retry: ([child], { spec }) => ({ ...child!, fails: spec.finite }),
     race: asAnyChild,
     waitAll: (children) => ({ succeeds: every(children, 'succeeds'), fails: some(children, 'fails') }),
     ifElse: (children) => ({ succeeds: some(children, 'succeeds') }),
     scope: asChild,
-    repeatPerFrame: ([child], { kind }) => ({ succeeds: kind.finite, fails: child!.fails }),
-    retryPerFrame: ([child], { kind }) => ({ succeeds: child!.succeeds, fails: kind.finite }),
+    repeatPerFrame: ([child], { spec }) => ({ succeeds: spec.finite, fails: child!.fails }),
+    retryPerFrame: ([child], { spec }) => ({ succeeds: child!.succeeds, fails: spec.finite }),
     all: (children) => ({ succeeds: some(children, 'succeeds'), fails: every(children, 'fails') }),
     lotto: asAnyChild,
     delay: asChild,
@@ -92,17 +92,17 @@ const RULES = new Map<string, Rule>(
   }),
 );
 
-/** How each node might end, by its index. Errors, which fail any node, are left out of account. */
-export function endingsOf(places: readonly Place[]): Endings[] {
-  const endings = new Array<Endings>(places.length);
-  for (const place of places.toReversed()) {
-    const children = place.children.map(({ index }) => endings[index]!);
-    const skips = beginsSkips(place) || some(children, 'skips');
-    endings[place.index] = {
+/** How each node might end, by its rank. Errors, which fail any node, are left out of account. */
+export function endingsOf(nodes: readonly CompiledNode[]): Endings[] {
+  const endings = new Array<Endings>(nodes.length);
+  for (const node of nodes.toReversed()) {
+    const children = node.children.map(({ rank }) => endings[rank]!);
+    const skips = beginsSkips(node) || some(children, 'skips');
+    endings[node.rank] = {
       succeeds: true,
       fails: true,
-      declines: place.kind.ready !== undefined,
-      ...RULES.get(place.kind.kind)?.(children, place),
+      declines: node.spec.ready !== undefined,
+      ...RULES.get(node.spec.kind)?.(children, node),
       ...(skips && { succeeds: true }),
       skips,
     };

@@ -1,7 +1,7 @@
 import type { Need, Stub } from '../formats/index.js';
 import { condition, defineNode, FAILURE, RUNNING, SUCCESS } from '../index.js';
 import type { Node, Result } from '../index.js';
-import { suggestion } from '../internal.js';
+import { builtIn, inTurn, suggestion } from '../internal.js';
 import type { Values } from '../internal.js';
 import { UsageError } from './terminal.js';
 
@@ -63,14 +63,11 @@ export class Stubs {
 
 /** Runs as a sequence, but has a kind of its own, so that nothing is concluded about the real node. */
 function parentStub(name: string, children: readonly Node<Values>[]): Node<Values> {
-  return defineNode<Values>({
+  return builtIn({
     kind: 'custom',
     name,
-    children,
-    finite: true,
-    onOutcome: (_, index, result) =>
-      result === FAILURE || index === children.length - 1 ? result : undefined,
-    onChild: (n, index) => n.run(index + 1),
+    children: children as Node<unknown>[],
+    ...inTurn(children.length, SUCCESS),
   });
 }
 

@@ -1,6 +1,6 @@
 import type { LifecycleEvent } from '../index.js';
 import { stateText, timeText } from '../internal.js';
-import type { Layout } from '../internal.js';
+import type { CompiledTree } from '../internal.js';
 import type { Terminal } from './terminal.js';
 
 /** Bounds the work of a run whose events are not printed. */
@@ -21,7 +21,7 @@ export class Timeline {
   private events = 0;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly tree: CompiledTree,
     private readonly options: TimelineOptions,
     private readonly terminal: Terminal,
   ) {}
@@ -36,7 +36,7 @@ export class Timeline {
     const { node, state, outcome, time } = event;
     if (++this.events > MAX_EVENTS) this.limit ??= `there have been ${MAX_EVENTS} events`;
     if (this.options.all) return this.add(time, `${node.path} ${stateText(event)}`);
-    if (this.layout.at(node.path)!.children.length > 0) return;
+    if (this.tree.at(node.path)!.children.length > 0) return;
     if (state === 'initializing') this.add(time, `${node.name} started`);
     else if (state === 'resuming') this.add(time, `${node.name} resumed`);
     else if (state === 'done' || state === 'suspended') this.add(time, `${node.name} ${outcome ?? state}`);

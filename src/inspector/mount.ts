@@ -1,5 +1,5 @@
 import type { World } from '../index.js';
-import { checkOptions, checkWorld, refuse } from '../internal.js';
+import { checkOptions, refuse, WorldAccess } from '../internal.js';
 import { LiveSession } from './source/live-session.js';
 import { localLink } from './source/local-link.js';
 
@@ -28,7 +28,7 @@ export function mountInspector(
   element: PageElement,
   options: MountOptions = {},
 ): MountedInspector {
-  const { engine } = checkWorld('mountInspector: the world', world);
+  const access = WorldAccess.of('mountInspector: the world', world);
   if (typeof element?.appendChild !== 'function')
     refuse('mountInspector: the element', 'an element', element);
   checkOptions('mountInspector', options, ['agent', 'title']);
@@ -40,7 +40,7 @@ export function mountInspector(
     if (isClosed) return;
     view = mountView(
       element,
-      localLink((line) => new LiveSession(engine, options.title ?? 'World', line)),
+      localLink((line) => new LiveSession(access, options.title ?? 'World', line)),
     );
     if (chosen !== undefined) view.select(chosen);
   });

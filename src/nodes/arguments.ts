@@ -1,12 +1,12 @@
 import type { NodeGuard } from '../api/contract.js';
 import type { AnyNode, Guard, GuardOptions, Named, Node } from '../api/nodes.js';
-import { checkChildren, Description, labelOf } from '../kernel/tree/description.js';
+import { checkChildren, NodeDefinition, labelOf } from '../tree/definition.js';
 import { checkOptions, isTime, refuse } from '../support/checks.js';
 import { isRecord } from '../support/values.js';
 
 /** Checks the names of a node's options. Returns how to name the node in further errors. */
 export function checkNamed(kind: string, options: Named, others: readonly string[] = []): string {
-  if (options instanceof Description) {
+  if (options instanceof NodeDefinition) {
     throw new TypeError(
       `${kind} was given a node in place of its options. Put several children in an array.`,
     );

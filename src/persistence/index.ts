@@ -1,15 +1,10 @@
 export type { Codec } from './format/values.js';
-export type { AnyTree, LoadOptions, SaveOptions } from './snapshot/options.js';
-export { restore, snapshot, type RestoreOptions, type Snapshot } from './snapshot/snapshot.js';
-export {
-  restoreAgent,
-  snapshotAgent,
-  type AgentSnapshot,
-  type RestoreAgentOptions,
-} from './snapshot/single.js';
-export { reload } from './reload/reload.js';
+export type { AnyTree, LoadOptions, SaveOptions } from './options.js';
+export { restore, snapshot, type RestoreOptions, type Snapshot } from './snapshot.js';
+export { restoreAgent, snapshotAgent, type AgentSnapshot, type RestoreAgentOptions } from './single-agent.js';
+export { reload } from './reload.js';
 export { record, type Recorder, type Recording, type RecordOptions } from './recording/recorder.js';
 export { replay, type Replay, type ReplayOptions } from './recording/replay.js';
 export { readRecording, type RecordedAgent, type RecordingContents } from './recording/contents.js';
-export type { RecordedStep } from './recording/story.js';
+export type { RecordedStep } from './recording/history.js';
 export { Divergence } from './recording/divergence.js';

@@ -7,7 +7,7 @@ export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
   if (Array.isArray(value)) return 'an array';
-  if (isRecord(value)) return 'definition' in value ? 'a node' : 'an object';
+  if (isRecord(value)) return 'spec' in value ? 'a node' : 'an object';
   return String(value);
 }
 

@@ -7,3 +7,11 @@ export function isSame(a: unknown, b: unknown): boolean {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** Stands for the value of a guard or the result of a hook that threw. */
+export class Thrown {
+  constructor(readonly error: unknown) {}
+}
+
+export const hasThrown = (value: unknown): value is Thrown =>
+  typeof value === 'object' && value instanceof Thrown;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Need, TreeFile } from '../../formats/index.js';
 import { checkTree } from '../../internal.js';
-import type { Place } from '../../internal.js';
+import type { CompiledNode } from '../../internal.js';
 import { openFile, problemLine, withFileOptions } from '../files.js';
 import type { FileOptions } from '../files.js';
 import { Stubs } from '../stubs.js';
@@ -27,12 +27,17 @@ function listNeeds(needs: readonly Need[], terminal: Terminal): void {
   }
 }
 
-function warnOfUnreachable(path: string, file: TreeFile, places: readonly Place[], terminal: Terminal): void {
-  const lines = findUnreachable(places).map(({ place, message }) => {
-    const position = file.locate(place.description);
+function warnOfUnreachable(
+  path: string,
+  file: TreeFile,
+  nodes: readonly CompiledNode[],
+  terminal: Terminal,
+): void {
+  const lines = findUnreachable(nodes).map(({ node, message }) => {
+    const position = file.locate(node.definition);
     return position
       ? problemLine('warning', { ...position, message })
-      : `${path}: warning: At ${place.info.path}: ${message}`;
+      : `${path}: warning: At ${node.info.path}: ${message}`;
   });
   // A subtree that is used twice has each of its faults once.
   for (const line of new Set(lines)) terminal.warn(line);
@@ -42,9 +47,9 @@ function check(path: string, options: FileOptions, terminal: Terminal): void {
   const file = openFile(path, options, new Stubs(), terminal);
   if (file.errors.length > 0) return terminal.print(`${path}: ${counted(file.errors.length, 'error')}`);
   if (!file.tree) return terminal.print(`${path}: ok, a ${file.kind} file with no tree`);
-  const { name, places } = checkTree(path, file.tree);
-  warnOfUnreachable(path, file, places, terminal);
-  terminal.print(`${path}: ok, tree "${name}" (${file.format}, ${counted(places.length, 'node')})`);
+  const { name, nodes } = checkTree(path, file.tree);
+  warnOfUnreachable(path, file, nodes, terminal);
+  terminal.print(`${path}: ok, tree "${name}" (${file.format}, ${counted(nodes.length, 'node')})`);
   listNeeds(file.needs, terminal);
 }
 

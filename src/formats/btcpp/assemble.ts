@@ -1,5 +1,5 @@
-import { defineNode, scope } from '../../index.js';
-import { checkNode } from '../../internal.js';
+import { scope } from '../../index.js';
+import { builtIn as defineBuiltIn, checkNode } from '../../internal.js';
 import type { FileNode, Need } from '../loading/build.js';
 import { MAX_PROBLEMS } from '../loading/limits.js';
 import { nearest } from '../loading/spelling.js';
@@ -29,9 +29,9 @@ function describeRange([min, max]: BuiltIn['children']): string {
 
 /** A host's node under the file's label. One with no name of its own takes the one that it was supplied by. */
 function renamed(node: FileNode, { name, id }: Usage): FileNode {
-  const { definition } = checkNode(id, node);
-  const wanted = name ?? definition.name ?? id;
-  return wanted === definition.name ? node : defineNode({ ...definition, name: wanted });
+  const { spec } = checkNode(id, node);
+  const wanted = name ?? spec.name ?? id;
+  return wanted === spec.name ? node : defineBuiltIn({ ...spec, name: wanted });
 }
 
 /** Turns the elements of a library's trees into nodes. */

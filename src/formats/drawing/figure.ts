@@ -1,5 +1,5 @@
 import type { Agent, AnyNode, Outcome, State, Tree } from '../../index.js';
-import { Description, Layout, LiveAgent, phaseOfChild, refuse, stateOf } from '../../internal.js';
+import { AgentView, CompiledTree, NodeDefinition, phaseOfChild, refuse } from '../../internal.js';
 
 /** A tree, a node or a live agent, with any keys. */
 export type Drawable = Pick<Tree<unknown>, 'name'> | AnyNode | Pick<Agent<unknown>, 'id' | 'state'>;
@@ -17,31 +17,34 @@ export interface Figure {
   readonly children: readonly Figure[];
 }
 
-function rootOf(subject: Drawable): Description {
-  if (subject instanceof Description) return subject;
-  if (subject instanceof Layout) return subject.root.description;
-  if (subject instanceof LiveAgent) return subject.binding.layout.root.description;
-  return refuse('drawTree: the first argument', 'a tree, a node or an agent', subject);
+function rootOf(subject: Drawable): NodeDefinition {
+  if (subject instanceof NodeDefinition) return subject;
+  if (subject instanceof CompiledTree) return subject.root.definition;
+  return (
+    AgentView.of(subject)?.handle.tree.root.definition ??
+    refuse('drawTree: the first argument', 'a tree, a node or an agent', subject)
+  );
 }
 
-function statusOf(agent: LiveAgent, index: number): Figure['status'] {
-  const { state, outcome } = stateOf(agent, agent.binding.layout.places[index]!);
+function statusOf(agent: AgentView, index: number): Figure['status'] {
+  const { state, outcome } = agent.stateOf(agent.handle.tree.nodes[index]!);
   if (state === 'none') return undefined;
   return state === 'done' ? outcome : state;
 }
 
 /** The figure of the root, and through it of every node. */
 export function figureOf(subject: Drawable): Figure {
+  const agent = AgentView.of(subject);
   let count = 0;
-  const visit = ({ kind, definition, children }: Description, phase?: string): Figure => {
+  const visit = ({ kind, spec, children }: NodeDefinition, phase?: string): Figure => {
     const index = count++;
     return {
       index,
       kind,
-      name: definition.name,
+      name: spec.name,
       phase,
-      status: subject instanceof LiveAgent ? statusOf(subject, index) : undefined,
-      children: children.map((child, at) => visit(child, phaseOfChild(definition.phases, at))),
+      status: agent && statusOf(agent, index),
+      children: children.map((child, at) => visit(child, phaseOfChild(spec.phases, at))),
     };
   };
   return visit(rootOf(subject));

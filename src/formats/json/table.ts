@@ -1,5 +1,6 @@
 import { cloneDeep } from 'es-toolkit/object';
 import * as bt from '../../index.js';
+import { builtIn } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import type { FileNode } from '../loading/build.js';
 import type { Json } from '../loading/json-reader.js';
@@ -74,7 +75,7 @@ function writer(summary: string, kind: 'set' | 'push', key: Field<string>): Node
       const result = from ? from(ctx.blackboard.values, ctx as bt.Context<Values>) : cloneDeep(value);
       ctx.blackboard[kind](key, result as unknown[]);
     };
-    return bt.defineNode({ kind, name, uses: [key], phases: { run } });
+    return builtIn({ kind, name, uses: [key], phases: { run } });
   });
 }
 

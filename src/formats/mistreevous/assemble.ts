@@ -1,12 +1,12 @@
 import { forceFailure, forceSuccess, invert, parallel } from '../../index.js';
-import { checkNode } from '../../internal.js';
+import { isCheck } from '../../internal.js';
 import type { Build, FileNode } from '../loading/build.js';
 import type { SourceFile, Spot } from '../loading/source.js';
 import { Method, portsOf } from './method.js';
 import { guard, withEntryAndExit, withStep } from './nodes/attributes.js';
 import type { Callback } from './nodes/attributes.js';
 import { methodAction, methodCondition } from './nodes/calls.js';
-import { all, inTurn, loop, lotto, wait } from './nodes/flow.js';
+import { all, loop, lotto, ordered, wait } from './nodes/flow.js';
 import type { Roots } from './roots.js';
 import { GUARDS, nameOf } from './syntax.js';
 import type { Clause, Definition } from './syntax.js';
@@ -14,8 +14,8 @@ import type { Clause, Definition } from './syntax.js';
 /** The nodes that need nothing but their children and their numbers. */
 const MAKERS: Readonly<Record<string, (children: FileNode[], numbers: number[]) => FileNode>> = {
   root: ([child]) => child!,
-  sequence: (children) => inTurn('sequence', children),
-  selector: (children) => inTurn('selector', children),
+  sequence: (children) => ordered('sequence', children),
+  selector: (children) => ordered('selector', children),
   parallel: (children) => parallel(children),
   race: (children) => parallel(children, { success: 1 }),
   all,
@@ -101,12 +101,7 @@ export class Assembler {
     const name = nameOf(call)!;
     const node = this.condition(call);
     const { build } = this;
-    if (
-      build.supplyOf(name) === undefined ||
-      node === build.broken ||
-      checkNode(name, node).definition.isCheck
-    )
-      return node;
+    if (build.supplyOf(name) === undefined || node === build.broken || isCheck(node)) return node;
     return build.error(this.at(call), `"${name}" is used as a guard, so nodes.${name} must be a condition.`);
   }
 

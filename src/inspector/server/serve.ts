@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
 import type { WebSocket } from 'ws';
 import type { World } from '../../index.js';
-import { checkCount, checkOptions, checkWorld, messageOf, refuse } from '../../internal.js';
+import { checkCount, checkOptions, messageOf, refuse, WorldAccess } from '../../internal.js';
 import { readRecording } from '../../persistence/index.js';
 import type { Recording } from '../../persistence/index.js';
 import { LiveSession } from '../source/live-session.js';
@@ -42,8 +42,8 @@ function sourceOf(subject: World | Recording | string, title: string | undefined
     const contents = readRecording(subject as Recording | string);
     return (line) => new RecordedSession(contents, title ?? 'Recording', line);
   }
-  const { engine } = checkWorld('serveInspector: the first argument', subject);
-  return (line) => new LiveSession(engine, title ?? 'World', line);
+  const access = WorldAccess.of('serveInspector: the first argument', subject);
+  return (line) => new LiveSession(access, title ?? 'World', line);
 }
 
 /** Serves the inspector for a world or a recording. Until a browser opens the page, the world pays nothing. */

@@ -1,6 +1,5 @@
 import type { LifecycleEvent } from '../../index.js';
-import { pauseTime, resumeTime, stepTime } from '../../internal.js';
-import type { Engine } from '../../internal.js';
+import type { WorldAccess } from '../../internal.js';
 import type { Breakpoint } from '../protocol.js';
 
 /** The ms of one step. */
@@ -12,22 +11,22 @@ export class Controls {
   pausedBy: Breakpoint | undefined;
   private hasPaused = false;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly world: WorldAccess) {}
 
   pause(): void {
-    pauseTime(this.engine);
+    this.world.pause();
     this.hasPaused = true;
   }
 
   resume(): void {
-    resumeTime(this.engine);
+    this.world.resume();
     this.refresh();
   }
 
   step(): void {
     this.pause();
     this.pausedBy = undefined;
-    stepTime(this.engine, STEP);
+    this.world.step(STEP);
   }
 
   /** Pauses if an event meets a breakpoint. */
@@ -40,7 +39,7 @@ export class Controls {
 
   /** Forgets a pause that is over. Another view may have ended it. */
   refresh(): void {
-    if (this.engine.clock.isPaused) return;
+    if (this.world.clock.isPaused) return;
     this.hasPaused = false;
     this.pausedBy = undefined;
   }

@@ -1,5 +1,5 @@
 import type { Subscription } from 'rxjs';
-import type { Engine } from '../../internal.js';
+import type { WorldAccess } from '../../internal.js';
 import type { ErrorRow } from '../protocol.js';
 import { MAX_ERRORS } from './session.js';
 import { clip } from './show.js';
@@ -9,9 +9,9 @@ export class ErrorLog {
   readonly rows: ErrorRow[] = [];
   private readonly subscription: Subscription;
 
-  constructor(engine: Engine) {
-    this.subscription = engine.errorCopies.subscribe(({ message, agentId, path }) => {
-      this.rows.push({ time: engine.now, message: clip(message), agentId, path });
+  constructor(world: WorldAccess) {
+    this.subscription = world.errors$.subscribe(({ message, agentId, path }) => {
+      this.rows.push({ time: world.now, message: clip(message), agentId, path });
       if (this.rows.length > MAX_ERRORS) this.rows.shift();
     });
   }

@@ -1,57 +1,51 @@
-import { hasRead, hasThrown, isPolled, isWatched, Reads } from '../../internal.js';
-import type { AgentState, Key, Site } from '../../internal.js';
+import { hasThrown } from '../../internal.js';
+import type { AgentView, CompiledGuard, GuardState, Key } from '../../internal.js';
 import type { GuardReading } from '../protocol.js';
 import { showError } from './show.js';
 import type { Show } from './show.js';
 
 const MAX_VALUE_TEXT = 120;
 
-/** Tells what an agent's guards said when the engine last read them. It never calls one. */
+/** Tells what an agent's guards said when the runtime last read them. It never calls one. */
 export class GuardWatch {
   /** For each guard, what its last reading was made from. */
-  private readonly seen: { value: unknown; reads: number; isWatched: boolean }[] = [];
+  private readonly seen: (GuardState | undefined)[] = [];
 
   constructor(
-    private readonly agent: AgentState,
+    private readonly view: AgentView,
     private readonly labels: ReadonlyMap<Key, string>,
     private readonly show: Show,
   ) {}
 
-  hasChanged(site: Site): boolean {
-    const seen = this.seen[site.index]!;
+  hasChanged(guard: CompiledGuard): boolean {
+    const [seen, now] = [this.seen[guard.rank], this.stateOf(guard)];
+    if (!seen || !now) return seen !== now;
     return (
-      !Object.is(seen.value, this.agent.slots[site.value]) ||
-      seen.reads !== this.readsOf(site) ||
-      seen.isWatched !== isWatched(this.agent, site)
+      !Object.is(seen.value, now.value) ||
+      seen.isWatched !== now.isWatched ||
+      seen.keys.length !== now.keys.length ||
+      seen.keys.some((key, at) => key !== now.keys[at])
     );
   }
 
-  read(site: Site): GuardReading {
-    const { agent } = this;
-    const value = agent.slots[site.value];
-    const reads = this.readsOf(site);
-    const watched = isWatched(agent, site);
-    this.seen[site.index] = { value, reads, isWatched: watched };
-    const keys: string[] = [];
-    site.bits.forEach((_, index) => {
-      const key = agent.keys[index]!;
-      if (this.labels.has(key) && hasRead(agent, site, key)) keys.push(this.labels.get(key)!);
-    });
-    const polled = isPolled(agent, site) || site.spec.every > 0 || agent.extras?.evaluation === 'frame';
-    const isUnread = value === undefined && reads === 0 && !watched;
+  read(guard: CompiledGuard): GuardReading {
+    const state = (this.seen[guard.rank] = this.stateOf(guard));
+    const { value, keys = [], isWatched = false, isPolled = false } = state ?? {};
     return {
-      node: site.place.index,
-      guard: site.place.sites.indexOf(site),
-      value: isUnread ? undefined : this.textOf(value),
+      node: guard.node.rank,
+      guard: guard.ordinal,
+      value: state && this.textOf(value),
       isTruthy: Boolean(value) && !hasThrown(value),
-      isWatched: watched,
-      isPolled: watched && polled,
-      keys,
+      isWatched,
+      isPolled,
+      keys: keys.toSorted((a, b) => a.index - b.index).flatMap((key) => this.labels.get(key) ?? []),
     };
   }
 
-  private readsOf(site: Site): number {
-    return this.agent.int(site.reads) & ~(Reads.Outdated | Reads.Elapsed);
+  /** The runtime lets go of readings that it no longer needs. The view keeps showing the last. */
+  private stateOf(guard: CompiledGuard): GuardState | undefined {
+    const seen = this.seen[guard.rank];
+    return this.view.guardState(guard) ?? (seen && { ...seen, isWatched: false, isPolled: false });
   }
 
   private textOf(value: unknown): string {

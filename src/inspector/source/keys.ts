@@ -1,5 +1,5 @@
 import { HIDDEN, messageOf } from '../../internal.js';
-import type { AgentState, Key } from '../../internal.js';
+import type { AgentHandle, AgentView, Key } from '../../internal.js';
 import type { Baseline, Shown } from '../protocol.js';
 import { showError } from './show.js';
 import type { Show } from './show.js';
@@ -8,21 +8,23 @@ import type { Show } from './show.js';
 export class KeyWatch {
   /** A key goes by its name, or by its id if it is a scope's and its name is not unique. */
   readonly labels = new Map<Key, string>();
+  private readonly agent: AgentHandle;
   private readonly texts = new Map<Key, string>();
   private readonly releases: (() => void)[];
 
   constructor(
-    private readonly agent: AgentState,
+    view: AgentView,
     private readonly show: Show,
-    private readonly onWrite: (key: Key) => void,
+    onWrite: (key: Key) => void,
   ) {
+    const agent = (this.agent = view.handle);
     const keys = agent.keys.filter(({ name }) => name !== HIDDEN);
     const uses = new Map<string, number>();
     for (const { name } of keys) uses.set(name, (uses.get(name) ?? 0) + 1);
-    const outer = agent.binding.layout.space.keys;
+    const outer = agent.tree.space.keys;
     for (const key of keys)
       this.labels.set(key, uses.get(key.name) === 1 || outer.get(key.name) === key ? key.name : key.id);
-    this.releases = keys.filter((key) => !key.derive).map((key) => this.observe(key));
+    this.releases = keys.filter((key) => !key.derive).map((key) => view.observe(key, () => onWrite(key)));
   }
 
   baseline(): Baseline['keys'] {
@@ -72,13 +74,5 @@ export class KeyWatch {
     } catch (error) {
       return { text: `threw: ${showError(error, this.show)}`, isEditable: false };
     }
-  }
-
-  /** Unlike `select`, this hears of a write before any guard does, and reads nothing by itself. */
-  private observe(key: Key): () => void {
-    const observer = { changed: () => this.onWrite(key), next() {} };
-    this.agent.attach().observe(key.id, observer);
-    this.agent.follow(key);
-    return () => this.agent.attach().unobserve(key.id, observer);
   }
 }

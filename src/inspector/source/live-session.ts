@@ -1,7 +1,7 @@
 import { messageOf } from '../../internal.js';
-import type { Engine } from '../../internal.js';
+import type { WorldAccess } from '../../internal.js';
 import type { Request } from '../protocol.js';
-import { Census } from './census.js';
+import { AgentList } from './agent-list.js';
 import { Controls } from './controls.js';
 import { ErrorLog } from './errors.js';
 import { REPORT_INTERVAL } from './session.js';
@@ -14,7 +14,7 @@ const COSTS_EVERY = 5;
 
 /** One view of a live world. All that the inspector costs begins and ends with one of these. */
 export class LiveSession implements Session {
-  private readonly census: Census;
+  private readonly list: AgentList;
   private readonly controls: Controls;
   private readonly errors: ErrorLog;
   private readonly timer: ReturnType<typeof setInterval>;
@@ -24,13 +24,13 @@ export class LiveSession implements Session {
   private reports = 0;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly world: WorldAccess,
     private readonly title: string,
     private readonly line: Line,
   ) {
-    this.census = new Census(engine);
-    this.controls = new Controls(engine);
-    this.errors = new ErrorLog(engine);
+    this.list = new AgentList(world);
+    this.controls = new Controls(world);
+    this.errors = new ErrorLog(world);
     this.timer = setInterval(() => this.report(), REPORT_INTERVAL);
   }
 
@@ -49,14 +49,14 @@ export class LiveSession implements Session {
 
   close(): void {
     clearInterval(this.timer);
-    this.census.close();
+    this.list.close();
     this.errors.unsubscribe();
     this.unwatch();
     this.controls.close();
   }
 
   private obey(request: Request): void {
-    if (request.is === 'list') this.census.list(request);
+    if (request.is === 'list') this.list.list(request);
     else if (request.is === 'watch') this.follow(request.id);
     else if (request.is === 'breakpoints') this.controls.breakpoints = request.list;
     else if (request.is !== 'set') this.controls[request.is]();
@@ -66,7 +66,7 @@ export class LiveSession implements Session {
 
   private follow(id: string): void {
     this.unwatch();
-    const agent = this.engine.agents.byId.get(id);
+    const agent = this.world.agents.get(id);
     this.gone = agent ? undefined : id;
     this.watch = agent && new Watch(agent, (event) => this.controls.check(event));
   }
@@ -78,21 +78,21 @@ export class LiveSession implements Session {
 
   /** Whatever waits for a view is bounded where it is kept, so a full line only means that it waits longer. */
   private report(): void {
-    const { engine, line, title, controls, census, errors } = this;
+    const { world, line, title, controls, list, errors } = this;
     controls.refresh();
     if (line.isFull) return;
-    const { isPaused } = engine.clock;
+    const { isPaused } = world.clock;
     const { pausedBy } = controls;
     line.send({
       is: 'status',
       title,
-      now: engine.now,
+      now: world.now,
       isLive: true,
       isPaused,
       pausedBy,
-      stats: census.stats,
+      stats: list.stats,
     });
-    const page = census.takePage();
+    const page = list.takePage();
     if (page) line.send(page);
     if (this.watch) this.reportAgent(this.watch);
     if (this.gone !== undefined) line.send({ is: 'gone', id: this.gone });

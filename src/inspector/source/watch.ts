@@ -1,10 +1,10 @@
 import { Subscription } from 'rxjs';
 import type { LifecycleEvent } from '../../index.js';
-import type { Key, Layout, LiveAgent, Place, Site } from '../../internal.js';
+import { AgentView } from '../../internal.js';
+import type { AgentHandle, CompiledGuard, CompiledNode, CompiledTree, Key } from '../../internal.js';
 import type { Happening, Report } from '../protocol.js';
 import { GuardWatch } from './guards.js';
 import { KeyWatch } from './keys.js';
-import { addMeter } from './meter.js';
 import { createShow, showError } from './show.js';
 import { nodesOf, statesOf } from './tree.js';
 
@@ -17,7 +17,8 @@ const HAPPENING_SIZE = 100;
 export class Watch {
   private readonly show = createShow();
   private readonly subscription = new Subscription();
-  private layout!: Layout;
+  private readonly view: AgentView;
+  private tree!: CompiledTree;
   private keys!: KeyWatch;
   private guards!: GuardWatch;
   private costs = new Map<number, { node: number; calls: number; ms: number }>();
@@ -25,17 +26,18 @@ export class Watch {
   private happenings: Happening[] = [];
   private backlog = 0;
   /** The node whose code ran last, and when. The meter hears of a guard before its value is stored. */
-  private lastRun: Place | undefined;
+  private lastRun: CompiledNode | undefined;
   private lastRunAt = 0;
 
   constructor(
-    readonly agent: LiveAgent,
+    readonly agent: AgentHandle,
     onEvent: (event: LifecycleEvent) => void,
   ) {
+    this.view = new AgentView(agent);
     this.rebase(false);
-    this.subscription.add(addMeter(agent, (place, ms) => this.ran(place, ms)));
+    this.subscription.add(this.view.measure((node, ms) => this.ran(node, ms)));
     this.subscription.add(
-      agent.events$.subscribe((event) => {
+      this.view.events$.subscribe((event) => {
         this.entered(event);
         onEvent(event);
       }),
@@ -48,9 +50,9 @@ export class Watch {
     if (this.hasGap) this.rebase(true);
     else if (this.isReloaded) this.rebase(false);
     this.catchUp();
-    const time = agent.gate.now;
+    const time = agent.engine.now;
     for (const [key, value] of this.keys.drifted()) this.add({ is: 'write', time, key, value }, value.text);
-    this.checkGuards(this.layout.sites, time);
+    this.checkGuards(this.tree.guards, time);
     if (this.hasGap) this.rebase(true);
     this.seal();
     this.backlog = 0;
@@ -75,7 +77,7 @@ export class Watch {
   }
 
   private get isReloaded(): boolean {
-    return this.agent.binding.layout !== this.layout;
+    return this.agent.tree !== this.tree;
   }
 
   private get isFollowing(): boolean {
@@ -84,37 +86,36 @@ export class Watch {
 
   /** Starts the history afresh from the agent as it is now. */
   private rebase(isAfterGap: boolean): void {
-    const { agent, show } = this;
-    const { layout } = agent.binding;
+    const { agent, view, show } = this;
+    const { tree } = agent;
     if (this.happenings.length > 0) this.seal();
     if (this.isReloaded) this.costs = new Map();
     if (isAfterGap) this.backlog = 0;
-    this.layout = layout;
+    this.tree = tree;
     this.lastRun = undefined;
     this.keys?.close();
-    this.keys = new KeyWatch(agent, show, (key) => this.wrote(key));
-    this.guards = new GuardWatch(agent, this.keys.labels, show);
+    this.keys = new KeyWatch(view, show, (key) => this.wrote(key));
+    this.guards = new GuardWatch(view, this.keys.labels, show);
     const baseline = {
-      time: agent.gate.now,
-      states: statesOf(agent),
+      time: agent.engine.now,
+      states: statesOf(view),
       keys: this.keys.baseline(),
-      guards: layout.sites.map((site) => this.guards.read(site)),
+      guards: tree.guards.map((guard) => this.guards.read(guard)),
     };
-    const { id, evaluation } = agent;
     this.reports.push({
       is: 'agent',
-      id,
-      tree: layout.name,
-      evaluation,
-      nodes: nodesOf(layout),
+      id: agent.id,
+      tree: tree.name,
+      evaluation: view.evaluation,
+      nodes: nodesOf(tree),
       baseline,
       isAfterGap,
     });
   }
 
   private seal(): void {
-    const { id, gate } = this.agent;
-    this.reports.push({ is: 'history', id, now: gate.now, happenings: this.happenings });
+    const { id, engine } = this.agent;
+    this.reports.push({ is: 'history', id, now: engine.now, happenings: this.happenings });
     this.happenings = [];
   }
 
@@ -133,13 +134,13 @@ export class Watch {
   private entered(event: LifecycleEvent): void {
     if (this.isReloaded && !this.hasGap) {
       this.rebase(false);
-      this.spend(HAPPENING_SIZE * this.layout.places.length);
+      this.spend(HAPPENING_SIZE * this.tree.nodes.length);
     }
     if (!this.isFollowing) return;
     this.catchUp();
     const { time, state, outcome, cause } = event;
     const error = 'error' in event ? showError(event.error, this.show) : undefined;
-    const node = this.layout.at(event.node.path)!.index;
+    const node = this.tree.at(event.node.path)!.rank;
     this.add({ is: 'event', time, node, state, outcome, cause, error }, error);
   }
 
@@ -147,30 +148,33 @@ export class Watch {
     if (!this.isFollowing) return;
     this.catchUp();
     const value = this.keys.read(key);
-    this.add({ is: 'write', time: this.agent.gate.now, key: this.keys.labels.get(key)!, value }, value.text);
+    this.add(
+      { is: 'write', time: this.agent.engine.now, key: this.keys.labels.get(key)!, value },
+      value.text,
+    );
   }
 
-  private ran(place: Place, ms: number): void {
+  private ran(node: CompiledNode, ms: number): void {
     if (this.isReloaded) return;
-    const row = this.costs.get(place.index) ?? { node: place.index, calls: 0, ms: 0 };
-    this.costs.set(place.index, row);
+    const row = this.costs.get(node.rank) ?? { node: node.rank, calls: 0, ms: 0 };
+    this.costs.set(node.rank, row);
     row.calls++;
     row.ms += ms;
     if (this.hasGap) return;
     this.catchUp();
-    this.lastRun = place;
-    this.lastRunAt = this.agent.gate.now;
+    this.lastRun = node;
+    this.lastRunAt = this.agent.engine.now;
   }
 
   private catchUp(): void {
-    if (this.lastRun) this.checkGuards(this.lastRun.sites, this.lastRunAt);
+    if (this.lastRun) this.checkGuards(this.lastRun.guards, this.lastRunAt);
     this.lastRun = undefined;
   }
 
-  private checkGuards(sites: readonly Site[], time: number): void {
-    for (const site of sites) {
-      if (!this.guards.hasChanged(site)) continue;
-      const reading = this.guards.read(site);
+  private checkGuards(guards: readonly CompiledGuard[], time: number): void {
+    for (const guard of guards) {
+      if (!this.guards.hasChanged(guard)) continue;
+      const reading = this.guards.read(guard);
       this.add({ is: 'guard', time, ...reading }, reading.value);
     }
   }

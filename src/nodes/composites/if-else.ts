@@ -9,7 +9,7 @@ import type {
   PreemptRule,
   SelfOf,
 } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
 import { checkPreempt } from './preempt.js';
 import { switchingCalls } from './switching.js';
@@ -42,13 +42,12 @@ export function ifElse<
   const label = checkNamed('ifElse', options, ['reactive', 'preempt', ...GUARD_TIMES]);
   const { name, reactive = true, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
-  return defineNode<G>({
+  return builtIn<G>({
     kind: 'ifElse',
     name,
-    pure: true,
     children: childrenOf(label, [then, otherwise]),
     guards: [filtered(guard as Guard<G, unknown>, options)],
     isCheck: isCheck(then) && isCheck(otherwise),
-    ...switchingCalls((isTruthy) => (isTruthy ? 0 : 1), reactive ? preempt : undefined),
+    ...switchingCalls((value) => (value ? 0 : 1), reactive ? preempt : undefined),
   }) as Node<unknown>;
 }

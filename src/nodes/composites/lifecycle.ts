@@ -1,5 +1,5 @@
 import type { AnyNode, Child, Named, Node, Parent, Phase } from '../../api/nodes.js';
-import { checkNode, defineNode } from '../../kernel/tree/description.js';
+import { checkNode, builtIn } from '../../tree/definition.js';
 import { PHASES } from '../../support/phases.js';
 import { checkNamed } from '../arguments.js';
 
@@ -30,7 +30,7 @@ export function lifecycle<
     if (phases[phase] !== undefined)
       indexes[phase] = children.push(checkNode(`${label}: ${phase}`, phases[phase])) - 1;
   }
-  return defineNode({
+  return builtIn({
     kind: 'lifecycle',
     name: phases.name,
     stopTimeout: phases.stopTimeout,

@@ -1,6 +1,5 @@
-import type { Readings } from '../../api/contract.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
-import { checkNode, defineNode, Description } from '../../kernel/tree/description.js';
+import { checkNode, builtIn, NodeDefinition } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { isRecord } from '../../support/values.js';
 import { checkNamed } from '../arguments.js';
@@ -33,7 +32,7 @@ export function match<
   } = {},
 ): Parent<B, S, M[keyof M] | O | Node<G, GS>> {
   const label = checkNamed('match', options, ['otherwise', 'preempt']);
-  if (!isRecord(cases) || cases instanceof Description)
+  if (!isRecord(cases) || cases instanceof NodeDefinition)
     refuse(`${label}: the cases`, 'an object with a node for each value', cases);
   const { name, otherwise, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
@@ -41,13 +40,11 @@ export function match<
   const children = Object.entries(cases).map(([text, node]) => checkNode(`${label}: case "${text}"`, node));
   const fallback =
     otherwise === undefined ? NONE : children.push(checkNode(`${label}: otherwise`, otherwise)) - 1;
-  const caseOf = (outside: Readings) => indexes.get(String(outside.reading(0))) ?? fallback;
-  return defineNode<G>({
+  return builtIn<G>({
     kind: 'match',
     name,
-    pure: true,
     children,
     guards: [{ guard: value as Reading<G, unknown, Value> }],
-    ...switchingCalls((_, n) => n.effect(caseOf), preempt),
+    ...switchingCalls((given) => indexes.get(String(given)) ?? fallback, preempt),
   }) as Node<unknown>;
 }

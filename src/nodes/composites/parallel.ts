@@ -1,8 +1,10 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
 import { checkCount } from '../../support/checks.js';
 import { checkNamed, childrenOf } from '../arguments.js';
+import { together } from './together.js';
+import type { Counts } from './together.js';
 
 /** When a parallel ends. */
 export interface ParallelOptions extends Named {
@@ -24,21 +26,15 @@ export function parallel<B, S = unknown, C extends AnyNode = never>(
   checkCount(`${label}: main`, main, 0, children.length - 1);
   if (main !== undefined && options.success !== undefined)
     throw new TypeError(`${label} takes "main" or "success", not both.`);
-  return defineNode({
+  return builtIn<unknown, unknown, Counts>({
     kind: 'parallel',
     name,
-    pure: true,
     children,
-    order: 'together',
-    memory: () => ({ success: 0, failure: 0 }),
-    start: (n) => (success === 0 ? n.finish(SUCCESS) : children.forEach((_, index) => n.run(index))),
-    onOutcome(n, index, result) {
+    ...together(children.length, ({ memory: counts }, index, result) => {
       if (main !== undefined) return index === main ? result : undefined;
-      return n.effect(({ memory: counts }) => {
-        counts[result]++;
-        if (counts.success >= success) return SUCCESS;
-        return counts.failure > children.length - success ? FAILURE : undefined;
-      });
-    },
+      if (counts.success >= success) return SUCCESS;
+      return counts.failure > children.length - success ? FAILURE : undefined;
+    }),
+    ...(success === 0 && { start: (n) => n.finish(SUCCESS) }),
   });
 }

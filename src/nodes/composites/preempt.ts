@@ -1,11 +1,9 @@
-import type { Scope } from '../../api/contract.js';
 import type { Preempt, PreemptRule } from '../../api/nodes.js';
 import { checkHalt, isPreempt, refuse } from '../../support/checks.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 
 /** In place of a child's index. */
 export const NONE = -1;
-
-const WAYS: readonly Preempt[] = ['stop', 'suspend', 'abort'];
 
 /** Refuses anything that is no `PreemptRule`. */
 export function checkPreempt(label: string, rule: unknown): void {
@@ -14,8 +12,8 @@ export function checkPreempt(label: string, rule: unknown): void {
 }
 
 /** Whether a rule can leave a branch suspended. */
-export function maySuspend(rule: PreemptRule<never>): boolean {
-  return rule !== 'stop' && rule !== 'abort';
+export function maySuspend(rule: PreemptRule<never> | undefined): boolean {
+  return rule === 'suspend' || typeof rule === 'function';
 }
 
 /**
@@ -25,25 +23,17 @@ export function maySuspend(rule: PreemptRule<never>): boolean {
  */
 export function displacement<B, M>(
   rule: PreemptRule<B>,
-  n: Scope<B, unknown, M>,
+  n: BuiltInScope<B, unknown, M>,
   active: number,
-  rivalOf: (n: Scope<B, unknown, M>, active: number, changed: number) => number,
-  changed = NONE,
+  rivalOf: (n: BuiltInScope<B, unknown, M>, active: number) => number,
 ): Preempt | undefined {
-  if (n.isPending(active)) return 'stop';
-  const isLeaving = n.isLeaving(active);
-  if (isLeaving && (rule === 'stop' || rule === 'suspend')) return undefined;
-  const rival = rivalOf(n, active, changed);
+  const status = n.status(active);
+  if (status === 'pending') return 'stop';
+  if (status === 'leaving' && (rule === 'stop' || rule === 'suspend')) return undefined;
+  const rival = rivalOf(n, active);
   if (rival === NONE) return undefined;
   if (typeof rule !== 'function') return rule;
-  const [outgoing, incoming] = [n.childInfo(active), n.childInfo(rival)];
-  const how =
-    WAYS[
-      n.effect(({ values }) => {
-        const way = rule(outgoing, incoming, values);
-        checkHalt(way);
-        return WAYS.indexOf(way);
-      })
-    ];
-  return !isLeaving || how === 'abort' ? how : undefined;
+  const how = rule(n.childInfo(active), n.childInfo(rival), n.values);
+  checkHalt(how);
+  return status !== 'leaving' || how === 'abort' ? how : undefined;
 }

@@ -1,5 +1,5 @@
 import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
 /**
@@ -13,10 +13,9 @@ export function race<B, S = unknown, C extends AnyNode = never>(
   const label = checkNamed('race', options);
   const children = childrenOf(label, rivals);
   if (children.length === 0) throw new TypeError(`${label} needs at least one child, or it would never end.`);
-  return defineNode({
+  return builtIn({
     kind: 'race',
     name: options.name,
-    pure: true,
     children,
     order: 'together',
     start: (n) => children.forEach((_, index) => n.run(index)),

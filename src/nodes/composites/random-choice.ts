@@ -1,7 +1,7 @@
-import type { Probe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Named, Node, Parent } from '../../api/nodes.js';
-import { defineNode, Description } from '../../kernel/tree/description.js';
+import { builtIn, NodeDefinition } from '../../tree/definition.js';
+import type { BuiltInProbe } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
 import { checkNamed } from '../arguments.js';
 import { scoredBranches } from './scores.js';
@@ -31,29 +31,24 @@ export function randomChoice<
 ): Parent<B, S, NodesOf<A[number]>> {
   const label = checkNamed('randomChoice', options);
   if (!Array.isArray(branches)) refuse(`${label}: the branches`, 'an array', branches);
-  const weighted = branches.map((node) => (node instanceof Description ? { weight: 1, node } : node));
-  const { children, guards, scoreOf, isWanted } = scoredBranches(label, 'weight', weighted);
+  const weighted = branches.map((node) => (node instanceof NodeDefinition ? { weight: 1, node } : node));
+  const { children, guards, scoreOf } = scoredBranches(label, 'weight', weighted);
   // Every branch is read, so that a parent that has passed this node over sees a change in any.
-  const candidatesOf = (n: Probe) =>
-    [...children.keys()].filter((index) => isWanted(n, index) && n.ready(index));
-  return defineNode({
+  const candidatesOf = (n: BuiltInProbe) =>
+    [...children.keys()].filter((index) => scoreOf(n, index) > 0 && n.ready(index));
+  return builtIn({
     kind: 'randomChoice',
     name: options.name,
-    pure: true,
     children,
     guards,
     chooses: true,
+    exclusive: true,
     ready: (n) => candidatesOf(n).length > 0,
     start(n) {
       const candidates = candidatesOf(n);
       if (candidates.length === 0) return n.finish(FAILURE);
-      const drawn = n.effect((outside) =>
-        draw(
-          candidates.map((index) => scoreOf(outside, index)),
-          outside.random(),
-        ),
-      );
-      n.run(candidates[drawn]!);
+      const weights = candidates.map((index) => scoreOf(n, index));
+      n.run(candidates[draw(weights, n.random())]!);
     },
   }) as Node<unknown>;
 }

@@ -1,18 +1,18 @@
-import type { Scope, Surroundings } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
 // The memory of both nodes lists the children that have not been drawn yet.
 
-type Undrawn = Surroundings<unknown, unknown, number[]>;
+type Undrawn = BuiltInScope<unknown, unknown, number[]>;
 
 const isThrough = ({ memory }: Undrawn): boolean => memory.length === 0;
 
-function draw(outside: Undrawn): number {
-  const left = outside.memory;
-  const position = Math.floor(outside.random() * left.length);
+function draw(n: Undrawn): number {
+  const left = n.memory;
+  const position = Math.floor(n.random() * left.length);
   const drawn = left[position]!;
   left[position] = left[left.length - 1]!;
   left.pop();
@@ -25,16 +25,16 @@ export function randomSequence<B, S = unknown, C extends AnyNode = never>(
   options: Named = {},
 ): Parent<B, S, C> {
   const children = childrenOf(checkNamed('randomSequence', options), steps);
-  return defineNode<unknown, unknown, number[]>({
+  return builtIn<unknown, unknown, number[]>({
     kind: 'randomSequence',
     name: options.name,
-    pure: true,
     children,
+    exclusive: true,
     finite: true,
     memory: () => [...children.keys()],
-    start: (n) => (children.length === 0 ? n.finish(SUCCESS) : n.run(n.effect(draw))),
-    onOutcome: (n, _, result) => (result === FAILURE || n.effect(isThrough) ? result : undefined),
-    onChild: (n) => n.run(n.effect(draw)),
+    start: (n) => (children.length === 0 ? n.finish(SUCCESS) : n.run(draw(n))),
+    onOutcome: (n, _, result) => (result === FAILURE || isThrough(n) ? result : undefined),
+    onChild: (n) => n.run(draw(n)),
   });
 }
 
@@ -47,24 +47,24 @@ export function randomSelector<B, S = unknown, C extends AnyNode = never>(
   options: Named = {},
 ): Parent<B, S, C> {
   const children = childrenOf(checkNamed('randomSelector', options), branches);
-  const tryNext = (n: Scope<unknown, unknown, number[]>) => {
-    while (!n.effect(isThrough)) {
-      const next = n.effect(draw);
+  const tryNext = (n: Undrawn) => {
+    while (!isThrough(n)) {
+      const next = draw(n);
       if (n.ready(next)) return n.run(next);
     }
     n.finish(FAILURE);
   };
-  return defineNode<unknown, unknown, number[]>({
+  return builtIn<unknown, unknown, number[]>({
     kind: 'randomSelector',
     name: options.name,
-    pure: true,
     children,
     chooses: true,
+    exclusive: true,
     finite: true,
     memory: () => [...children.keys()],
-    ready: (n) => Boolean(n.anyReady()),
+    ready: (n) => n.firstReady() >= 0,
     start: tryNext,
-    onOutcome: (n, _, result) => (result === SUCCESS || n.effect(isThrough) ? result : undefined),
+    onOutcome: (n, _, result) => (result === SUCCESS || isThrough(n) ? result : undefined),
     onCutShort: (n, _, result) =>
       result === SUCCESS || !n.memory.some((index) => n.ready(index)) ? result : undefined,
     onChild: tryNext,

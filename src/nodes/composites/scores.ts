@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
-import type { Probe, Readings } from '../../api/contract.js';
 import type { Guard } from '../../api/nodes.js';
-import { checkNode } from '../../kernel/tree/description.js';
+import { checkNode } from '../../tree/definition.js';
+import type { BuiltInProbe } from '../../tree/spec.js';
 import { checkObject, checkOptions, refuse } from '../../support/checks.js';
 
 /** A guard of any form whose value is a `T`. */
@@ -32,17 +32,11 @@ export function scoredBranches(label: string, field: string, branches: readonly 
     } else refuse(`${subject}: ${field}`, 'a number, 0 or more, or a guard that gives a number', score);
     return checkNode(`${subject}: node`, node);
   });
-  /** The score of a branch that is being watched, or 0 if that rules it out. */
-  const scoreOf = (outside: Readings, index: number): number => {
+  /** Watches a branch's score, and gives it, or 0 if it rules the branch out. */
+  const scoreOf = (n: BuiltInProbe, index: number): number => {
     const source = sources[index]!;
-    const score = source >= 0 ? source : Number(outside.reading(-source - 1));
+    const score = source >= 0 ? source : Number(n.watch(-source - 1));
     return score > 0 ? score : 0;
   };
-  /** Watches a branch's score. False if that is plainly nothing. */
-  const watchScore = (n: Probe, index: number): boolean =>
-    sources[index]! >= 0 ? sources[index]! > 0 : n.test(-sources[index]! - 1);
-  /** Watches a branch's score, and tells whether it is above 0. */
-  const isWanted = (n: Probe, index: number): boolean =>
-    watchScore(n, index) && (sources[index]! > 0 || n.effect((outside) => scoreOf(outside, index) > 0));
-  return { children, guards, scoreOf, watchScore, isWanted };
+  return { children, guards, scoreOf };
 }

@@ -1,7 +1,8 @@
-import { FAILURE, SUCCESS } from '../../api/events.js';
+import { SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkNamed, childrenOf } from '../arguments.js';
+import { inTurn } from './in-turn.js';
 
 /** Runs its children in order until one fails. Its entry guards are its leading conditions and the child after them. */
 export function sequence<B, S = unknown, C extends AnyNode = never>(
@@ -9,27 +10,14 @@ export function sequence<B, S = unknown, C extends AnyNode = never>(
   options: Named = {},
 ): Parent<B, S, C> {
   const children = childrenOf(checkNamed('sequence', options), steps);
-  const last = children.length - 1;
   const firstStep = children.findIndex((child) => !isCheck(child));
-  const entries = firstStep < 0 ? children.length : firstStep + 1;
-  return defineNode({
+  return builtIn({
     kind: 'sequence',
     name: options.name,
-    pure: true,
     children,
-    entries,
+    ready: 'all',
+    entries: firstStep < 0 ? children.length : firstStep + 1,
     isCheck: firstStep < 0,
-    order: 'inTurn',
-    finite: true,
-    ready(n) {
-      for (let index = 0; index < entries; index++) {
-        const readiness = n.ready(index);
-        if (readiness !== SUCCESS) return readiness;
-      }
-      return entries > last ? SUCCESS : true;
-    },
-    start: (n) => (last < 0 ? n.finish(SUCCESS) : n.run(0)),
-    onOutcome: (_, index, result) => (result === FAILURE || index === last ? result : undefined),
-    onChild: (n, index) => n.run(index + 1),
+    ...inTurn(children.length, SUCCESS),
   });
 }

@@ -1,41 +1,39 @@
-import type { Inspection, NodeKind, Probe, Scope } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { PreemptRule } from '../../api/nodes.js';
-import { displacement, NONE } from './preempt.js';
+import type { BuiltInProbe, BuiltInScope, NodeSpec } from '../../tree/spec.js';
+import { displacement, maySuspend, NONE } from './preempt.js';
 
 /**
  * The calls of a node that runs the child which the value of its only guard names, and ends as that child
- * does. `indexOf` is given whether the value is truthy, and gives `NONE` if it names none. With no `preempt`, it chooses only once.
+ * does. `indexOf` gives `NONE` for a value that names none. With no `preempt`, it chooses only once.
  */
 export function switchingCalls<B>(
-  indexOf: (isTruthy: boolean, n: Probe) => number,
+  indexOf: (value: unknown) => number,
   preempt: PreemptRule<B> | undefined,
-): Partial<NodeKind<B>> {
-  const named = (n: Probe) => {
-    const isTruthy = n.test(0);
-    return n.errored ? NONE : indexOf(isTruthy, n);
+): Partial<NodeSpec<B, unknown, undefined>> {
+  type Scope = BuiltInScope<B, unknown, undefined>;
+  const named = (n: BuiltInProbe) => {
+    const value = n.watch(0);
+    return n.errored ? NONE : indexOf(value);
   };
-  const ready = (n: Probe) => {
+  const ready = (n: BuiltInProbe) => {
     const index = named(n);
     return index !== NONE && n.ready(index);
   };
-  const start = (n: Scope<B, unknown, undefined>) => {
+  const start = (n: Scope) => {
     const index = named(n);
     if (index === NONE) n.finish(FAILURE);
     else n.run(index);
   };
-  if (preempt === undefined) return { ready, start };
+  if (preempt === undefined) return { exclusive: true, ready, start };
 
-  const rivalOf = (n: Probe, active: number) => {
-    const index = named(n);
-    return index === active ? NONE : index;
-  };
   /** Whether a child that ends has handed back to a suspended one. */
-  const handsBack = (n: Inspection<B, unknown, undefined>) => {
-    const index = n.holding ? named(n) : NONE;
-    return index !== NONE && n.isHeld(index);
+  const handsBack = (n: Scope) => {
+    const index = n.hasSuspended ? named(n) : NONE;
+    return index !== NONE && n.status(index) === 'suspended';
   };
   return {
+    exclusive: !maySuspend(preempt),
     ready,
     start,
     holds: (n) => named(n) !== NONE,
@@ -44,8 +42,9 @@ export function switchingCalls<B>(
       (end === SUCCESS || end === FAILURE) && !handsBack(n) ? n.finish(end) : start(n),
     onChange(n) {
       const { active } = n;
-      if (named(n) === NONE && !n.isLeaving(active)) return n.finish(FAILURE);
-      const how = displacement(preempt, n, active, rivalOf);
+      const wanted = named(n);
+      if (wanted === NONE && n.status(active) !== 'leaving') return n.finish(FAILURE);
+      const how = displacement(preempt, n, active, () => (wanted === active ? NONE : wanted));
       if (how) n.halt(active, how);
     },
   };

@@ -1,13 +1,18 @@
-import type { Inspection, Probe, Scope } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { Outcome } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
+import type { BuiltInProbe, BuiltInScope, Forecast } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
 import { checkNamed } from '../arguments.js';
 import { checkPreempt, displacement, maySuspend, NONE } from './preempt.js';
 import { scoredBranches } from './scores.js';
 import type { Score } from './scores.js';
+
+/** A node with more branches than this ranks them once they begin to fail. */
+const WIDE = 32;
+
+/** The interrupter that waits for a frame to run again, or the branches left to try, worst first. */
+type Memory = number | number[];
 
 /** When and how `utility` changes branch. */
 export interface UtilityOptions<B> extends Named {
@@ -37,95 +42,104 @@ export function utility<
   options: UtilityOptions<G> = {},
 ): Parent<B, S, N[number] | Node<G, GS>> {
   const label = checkNamed('utility', options, ['margin', 'preempt']);
-  const { children, guards, scoreOf, watchScore, isWanted } = scoredBranches(label, 'score', branches);
+  const { children, guards, scoreOf } = scoredBranches(label, 'score', branches);
   const { name, margin = 0, preempt = 'stop' } = options;
   if (typeof margin !== 'number' || !(margin >= 0)) refuse(`${label}: margin`, 'a number, 0 or more', margin);
   checkPreempt(label, preempt);
-  type Look = Inspection<G, unknown, unknown>;
+  const suspends = maySuspend(preempt);
+  type Scope = BuiltInScope<G, unknown, Memory>;
 
-  /** The first branch from `from` and before `to` that scores more than `lead` above the `holder`, if that scores at all. */
-  const nextAbove = (n: Probe, from: number, to: number, holder: number, lead: number): number =>
-    n.effect((outside) => {
-      const held = holder === NONE ? 0 : scoreOf(outside, holder);
-      const bar = held > 0 ? held + lead : 0;
-      for (let index = from; index < to; index++) if (scoreOf(outside, index) > bar) return index;
-      return NONE;
-    });
-
-  /** A need that has passed and comes back is a new one, even if its branch failed last time. A `forgiver` sees to that. */
-  const follow = (n: Probe, index: number, forgiver?: Look) => {
-    if (!forgiver?.isPassedOver(index)) watchScore(n, index);
-    else if (!isWanted(n, index)) forgiver.readmit(index);
+  /** A need that has passed and comes back is a new one, even if its branch failed last time. */
+  const currentScore = (n: Scope, index: number) => {
+    const score = scoreOf(n, index);
+    if (score === 0) n.clearFailed(index);
+    return score;
   };
 
-  // Scores are compared a stretch at a time, up to a branch with entry guards, so that all guards are read in order.
-  const stretchEnds = children.flatMap((child, index) =>
-    child.definition.ready || index === children.length - 1 ? [index + 1] : [],
-  );
-
   /** The ready branch with the highest score, if that is more than the margin above the `holder`'s. */
-  const best = (n: Probe, forgiver?: Look, holder = NONE) => {
+  const best = (n: Scope, holder = NONE) => {
+    const held = holder === NONE ? 0 : scoreOf(n, holder);
+    let bar = held > 0 ? held + margin : 0;
     let winner = NONE;
-    let from = 0;
-    for (const to of stretchEnds) {
-      for (let index = from; index < to; index++) follow(n, index, forgiver);
-      while (from < to) {
-        const index =
-          winner === NONE ? nextAbove(n, from, to, holder, margin) : nextAbove(n, from, to, winner, 0);
-        if (index !== NONE && n.ready(index)) winner = index;
-        from = index === NONE ? to : index + 1;
-      }
+    for (let index = 0; index < children.length; index++) {
+      const score = currentScore(n, index);
+      if (score <= bar || !n.ready(index)) continue;
+      winner = index;
+      bar = score;
     }
     return winner;
   };
 
-  const rivalOf = (n: Look, active: number) => best(n, n, watchScore(n, active) ? active : NONE);
-
-  const isOver = (n: Look, end: Outcome | 'suspended') =>
-    end === SUCCESS &&
-    !(maySuspend(preempt) && n.holding && children.some((_, index) => n.isHeld(index) && isWanted(n, index)));
-
-  const choose = (n: Scope<G, unknown, undefined>, index: number, end: Outcome | 'suspended') => {
-    const next = isOver(n, end) ? NONE : best(n, n);
-    if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
-    else if (next !== index || end !== SUCCESS || !n.yields()) n.run(next);
-    else n.cursor = index;
+  /** The readiness of that branch. It changes nothing, and asks no branch twice. */
+  const ready = (n: BuiltInProbe) => {
+    let bar = 0;
+    let readiness: Forecast = false;
+    for (let index = 0; index < children.length; index++) {
+      const score = scoreOf(n, index);
+      const own = score > bar && n.ready(index);
+      if (own) [bar, readiness] = [score, own];
+    }
+    return readiness;
   };
 
-  const reconsider = (n: Scope<G, unknown, undefined>) => {
+  /** While branches fail and no score changes, a wide node goes down a ranking, and does not read them all again. */
+  const nextInRanking = (n: Scope) => {
+    if (!Array.isArray(n.memory)) {
+      const scores = children.map((_, index) => currentScore(n, index));
+      n.memory = [...scores.keys()].filter((index) => scores[index]! > 0);
+      n.memory.sort((a, b) => scores[a]! - scores[b]! || b - a);
+    }
+    while (n.memory.length > 0 && !n.ready(n.memory.at(-1)!)) n.memory.pop();
+    return n.memory.at(-1) ?? NONE;
+  };
+
+  const isOver = (n: Scope, end?: string) =>
+    end === SUCCESS &&
+    !(suspends && children.some((_, index) => n.status(index) === 'suspended' && scoreOf(n, index) > 0));
+
+  const isWide = children.length > WIDE;
+  const choose = (n: Scope, index: number, end?: string) => {
+    const goesDown = isWide && end === FAILURE && n.keepGuards();
+    if (isWide && !goesDown) n.memory = NONE;
+    const next = goesDown ? nextInRanking(n) : isOver(n, end) ? NONE : best(n);
+    if (next === NONE) n.finish(end === SUCCESS ? SUCCESS : FAILURE);
+    else if (next === index && end === SUCCESS && n.yields()) n.memory = index;
+    else n.run(next);
+  };
+
+  const reconsider = (n: Scope) => {
     const { active } = n;
-    if (active === NONE) return choose(n, n.cursor, SUCCESS);
+    if (active === NONE) return choose(n, n.memory as number, SUCCESS);
+    if (isWide) n.memory = NONE;
+    const isLeaving = n.status(active) === 'leaving';
     // During a hand-over the scores are still watched, for one that lapses.
-    if (n.isLeaving(active)) children.forEach((_, index) => follow(n, index, n));
-    const how = displacement(preempt, n, active, rivalOf);
+    if (isLeaving) children.forEach((_, index) => currentScore(n, index));
+    const how = displacement(preempt, n, active, best);
     // A branch that is no longer wanted at all is not kept for later.
-    if (how !== 'abort' && !n.isLeaving(active) && !isWanted(n, active)) n.halt(active);
+    if (how !== 'abort' && !isLeaving && scoreOf(n, active) === 0) n.halt(active);
     else if (how) n.halt(active, how);
   };
 
-  return defineNode<G>({
+  return builtIn<G, unknown, Memory>({
     kind: 'utility',
     name,
-    pure: true,
     children,
     guards,
     chooses: true,
-    // An interrupter that runs again is a loop. The cursor says which one is waiting for a frame to do so.
-    ...(maySuspend(preempt) && { loops: true, cursor: NONE, onWake: reconsider }),
-    ready(n) {
-      const index = best(n);
-      return index !== NONE && n.ready(index);
-    },
-    start: (n) => choose(n, NONE, 'stopped'),
+    exclusive: !suspends,
+    memory: suspends || isWide ? () => NONE : undefined,
+    ready,
+    start: (n) => choose(n, NONE),
     onOutcome(n, index, result) {
-      if (result === FAILURE) n.passOver(index);
+      if (result === FAILURE) n.markFailed(index);
       return isOver(n, result) ? result : undefined;
     },
     onCutShort(n, index, result) {
-      if (result === FAILURE) n.passOver(index);
-      return isOver(n, result) || best(n) === NONE ? result : undefined;
+      if (result === FAILURE) n.markFailed(index);
+      return isOver(n, result) || !ready(n) ? result : undefined;
     },
     onChild: choose,
     onChange: reconsider,
+    onWake: suspends ? reconsider : undefined,
   }) as Node<unknown>;
 }

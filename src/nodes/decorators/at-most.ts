@@ -1,9 +1,8 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Named, Node } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
 import { checkCount, refuse } from '../../support/checks.js';
 import { checkNamed } from '../arguments.js';
-import { countOne } from './tally.js';
 
 /** Which runs `once` and `atMost` count. */
 export interface AtMostOptions extends Named {
@@ -17,24 +16,23 @@ function limit<B, S>(kind: string, times: number, child: Node<B, S>, options: At
   checkCount(`${label}: times`, times ?? null);
   if (count !== 'starts' && count !== 'successes')
     refuse(`${label}: count`, "'starts' or 'successes'", count);
-  return defineNode({
+  return builtIn({
     kind,
     name,
-    pure: true,
     children: [child],
     chooses: true,
     // The runs that have counted.
     kept: { initial: 0 },
     guards: [{ derive: (_, n) => (n.kept as number) < times }],
     // Never "succeeds at once": a parent could then skip it, and the run would not count.
-    ready: (n) => n.test(0) && Boolean(n.ready(0)),
+    ready: (n) => Boolean(n.watch(0) && n.ready(0)),
     start(n) {
-      if (!n.test(0) || !n.ready(0)) return n.finish(FAILURE);
-      if (count === 'starts') n.effect(countOne);
+      if (!n.watch(0) || !n.ready(0)) return n.finish(FAILURE);
+      if (count === 'starts') (n.kept as number)++;
       n.run(0);
     },
     onDone(n, outcome) {
-      if (count === 'successes' && outcome === SUCCESS) n.effect(countOne);
+      if (count === 'successes' && outcome === SUCCESS) (n.kept as number)++;
     },
   });
 }

@@ -1,7 +1,7 @@
-import type { Surroundings } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
@@ -22,19 +22,15 @@ export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf
 ): Parent<B, S, C | Node<G>> {
   const label = checkNamed('chance', options);
   if (typeof probability !== 'function') checkProbability(`${label}: the probability`, probability);
-  const isLucky = (outside: Surroundings<G, unknown, undefined>) => {
-    const odds =
-      typeof probability === 'number'
-        ? probability
-        : checkProbability('The probability', probability(outside.values));
-    return outside.random() < odds;
-  };
-  return defineNode<G>({
+  const oddsOf = (n: BuiltInScope<G>) =>
+    typeof probability === 'number'
+      ? probability
+      : checkProbability('The probability', probability(n.values));
+  return builtIn<G>({
     kind: 'chance',
     name: options.name,
-    pure: true,
     children: childrenOf(label, [child]),
-    ready: (n) => probability !== 0 && Boolean(n.ready(0)),
-    start: (n) => (n.effect(isLucky) ? n.run(0) : n.finish(FAILURE)),
+    ready: probability === 0 ? () => false : 'child',
+    start: (n) => (oddsOf(n) > n.random() ? n.run(0) : n.finish(FAILURE)),
   }) as Node<unknown>;
 }

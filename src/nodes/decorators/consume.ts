@@ -1,15 +1,15 @@
-import type { GuardProbe, Surroundings } from '../../api/contract.js';
+import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
 import type { QueueEntry } from '../../api/blackboard.js';
 import type { Values } from '../../api/blackboard.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 import { checkTime } from '../../support/checks.js';
 import { labelled } from '../../support/labels.js';
 import { checkNamed, childrenOf } from '../arguments.js';
-import { countOne } from './tally.js';
 
-type Holding = Surroundings<Values, unknown, QueueEntry | undefined>;
+type Holding = BuiltInScope<Values, unknown, QueueEntry | undefined>;
 
 /** Where `consume` puts an item, and which items it leaves out. */
 export interface ConsumeOptions<I extends string = string> extends Named {
@@ -44,36 +44,34 @@ export function consume<
   const handOver = ({ blackboard, memory }: Holding) => {
     if (into !== undefined) blackboard.set(into, memory!.item);
   };
-  const take = (outside: Holding) => {
-    let entry = outside.dequeue(queueKey);
-    while (entry && outside.now - entry.time > maxAge) entry = outside.dequeue(queueKey);
-    outside.memory = entry;
-    if (entry) handOver(outside);
+  const take = (n: Holding) => {
+    let entry = n.dequeue(queueKey);
+    while (entry && n.now - entry.time > maxAge) entry = n.dequeue(queueKey);
+    n.memory = entry;
+    if (entry) handOver(n);
     return entry !== undefined;
   };
-  return defineNode<Values, unknown, QueueEntry | undefined>({
+  return builtIn<Values, unknown, QueueEntry | undefined>({
     kind: 'consume',
     name,
-    pure: true,
     children: childrenOf(label, [child]),
     uses: into === undefined ? [queueKey] : [queueKey, into],
     // How many items it has been through. That makes the guard new after each, so that a selector does not
-    // pass the next item over because this one failed (S4).
+    // skip the next item because this one failed (S4).
     kept: { initial: 0 },
     guards: [{ derive: labelled(hasItems, `${queueKey} has items`) }],
     memory: () => undefined,
     shiftMemory: (entry, ms) => entry && { item: entry.item, time: entry.time + ms },
     // The child's guards may read the item, so they cannot be read beforehand.
     entries: 0,
-    ready: (n) => n.test(0),
-    start: (n) => (n.effect(take) ? n.run(0) : n.finish(FAILURE)),
+    ready: (n) => Boolean(n.watch(0)),
+    start: (n) => (take(n) ? n.run(0) : n.finish(FAILURE)),
     // On resume: whatever interrupted it may have used the same key.
-    onChange: (n) => n.effect(handOver),
-    onDone: (n, outcome) =>
-      n.effect((outside) => {
-        if (outside.memory === undefined) return;
-        if (outcome === 'stopped' && requeue) outside.requeue(queueKey, outside.memory);
-        else countOne(outside);
-      }),
+    onChange: handOver,
+    onDone(n, outcome) {
+      if (n.memory === undefined) return;
+      if (outcome === 'stopped' && requeue) n.requeue(queueKey, n.memory);
+      else (n.kept as number)++;
+    },
   }) as Node<unknown>;
 }

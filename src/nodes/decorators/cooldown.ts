@@ -1,6 +1,6 @@
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
 
@@ -14,10 +14,9 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
   const { name, tag } = options;
   if (tag !== undefined && typeof tag !== 'string') refuse(`${label}: tag`, 'a string', tag);
   checkDuration(`${label}: the duration`, duration);
-  return defineNode<G, GS, boolean>({
+  return builtIn<G, GS, boolean>({
     kind: 'cooldown',
     name,
-    pure: true,
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),
     // When it is over.
@@ -25,16 +24,14 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
     guards: [{ derive: (_, n) => n.reached(n.kept as number) }],
     // Whether the child has been run.
     memory: () => false,
-    ready: (n) => (n.test(0) ? n.ready(0) : false),
+    ready: (n) => (n.watch(0) ? n.ready(0) : false),
     start(n) {
-      if (!n.test(0)) return n.finish(FAILURE);
-      n.effect((outside) => (outside.memory = true));
+      if (!n.watch(0)) return n.finish(FAILURE);
+      n.memory = true;
       n.run(0);
     },
-    onDone: (n) =>
-      n.effect((outside) => {
-        if (outside.memory)
-          outside.kept = Math.max(outside.kept as number, outside.now + outside.duration(duration));
-      }),
+    onDone(n) {
+      if (n.memory) n.kept = Math.max(n.kept as number, n.now + n.duration(duration));
+    },
   }) as Node<unknown>;
 }

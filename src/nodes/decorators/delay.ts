@@ -1,7 +1,6 @@
 import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
 import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
-import { wakeAfter } from '../waking.js';
 
 /**
  * Waits, then runs its child and ends as that does. It has its child's entry guards, so in a selector the
@@ -14,13 +13,12 @@ export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
 ): Parent<B, S, C | Node<G, GS>> {
   const label = checkNamed('delay', options);
   checkDuration(`${label}: the duration`, duration);
-  return defineNode<G, GS>({
+  return builtIn<G, GS>({
     kind: 'delay',
     name: options.name,
-    pure: true,
     children: childrenOf(label, [child]),
-    ready: (n) => Boolean(n.ready(0)),
-    start: wakeAfter(duration),
+    ready: 'child',
+    start: (n) => n.wake(n.duration(duration)),
     onWake: (n) => n.run(0),
   }) as Node<unknown>;
 }

@@ -1,8 +1,8 @@
-import type { Scope, Surroundings } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
@@ -17,9 +17,9 @@ interface Progress {
   index: number;
 }
 
-type Outside = Surroundings<Values, unknown, Progress>;
+type Scope = BuiltInScope<Values, unknown, Progress>;
 
-const isAtLast = ({ memory }: Outside): boolean => memory.index === memory.items.length - 1;
+const isAtLast = ({ memory }: Scope): boolean => memory.index === memory.items.length - 1;
 
 /**
  * Runs its child once for each item of a list, with the item in the key `into`, until the child fails. The
@@ -42,17 +42,14 @@ export function forEach<
   if (typeof list !== 'string' && typeof list !== 'function')
     refuse(`${label}: the list`, 'a key or a function', list);
   if (typeof into !== 'string') refuse(`${label}: into`, 'a key', into);
-  const show = ({ blackboard, memory }: Outside) => blackboard.set(into, memory.items[memory.index]);
-  const advance = (outside: Outside) => {
-    outside.memory.index++;
-    show(outside);
-  };
-  const runNext = (n: Scope<Values, unknown, Progress>) => {
-    n.effect(advance);
+  const show = ({ blackboard, memory }: Scope) => blackboard.set(into, memory.items[memory.index]);
+  const runNext = (n: Scope) => {
+    n.memory.index++;
+    show(n);
     n.run(0);
   };
-  /** Answers whether there is any item. */
-  const copyList = ({ values, memory }: Outside) => {
+  /** Returns whether there is any item. */
+  const copyList = ({ values, memory }: Scope) => {
     const items = typeof list === 'string' ? values[list] : list(values as G);
     if (typeof items !== 'object' || items === null || !(Symbol.iterator in items))
       refuse(
@@ -63,18 +60,17 @@ export function forEach<
     memory.items = [...(items as Iterable<unknown>)];
     return memory.items.length > 0;
   };
-  return defineNode<Values, unknown, Progress>({
+  return builtIn<Values, unknown, Progress>({
     kind: 'forEach',
     name,
-    pure: true,
     children: childrenOf(label, [child]),
     uses: typeof list === 'string' ? [list, into] : [into],
     finite: true,
     memory: () => ({ items: [], index: -1 }),
-    start: (n) => (n.effect(copyList) ? runNext(n) : n.finish(SUCCESS)),
-    onOutcome: (n, _, result) => (result === FAILURE || n.effect(isAtLast) ? result : undefined),
+    start: (n) => (copyList(n) ? runNext(n) : n.finish(SUCCESS)),
+    onOutcome: (n, _, result) => (result === FAILURE || isAtLast(n) ? result : undefined),
     onChild: runNext,
     // It watches nothing, so this is a resume: another branch may have used the key meanwhile.
-    onChange: (n) => n.effect(show),
+    onChange: show,
   }) as Node<unknown>;
 }

@@ -1,19 +1,23 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Result } from '../../api/events.js';
 import type { Named, Node } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
+import { SKIPPED } from '../../tree/spec.js';
 import { checkNamed } from '../arguments.js';
 
 function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: Named): Node<B, S> {
   checkNamed(kind, options);
-  return defineNode({
+  return builtIn({
     kind,
     name: options.name,
-    pure: true,
     children: [child],
     isCheck: isCheck(child),
-    ready: (n) => n.ready(0) === true || (result === SUCCESS && SUCCESS),
-    onOutcome: () => result,
+    skips: true,
+    ready(n) {
+      const readiness = n.ready(0);
+      return readiness === true || readiness === SKIPPED ? readiness : result === SUCCESS && SUCCESS;
+    },
+    onOutcome: (_n, _index, status) => (status === SKIPPED ? status : result),
   });
 }
 

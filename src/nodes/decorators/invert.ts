@@ -1,21 +1,24 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Named, Node } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
+import { SKIPPED } from '../../tree/spec.js';
 import { checkNamed } from '../arguments.js';
 
 /** Swaps success and failure. A failure that comes from an error stays one (R6). */
 export function invert<B, S = unknown>(child: Node<B, S>, options: Named = {}): Node<B, S> {
   checkNamed('invert', options);
-  return defineNode({
+  return builtIn({
     kind: 'invert',
     name: options.name,
-    pure: true,
     children: [child],
     isCheck: isCheck(child),
+    skips: true,
     ready(n) {
       const readiness = n.ready(0);
+      if (readiness === SKIPPED) return readiness;
       return readiness ? readiness !== SUCCESS : !n.errored && SUCCESS;
     },
-    onOutcome: (n, _, result) => (result === FAILURE && !n.errored ? SUCCESS : FAILURE),
+    onOutcome: (n, _, status) =>
+      status === SKIPPED ? status : status === FAILURE && !n.errored ? SUCCESS : FAILURE,
   });
 }

@@ -1,10 +1,10 @@
-import type { Scope, Surroundings } from '../../api/contract.js';
 import { SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 import { checkCount } from '../../support/checks.js';
 import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
-import { nextRound, runWhenReady } from './rounds.js';
+import { countedRounds, nextRound, runWhenReady } from './rounds.js';
 
 /** How often and how soon `retry` tries again. */
 export interface RetryOptions<B, S> extends Named {
@@ -24,28 +24,22 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   checkCount(`${label}: attempts`, attempts, 1);
   checkDuration(`${label}: delay`, delay);
   const isEndless = attempts === Infinity;
-  const attempt = isEndless ? runWhenReady : (n: Scope<G, GS, number>) => n.run(0);
-  const pause = (outside: Surroundings<G, GS, number>) => {
-    const time = outside.duration(delay, outside.memory);
-    if (time > 0) outside.wake(time);
-    return time > 0;
-  };
-  return defineNode<G, GS, number>({
+  const attempt = isEndless ? runWhenReady : (n: BuiltInScope<G, GS, number>) => n.run(0);
+  return builtIn<G, GS, number>({
     kind: 'retry',
     name,
-    pure: true,
     children: childrenOf(label, [child]),
-    chooses: true,
-    loops: isEndless,
     finite: !isEndless,
-    // The failures so far.
-    memory: () => 0,
-    ready: (n) => n.ready(0),
+    ready: 'all',
+    ...countedRounds(
+      (status) => status !== SUCCESS,
+      () => attempts,
+    ),
     start: attempt,
-    onOutcome: (n, _, result) =>
-      result === SUCCESS || n.effect((outside) => ++outside.memory >= attempts) ? result : undefined,
     onChild(n) {
-      if (!n.effect(pause)) (isEndless ? nextRound : attempt)(n);
+      const pause = n.duration(delay, n.memory);
+      if (pause > 0) n.wake(pause);
+      else (isEndless ? nextRound : attempt)(n);
     },
     onChange: isEndless ? nextRound : undefined,
     onWake: attempt,

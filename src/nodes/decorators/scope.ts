@@ -1,5 +1,5 @@
 import type { AnyNode, Child, KeysOf, Named, Node, SelfOf } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkObject, checkOptions } from '../../support/checks.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
@@ -43,13 +43,12 @@ export function scope<
   checkObject(`${label}: map`, map);
   const both = Object.keys(map).find((name) => Object.hasOwn(own, name));
   if (both !== undefined) throw new Error(`${label}: key "${both}" is in both "own" and "map". Keep one.`);
-  return defineNode({
+  return builtIn({
     kind: 'scope',
     name: options.name,
-    pure: true,
     children: childrenOf(label, [child]),
     keys: { own: { ...own }, map: { ...map }, keep },
     isCheck: isCheck(child),
-    ready: (n) => n.ready(0),
+    ready: 'all',
   });
 }

@@ -1,6 +1,6 @@
-import type { Scope } from '../../api/contract.js';
 import type { AnyNode, Child, Duration, Hook, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
-import { checkNode, defineNode } from '../../kernel/tree/description.js';
+import { checkNode, builtIn } from '../../tree/definition.js';
+import type { BuiltInScope } from '../../tree/spec.js';
 import { checkDuration, checkNamed } from '../arguments.js';
 import { action } from '../leaves/action.js';
 
@@ -27,14 +27,13 @@ export function service<
 ): Parent<B, S, C | W | Node<G, GS>> {
   const label = checkNamed('service', options);
   checkDuration(`${label}: the period`, every);
-  const serve = (n: Scope<G, GS, undefined>) => {
-    n.effect((outside) => outside.wake(outside.duration(every) || 'frame'));
+  const serve = (n: BuiltInScope<G, GS, undefined>) => {
+    n.wake(n.duration(every) || 'frame');
     if (n.active !== WORK) n.run(WORK);
   };
-  return defineNode<G, GS>({
+  return builtIn<G, GS>({
     kind: 'service',
     name: options.name,
-    pure: true,
     children: [
       typeof work === 'function' ? action(work as Hook<G, GS>) : checkNode(`${label}: the work`, work),
       checkNode(`${label}: the child`, child),

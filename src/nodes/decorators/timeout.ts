@@ -1,8 +1,7 @@
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
-import { wakeAfter } from '../waking.js';
 
 /** Stops its child and fails, if the child has no outcome after a time. */
 export function timeout<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
@@ -12,16 +11,14 @@ export function timeout<B, S = unknown, C extends AnyNode = never, G = B & KeysO
 ): Parent<B, S, C | Node<G, GS>> {
   const label = checkNamed('timeout', options);
   checkDuration(`${label}: the duration`, duration);
-  const setTimer = wakeAfter(duration);
-  return defineNode<G, GS>({
+  return builtIn<G, GS>({
     kind: 'timeout',
     name: options.name,
-    pure: true,
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),
-    ready: (n) => n.ready(0),
+    ready: 'all',
     start(n) {
-      setTimer(n);
+      n.wake(n.duration(duration));
       n.run(0);
     },
     onWake: (n) => n.finish(FAILURE),

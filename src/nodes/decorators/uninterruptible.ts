@@ -1,5 +1,5 @@
 import type { Named, Node } from '../../api/nodes.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkNamed } from '../arguments.js';
 
 /**
@@ -11,14 +11,13 @@ export function uninterruptible<B, S = unknown>(
   options: Named & { stopTimeout?: number } = {},
 ): Node<B, S> {
   checkNamed('uninterruptible', options, ['stopTimeout']);
-  return defineNode({
+  return builtIn({
     kind: 'uninterruptible',
     ...options,
-    pure: true,
     children: [child],
     shields: true,
     isCheck: isCheck(child),
-    ready: (n) => n.ready(0),
+    ready: 'all',
     onOutcome: (_n, _index, result) => result,
     // Resumed after a suspension whose deadline cut the child short.
     onChild: (n) => n.run(0),

@@ -1,4 +1,3 @@
-import type { NodeKind, Probe, Scope, Surroundings } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type {
   AnyNode,
@@ -12,7 +11,8 @@ import type {
   SelfOf,
 } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
-import { defineNode, isCheck } from '../../kernel/tree/description.js';
+import { builtIn, isCheck } from '../../tree/definition.js';
+import type { BuiltInProbe, BuiltInScope, NodeSpec } from '../../tree/spec.js';
 import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
 
 /** What else a `when` can do with its guard. */
@@ -41,58 +41,51 @@ export function when<
   const label = checkNamed('when', options, [...GUARD_TIMES, 'until', 'restart', 'into']);
   const { name, until, restart = false, into } = options;
   const rule = until ? UNTIL : WHILE;
-  return defineNode<Values, unknown, unknown>({
+  const usesValue = restart || into !== undefined;
+  return builtIn<Values, unknown, unknown>({
     kind: 'when',
     name,
-    pure: true,
     children: childrenOf(label, [child]),
     guards: (until ? [filtered(guard, options), until] : [filtered(guard, options)]) as never,
     isCheck: isCheck(child),
-    ...rule.calls,
-    ...((restart || into !== undefined) && valueCalls(rule.mayEnter, rule.mayStay, restart, into)),
+    ...(until || usesValue ? ruleCalls(rule) : { conditional: true, ready: 'all' }),
+    ...(usesValue && valueCalls(rule, restart, into)),
   }) as Node<unknown>;
 }
 
-/** When a `when` may be entered and stayed in, and the calls that follow from that. */
-function ruleOf(mayEnter: (n: Probe) => boolean, mayStay: (n: Probe) => boolean) {
-  const calls: Partial<NodeKind<Values, unknown, unknown>> = {
-    ready: (n) => (mayEnter(n) ? n.ready(0) : false),
-    holds: mayStay,
-    start: (n) => (mayEnter(n) ? n.run(0) : n.finish(FAILURE)),
-    onChange(n) {
-      if (!mayStay(n)) n.finish(FAILURE);
-    },
-  };
-  return { mayEnter, mayStay, calls };
+/** When a `when` may be entered, and when it may be stayed in. */
+interface Rule {
+  mayEnter(n: BuiltInProbe): boolean;
+  mayStay(n: BuiltInProbe): boolean;
 }
 
-const isOn = (n: Probe): boolean => n.test(0);
-const isNotOver = (n: Probe): boolean => !n.test(1) && !n.errored;
+const isOn = (n: BuiltInProbe): boolean => Boolean(n.watch(0));
+const isNotOver = (n: BuiltInProbe): boolean => !n.watch(1) && !n.errored;
 
-// Every `when` shares one of these, so the kernel's calls keep going to the same few functions.
-const WHILE = ruleOf(isOn, isOn);
-const UNTIL = ruleOf((n) => isOn(n) && isNotOver(n), isNotOver);
+const WHILE: Rule = { mayEnter: isOn, mayStay: isOn };
+const UNTIL: Rule = { mayEnter: (n) => isOn(n) && isNotOver(n), mayStay: isNotOver };
 
-const hasNewValue = (outside: Surroundings<Values, unknown, unknown>): boolean =>
-  !Object.is(outside.reading(0), outside.memory);
+function ruleCalls({ mayEnter, mayStay }: Rule): Partial<NodeSpec> {
+  return {
+    ready: (n) => mayEnter(n) && n.ready(0),
+    holds: mayStay,
+    start: (n) => (mayEnter(n) ? n.run(0) : n.finish(FAILURE)),
+    onChange: (n) => (mayStay(n) ? undefined : n.finish(FAILURE)),
+  };
+}
 
 /** The calls of a `when` that cares what its guard's value is. Its memory is the value that the child has. */
 function valueCalls(
-  mayEnter: (n: Probe) => boolean,
-  mayStay: (n: Probe) => boolean,
+  { mayEnter, mayStay }: Rule,
   restart: boolean,
   into: string | undefined,
-): Partial<NodeKind<Values, unknown, unknown>> {
-  const take = (outside: Surroundings<Values, unknown, unknown>) => {
+): Partial<NodeSpec> {
+  const adopt = (n: BuiltInScope) => {
     // With `until`, the guard may be falsy by now.
-    outside.memory = outside.reading(0) || outside.memory;
-    if (into !== undefined) outside.blackboard.set(into, outside.memory);
+    n.memory = n.watch(0) || n.memory;
+    if (into !== undefined) n.blackboard.set(into, n.memory);
   };
-  const adopt = (n: Scope<Values, unknown, unknown>) => {
-    n.test(0);
-    n.effect(take);
-  };
-  const enterIf = (isAllowed: (n: Probe) => boolean) => (n: Scope<Values, unknown, unknown>) => {
+  const enterIf = (isAllowed: (n: BuiltInProbe) => boolean) => (n: BuiltInScope) => {
     if (!isAllowed(n)) return n.finish(FAILURE);
     adopt(n);
     n.run(0);
@@ -105,8 +98,9 @@ function valueCalls(
     onChild: enterIf(mayStay),
     onChange(n) {
       if (!mayStay(n)) return n.finish(FAILURE);
-      if (n.test(0) && restart && n.effect(hasNewValue)) n.halt(0);
-      else if (!n.isLeaving(0)) adopt(n);
+      const value = n.watch(0);
+      if (value && restart && !Object.is(value, n.memory)) n.halt(0);
+      else if (n.status(0) !== 'leaving') adopt(n);
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { AnyNode, Child, Context, Hook, Named, Node, Parent, Work } from '../../api/nodes.js';
 import type { ItemOf, Values } from '../../api/blackboard.js';
-import { checkNode, defineNode } from '../../kernel/tree/description.js';
+import { checkNode, builtIn } from '../../tree/definition.js';
 import { checkNamed } from '../arguments.js';
 import { parallel } from '../composites/parallel.js';
 import { sequence } from '../composites/sequence.js';
@@ -55,7 +55,7 @@ export function distractible(
       ? action<Values>((ctx) => appraise(ctx.blackboard.get(into) as never, ctx), { name: 'appraise' })
       : checkNode(`${label}: appraise`, appraise);
   const raise: Hook<Values, unknown> = ({ blackboard }) => blackboard.set(alert, blackboard.get(into));
-  const raiseAlert = defineNode({ kind: 'action', name: 'alert', uses: [alert], phases: { run: raise } });
+  const raiseAlert = builtIn({ kind: 'action', name: 'alert', uses: [alert], phases: { run: raise } });
   const steps = replace
     ? [appraisal, raiseAlert]
     : [appraisal, waitUntil<Values>((bb) => !bb[alert]), raiseAlert];

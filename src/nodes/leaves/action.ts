@@ -1,5 +1,5 @@
 import type { Hook, Named, Node, Phase } from '../../api/nodes.js';
-import { defineNode, Description } from '../../kernel/tree/description.js';
+import { builtIn, NodeDefinition } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { PHASES } from '../../support/phases.js';
 import { checkNamed } from '../arguments.js';
@@ -29,8 +29,8 @@ export function action<B, S, M>(work: Hook<B, S, M> | ActionHooks<B, S, M>, opti
   for (const phase of PHASES) {
     const hook = hooks[phase];
     if (hook === undefined || typeof hook === 'function') continue;
-    const mend = (hook as unknown) instanceof Description ? ' (lifecycle() takes nodes)' : '';
-    refuse(`${label}: ${phase}`, `a function${mend}`, hook);
+    const hint = (hook as unknown) instanceof NodeDefinition ? ' (lifecycle() takes nodes)' : '';
+    refuse(`${label}: ${phase}`, `a function${hint}`, hook);
   }
-  return defineNode({ kind: 'action', name, memory, stopTimeout, phases: hooks });
+  return builtIn({ kind: 'action', name, memory, stopTimeout, phases: hooks });
 }

@@ -3,7 +3,7 @@ import type { Subscription } from 'rxjs';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Outcome, State } from '../../api/events.js';
 import type { Context, Named, Node } from '../../api/nodes.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';
 import { checkNamed } from '../arguments.js';
@@ -111,7 +111,7 @@ export function fromStream<B, S = unknown>(factory: StreamFactory<B, S>, options
     }
     return ctx.memory.link!;
   };
-  return defineNode<B, S, Memory>({
+  return builtIn<B, S, Memory>({
     kind: 'fromStream',
     name: options.name,
     memory: () => ({}),

@@ -3,7 +3,7 @@ import type { Observable } from 'rxjs';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Named, Needs, Node } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
-import { defineNode } from '../../kernel/tree/description.js';
+import { builtIn } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';
 import { checkNamed } from '../arguments.js';
@@ -17,7 +17,7 @@ export function waitFor<B, S = unknown, I extends string = string & keyof B>(
   if (!isStream(source) && typeof source !== 'function')
     refuse(`${label}: the source`, 'an Observable, or a function of self', source);
   const { name, into } = options;
-  return defineNode<Values, S, { value?: unknown }>({
+  return builtIn<Values, S, { value?: unknown }>({
     kind: 'waitFor',
     name,
     uses: into === undefined ? [] : [into],

@@ -1,8 +1,10 @@
-import * as v from 'valibot';
-import { describe, messageOf } from '../../internal.js';
+import type * as v from 'valibot';
+import { DamagedData, describe, messageOf } from '../../internal.js';
+import { MIGRATIONS } from '../migrations/index.js';
+import { check } from './schema.js';
 
 /** The kinds of stored data, each with the newest version that this release writes and reads. */
-const VERSIONS = { snapshot: 1, agent: 1, recording: 1 } as const;
+const VERSIONS = { snapshot: 2, agent: 2, recording: 2 } as const;
 
 type Kind = keyof typeof VERSIONS;
 
@@ -23,20 +25,7 @@ export function seal<K extends Kind>(kind: K, body: object): Envelope<K> {
   return { format: `rx-behavior-tree/${kind}`, version: VERSIONS[kind], ...body };
 }
 
-/** The error for data that has the right format and version, but cannot be what was written. */
-export class DamagedData extends Error {
-  constructor(cause: string, options?: { cause?: unknown }) {
-    super(`The data is damaged or incomplete: ${cause}`, options);
-  }
-}
-
-/** An entry of one of the data's own tables. */
-export function entry<T>(table: readonly T[], index: number, what: string): T {
-  if (!(index in table)) throw new DamagedData(`it refers to ${what} ${index}, but has ${table.length}.`);
-  return table[index]!;
-}
-
-/** Checks stored data, given as it was written or as JSON text, and refuses it with the cause. */
+/** Checks stored data, given as it was written or as JSON text, and brings it up to date or refuses it with the cause. */
 export function unseal<Schema extends v.GenericSchema>(
   kind: Kind,
   given: unknown,
@@ -49,11 +38,11 @@ export function unseal<Schema extends v.GenericSchema>(
   }
   const { format, version } = data as { format?: unknown; version?: unknown };
   if (format !== `rx-behavior-tree/${kind}`) {
-    const mend =
+    const hint =
       typeof format === 'string' && Object.hasOwn(READERS, format)
         ? ` Open it with ${READERS[format]}().`
         : '';
-    throw new Error(`This is no rx-behavior-tree ${kind}: its "format" is ${describe(format)}.${mend}`);
+    throw new Error(`This is no rx-behavior-tree ${kind}: its "format" is ${describe(format)}.${hint}`);
   }
   if (!Number.isInteger(version) || (version as number) < 1)
     throw new DamagedData(`its "version" is ${describe(version)}.`);
@@ -62,9 +51,11 @@ export function unseal<Schema extends v.GenericSchema>(
       `This ${kind} has version ${version}, which is newer than this release can read (${VERSIONS[kind]}). Upgrade rx-behavior-tree.`,
     );
   }
-  const { issues, output } = v.safeParse(schema, data, { abortEarly: true });
-  if (issues) throw new DamagedData(`at ${v.getDotPath(issues[0])}: ${issues[0].message}.`);
-  return output;
+  const steps = MIGRATIONS[kind].slice((version as number) - 1);
+  return check(
+    schema,
+    steps.reduce((older: object, migrate) => migrate(older), data),
+  );
 }
 
 function parse(text: string): unknown {

@@ -1,132 +1,131 @@
 import * as v from 'valibot';
-import { isRecord, PHASES } from '../../internal.js';
+import { DamagedData, isRecord, OUTCOME_LETTERS, PHASES, STATES } from '../../internal.js';
+import type { AgentRecord, Stored } from '../../internal.js';
 
-// The stored form of agents, version 1. Nodes and keys are named by their index in the snapshot's own table
-// of each tree, which gives their paths and ids; no slot number or bit of the kernel is ever stored.
+// Checks that stored data has the shape of the records in access/records.ts, which says what each field means.
 
 // A snapshot has millions of values, and a union builds a message for each option that does not fit. So the
 // commonest schemas are plain tests, or pick their option first.
+
+/** Refuses data that does not fit a schema, and names the first place where it does not. */
+export function check<Schema extends v.GenericSchema>(schema: Schema, data: unknown): v.InferOutput<Schema> {
+  const { issues, output } = v.safeParse(schema, data, { abortEarly: true });
+  if (issues) throw new DamagedData(`at ${v.getDotPath(issues[0])}: ${issues[0].message}.`);
+  return output;
+}
 
 const isIndex = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
 
 /** A position in one of the tables. */
 export const Index = v.custom<number>(isIndex, 'Expected a whole number, 0 or more');
-const Time = v.custom<number>(Number.isFinite, 'Expected a finite number');
+export const Time = v.custom<number>(Number.isFinite, 'Expected a finite number');
+const Fact = v.optional(v.literal(true));
 
-/** A JSON value as it is, `[]` for `undefined`, or `[n]` for entry n of the pool. */
-export const Stored = v.custom<string | number | boolean | null | number[]>(
+export const StoredSchema = v.custom<Stored>(
   (value) => (Array.isArray(value) ? value.every(isIndex) : value !== undefined && !isRecord(value)),
   'Expected a stored value',
 );
-export type Stored = v.InferOutput<typeof Stored>;
 
-/** What was thrown: an `Error`'s name and message, or another value's description. */
-export const SavedError = v.object({ thrown: Stored, name: v.optional(v.string()) });
-export type SavedError = v.InferOutput<typeof SavedError>;
+export const ErrorSchema = v.object({ thrown: StoredSchema, name: v.optional(v.string()) });
 
 const storedOr = <Other extends v.GenericSchema>(other: Other) =>
-  v.lazy((value) => (isRecord(value) ? other : Stored));
+  v.lazy((value) => (isRecord(value) ? other : StoredSchema));
 
-const SavedKey = storedOr(v.union([v.object({ cell: Index }), SavedError]));
-/** What a key holds: a value, a place in `cells`, or its stream's error. */
-export type SavedKey = v.InferOutput<typeof SavedKey>;
-
-const When = v.union([
+export const WhenSchema = v.union([
   v.tuple([v.picklist(['timer', 'frame']), Time, Index]),
   v.tuple([v.literal('paused'), v.union([Time, v.literal('frame')])]),
   v.tuple([v.literal('never')]),
 ]);
-/** When an alarm rings, or per-frame work is served. */
-export type When = v.InferOutput<typeof When>;
+const MaybeWhen = v.optional(WhenSchema);
 
-/** What an alarm is for. */
-export const AlarmKind = v.picklist(['wake', 'retry', 'filter', 'recheck', 'deadline', 'poll']);
-export type AlarmKind = v.InferOutput<typeof AlarmKind>;
+export const OutcomeSchema = v.picklist(['success', 'failure', 'stopped']);
 
-const SavedGuard = v.object({
-  node: Index,
-  guard: v.optional(Index),
-  /** An object is not stored: the guard is read again to get it. */
-  value: storedOr(v.union([v.object({ object: v.literal(true) }), SavedError])),
-  reads: v.array(Index),
-  watcher: v.optional(Index),
-  passedOver: v.optional(Index),
-  polled: v.optional(v.literal(true)),
-  outdated: v.optional(v.picklist(['written', 'expired', 'elapsed'])),
-});
-/** A guard's last reading, and who waits on it. */
-export type SavedGuard = v.InferOutput<typeof SavedGuard>;
-
-const SavedWork = v.object({
-  node: Index,
-  phase: v.picklist(PHASES),
-  /** By a subtree, by a Promise or Observable, or each frame. */
-  by: v.union([v.literal('subtree'), v.literal('async'), When]),
-  resumed: v.boolean(),
-});
-/** A phase that is in flight. */
-export type SavedWork = v.InferOutput<typeof SavedWork>;
-
-/** Why a node stopped, or took over. */
-export const Cause = v.object({
+export const CauseSchema = v.object({
   kind: v.string(),
   path: v.optional(v.string()),
   keys: v.optional(v.array(v.string())),
 });
 
-/** One agent. */
-export const SavedAgent = v.object({
+const Status = v.object({
+  state: v.picklist(STATES),
+  outcome: v.optional(OutcomeSchema),
+  from: v.optional(v.picklist(STATES)),
+  byError: Fact,
+  skipped: Fact,
+  preempted: Fact,
+  resultPending: Fact,
+  stopRequested: Fact,
+  startRequested: Fact,
+  cleaningUp: Fact,
+  owesStop: Fact,
+  initialized: Fact,
+  hasRun: Fact,
+});
+
+export const WorkSchema = v.object({
+  phase: v.picklist(PHASES),
+  by: v.union([v.literal('subtree'), v.literal('async'), WhenSchema]),
+  resumed: v.boolean(),
+  deadline: MaybeWhen,
+});
+
+const Details = v.object({
+  memory: v.optional(StoredSchema),
+  rounds: v.optional(v.tuple([v.boolean(), Index])),
+  work: v.optional(WorkSchema),
+  wake: MaybeWhen,
+  failed: v.optional(v.array(v.object({ node: Index, retry: MaybeWhen }))),
+  cause: v.optional(CauseSchema),
+  error: v.optional(ErrorSchema),
+});
+
+export const GuardSchema = v.object({
+  node: Index,
+  guard: v.optional(Index),
+  value: storedOr(v.union([v.object({ object: v.literal(true) }), ErrorSchema])),
+  reads: v.array(Index),
+  watcher: v.optional(Index),
+  failedBranch: v.optional(Index),
+  polled: Fact,
+  outdated: v.optional(v.picklist(['written', 'expired', 'elapsed'])),
+  recheck: MaybeWhen,
+  debounce: MaybeWhen,
+});
+
+export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = v.object({
   id: v.string(),
   tree: Index,
   serial: Index,
-  /** One for each key of the tree. */
-  keys: v.array(SavedKey),
-  /** By turns, a node that has ever been active and its entry in `states`. */
-  nodes: v.array(v.number()),
-  guards: v.optional(v.array(SavedGuard)),
-  memory: v.optional(v.array(v.tuple([Index, Stored]))),
-  /** For each loop: whether a frame or timer has come since its round began, and its rounds without one. */
-  rounds: v.optional(v.array(v.tuple([Index, v.boolean(), Index]))),
-  work: v.optional(v.array(SavedWork)),
-  alarms: v.optional(v.array(v.tuple([AlarmKind, Index, Index, When]))),
-  causes: v.optional(v.array(v.tuple([Index, Cause]))),
-  errors: v.optional(v.array(v.tuple([Index, SavedError]))),
+  keys: v.array(storedOr(v.union([v.object({ cell: Index }), ErrorSchema]))),
+  nodes: v.array(v.tuple([Index, Index, v.optional(Details)])),
+  outcomes: v.pipe(v.string(), v.regex(new RegExp(`^[${OUTCOME_LETTERS}]*$`))),
+  guards: v.optional(v.array(GuardSchema)),
+  poll: MaybeWhen,
   random: v.optional(v.pipe(v.array(v.number()), v.length(4))),
   evaluation: v.optional(v.union([v.literal('frame'), v.pipe(Time, v.gtValue(0))])),
-  /** A periodic agent's next turn, and the keys written since its last. */
-  turn: v.optional(v.tuple([When, v.array(Index)])),
+  turn: v.optional(v.tuple([WhenSchema, v.array(Index)])),
 });
-export type SavedAgent = v.InferOutput<typeof SavedAgent>;
 
-const SavedTree = v.object({
+const Tree = v.object({
   name: v.string(),
-  /** Parents first: the parent's index (-1 for the root), the last part of the path, the kind, the phase that it serves or `retired`, and how many guards it has. */
   nodes: v.array(v.tuple([v.number(), v.string(), v.string(), v.nullable(v.string()), Index])),
   keys: v.array(v.string()),
 });
-/** A tree's shape, by which it is matched with another version of itself. */
-export type SavedTree = v.InferOutput<typeof SavedTree>;
 
-const SavedCell = v.object({
-  /** The serial of the board or agent that it belongs to. */
+const Cell = v.object({
   owner: Index,
   key: v.string(),
-  value: v.optional(Stored),
-  queue: v.optional(v.array(v.tuple([Stored, Time]))),
+  value: v.optional(StoredSchema),
+  queue: v.optional(v.array(v.tuple([StoredSchema, Time]))),
 });
-/** A key that is shared, or used as a queue. */
-export type SavedCell = v.InferOutput<typeof SavedCell>;
 
-/** What the agents of one snapshot or recording refer to. */
-export const Tables = v.object({
-  trees: v.array(SavedTree),
-  /** Each distinct state of a node, in words. */
-  states: v.array(v.string()),
-  cells: v.array(SavedCell),
-  /** The values that JSON would damage, as seroval encodes them. One in a list shares nothing with the rest. */
+/** The values in the pool are as seroval encodes them. One in a list shares nothing with the rest. */
+export const TablesSchema = v.object({
+  trees: v.array(Tree),
+  statuses: v.array(Status),
+  cells: v.array(Cell),
   pool: v.array(v.unknown()),
 });
-export type Tables = v.InferOutput<typeof Tables>;
 
 /** Checks a value but keeps the original, so that the checker's copy is short-lived. */
 function uncopied<Schema extends v.GenericSchema>(schema: Schema) {
@@ -134,16 +133,13 @@ function uncopied<Schema extends v.GenericSchema>(schema: Schema) {
   return v.lazy((value) => (v.is(schema, value) ? anything : schema));
 }
 
-/** A world's clock and counters, its boards and its agents. */
-export const SavedWorld = v.object({
+export const WorldSchema = v.object({
   time: v.pipe(Time, v.minValue(0)),
   seed: Time,
   stopTimeout: v.nullable(Time),
   nextFrame: v.nullable(Time),
   made: v.object({ timers: Index, stores: Index, ids: Index }),
   boards: v.array(v.object({ name: v.string(), serial: Index, cells: v.array(Index) })),
-  agents: v.array(uncopied(SavedAgent)),
-  /** The lengths of the lists, which show whether any has been cut short. */
+  agents: v.array(uncopied(AgentSchema)),
   counts: v.tuple([Index, Index]),
 });
-export type SavedWorld = v.InferOutput<typeof SavedWorld>;

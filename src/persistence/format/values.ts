@@ -1,10 +1,9 @@
 import { fromCrossJSON, SerovalDepthLimitError, SerovalError, toCrossJSON } from 'seroval';
 import type { SerovalNode } from 'seroval';
-import { messageOf } from '../../internal.js';
-import { DamagedData, entry } from './envelope.js';
+import { DamagedData, isPlain, messageOf, ValueWriter } from '../../internal.js';
+import type { Stored, Tables } from '../../internal.js';
 import { CodecFault, pluginsFor, Refs } from './plugins.js';
 import type { Codec } from './plugins.js';
-import type { SavedError, Stored } from './schema.js';
 
 export type { Codec };
 
@@ -29,38 +28,6 @@ function cannotSave(where: string, cause: unknown): TypeError {
   return new TypeError(`Cannot save ${where}${path ? `, at ${path}` : ''}: ${messageOf(root)}`, {
     cause: root,
   });
-}
-
-/** Whether JSON keeps a value as it is. */
-function isPlain(value: unknown): value is string | number | boolean | null {
-  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0);
-  return value === null || typeof value === 'string' || typeof value === 'boolean';
-}
-
-/** Whether a value is equal only to itself, so that no stored copy could stand for it. */
-export function hasIdentity(value: unknown): boolean {
-  return value !== null && ['object', 'function', 'symbol'].includes(typeof value);
-}
-
-/** Turns values into their stored form. The base class pools them as they are, for use in the same process. */
-export class ValueWriter {
-  readonly pool: unknown[] = [];
-
-  /** `where` names the value's place, should it be impossible to store. */
-  write(value: unknown, where: () => string): Stored {
-    if (isPlain(value)) return value;
-    return value === undefined ? [] : [this.pool.push(this.encode(value, where)) - 1];
-  }
-
-  /** Only the name and message: errors often hold sockets and the like. */
-  writeError(error: unknown): SavedError {
-    if (error instanceof Error) return { thrown: error.message, name: error.name };
-    return { thrown: isPlain(error) ? error : messageOf(error) };
-  }
-
-  protected encode(value: unknown, _where: () => string): unknown {
-    return value;
-  }
 }
 
 /** Pools values as JSON data. One that is written twice is stored once, and is one value again when read. */
@@ -95,15 +62,15 @@ export class ValueEncoder extends ValueWriter {
   }
 }
 
-/** The values of a pool that a `ValueEncoder` filled. */
-export function decodePool(pool: readonly unknown[], codec: Codec | undefined): unknown[] {
+/** Tables whose pool a `ValueEncoder` filled, with the values themselves in it. */
+export function decodeTables(tables: Tables, codec: Codec | undefined): Tables {
   const options = {
     plugins: pluginsFor(codec),
     refs: new Map(),
     depthLimit,
     maxBase64Length: Number.MAX_SAFE_INTEGER,
   };
-  return pool.map((node, index) => {
+  const pool = tables.pool.map((node, index) => {
     try {
       return Array.isArray(node)
         ? fromCrossJSON(node[0], { ...options, refs: new Map() })
@@ -114,20 +81,5 @@ export function decodePool(pool: readonly unknown[], codec: Codec | undefined): 
       throw new DamagedData(`value ${index} cannot be read (${messageOf(root)}).`, { cause });
     }
   });
-}
-
-/** The value that a stored form stands for. */
-export function readValue(stored: Stored, pool: readonly unknown[]): unknown {
-  if (!Array.isArray(stored)) return stored;
-  return stored.length === 0 ? undefined : entry(pool, stored[0]!, 'value');
-}
-
-/** Something like what was thrown. */
-export function readError({ thrown, name }: SavedError): unknown {
-  if (name === undefined) return thrown;
-  return Object.defineProperty(new Error(String(thrown)), 'name', {
-    value: name,
-    configurable: true,
-    writable: true,
-  });
+  return { ...tables, pool };
 }

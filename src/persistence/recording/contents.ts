@@ -1,14 +1,17 @@
-import type { Evaluation } from '../../index.js';
-import { nodeStateOf } from '../../internal.js';
-import type { NodeState } from '../../internal.js';
-import { entry as lookUp } from '../format/envelope.js';
-import type { SavedAgent, SavedTree } from '../format/schema.js';
-import { textToWord } from '../format/states.js';
+import type { Evaluation, Outcome, State } from '../../index.js';
+import { entry as lookUp, OUTCOME_LETTERS } from '../../internal.js';
+import type { AgentRecord, NodeStatus, TreeShape } from '../../internal.js';
 import { openRecording } from './log.js';
 import type { RecordingData } from './log.js';
 import type { Recording } from './recorder.js';
-import { Story } from './story.js';
-import type { RecordedStep } from './story.js';
+import { History } from './history.js';
+import type { RecordedStep } from './history.js';
+
+/** Where a node is in its lifecycle, and how it ended if it is done. */
+interface NodeState {
+  readonly state: State;
+  readonly outcome?: Outcome;
+}
 
 /** One agent of a recording, from its spawn or the start of the recording. */
 export interface RecordedAgent {
@@ -44,7 +47,7 @@ export interface RecordingContents {
   readonly errors: readonly { time: number; message: string; agentId: string; path: string }[];
 }
 
-function treeOf({ name, nodes: saved }: SavedTree): RecordedAgent['tree'] {
+function treeOf({ name, nodes: saved }: TreeShape): RecordedAgent['tree'] {
   const nodes: RecordedAgent['tree']['nodes'][number][] = [];
   for (const [parent, segment, kind, phase, guardCount] of saved) {
     const path = nodes.length === 0 ? segment : `${lookUp(nodes, parent, 'node').path}/${segment}`;
@@ -60,22 +63,32 @@ function treeOf({ name, nodes: saved }: SavedTree): RecordedAgent['tree'] {
   return { name, nodes };
 }
 
+function statesOf({ nodes, outcomes }: AgentRecord, statuses: readonly NodeStatus[]): Map<number, NodeState> {
+  const states = new Map<number, NodeState>();
+  for (const [node, letter] of [...outcomes].entries()) {
+    const outcome = ([undefined, 'success', 'failure', 'stopped'] as const)[OUTCOME_LETTERS.indexOf(letter)];
+    if (outcome) states.set(node, { state: 'done', outcome });
+  }
+  for (const [node, status] of nodes) {
+    const { state } = lookUp(statuses, status, 'status');
+    if (state !== 'none' && state !== 'done') states.set(node, { state, outcome: undefined });
+  }
+  return states;
+}
+
 function contentsOf(data: RecordingData): RecordingContents {
   const trees = data.tables.trees.map(treeOf);
-  const states = data.tables.states.map((text) => nodeStateOf(textToWord(text)));
   const agents: (RecordedAgent & { lastStates: Map<number, NodeState> })[] = [];
   const byId = new Map<string, (typeof agents)[number]>();
   const errors: RecordingContents['errors'][number][] = [];
   let time = data.world.time;
   let current: (typeof agents)[number] | undefined;
 
-  function enlist(saved: SavedAgent, from: number): void {
-    const { id, nodes, evaluation = 'events' } = saved;
-    const firstStates = new Map<number, NodeState>();
-    for (let at = 0; at < nodes.length; at += 2)
-      firstStates.set(nodes[at]!, lookUp(states, nodes[at + 1]!, 'state'));
+  function enlist(saved: AgentRecord, from: number): void {
+    const { id, evaluation = 'events' } = saved;
+    const firstStates = statesOf(saved, data.tables.statuses);
     const tree = lookUp(trees, saved.tree, 'tree');
-    const steps = () => new Story(data, saved, from).steps();
+    const steps = () => new History(data, saved, from).steps();
     agents.push({ id, tree, evaluation, since: time, firstStates, lastStates: new Map(firstStates), steps });
     byId.set(id, agents.at(-1)!);
   }

@@ -1,64 +1,64 @@
-import { hasRead, Reads, Source } from '../../internal.js';
-import type { AgentState, Site } from '../../internal.js';
+import { hasThrown, Source } from '../../internal.js';
+import type { AgentHandle, CompiledGuard, GuardResult } from '../../internal.js';
 import type { ValueEncoder } from '../format/values.js';
 import type { Journal } from './journal.js';
 import type { EntryOf } from './log.js';
 
-/** What a guard returned or threw, and what it read. */
-export interface Reading {
-  readonly value: unknown;
-  readonly threw: boolean;
-  readonly mask: number;
-  readonly isBlind: boolean;
+/** One reading of a guard, with the one before it. */
+export interface GuardReading {
+  readonly result: GuardResult;
+  readonly last: GuardResult;
+  /** Whether one of its keys had been written since the last. */
+  readonly isWritten: boolean;
+}
+
+const contentOf = (value: unknown): unknown => (hasThrown(value) ? value.error : value);
+
+const isSameResult = (a: GuardResult, b: GuardResult): boolean =>
+  Object.is(contentOf(a.value), contentOf(b.value)) &&
+  a.isUntracked === b.isUntracked &&
+  a.keys.length === b.keys.length &&
+  a.keys.every((key, at) => key === b.keys[at]);
+
+/** Whether a guard has changed although none of its keys has. A new object in place of an old one does not count. */
+function hasDrifted({ result: { value }, last, isWritten }: GuardReading): boolean {
+  if (isWritten || hasThrown(value) || Object.is(value, last.value)) return false;
+  return typeof value !== 'object' || !value || !last.value;
 }
 
 /** Logs the guards that have shown that they depend on more than keys. A replay reads the others for itself. */
 export class GuardLog {
-  /** The latest reading that was logged, of each such guard. */
-  private readonly readings = new WeakMap<AgentState, Map<Site, Reading>>();
+  /** The latest result that was logged, of each such guard. */
+  private readonly logged = new WeakMap<AgentHandle, Map<CompiledGuard, GuardResult>>();
 
   constructor(
     private readonly log: Journal,
     private readonly values: ValueEncoder,
   ) {}
 
-  note(agent: AgentState, site: Site, reading: Reading): void {
-    const { source } = site.spec;
+  note(agent: AgentHandle, guard: CompiledGuard, reading: GuardReading): void {
+    const { source } = guard.definition;
     if (source === Source.Stream || source === Source.Derive) return;
-    const { value, threw, mask, isBlind } = reading;
-    const before = agent.slots[site.value];
-    const last = this.readings.get(agent)?.get(site);
-    if (last === undefined) {
-      const hasDrifted =
-        !(agent.int(site.reads) & Reads.Stale) &&
-        !threw &&
-        !Object.is(value, before) &&
-        (typeof value !== 'object' || !value || !before);
-      if (source !== Source.Poll && !isBlind && !hasDrifted) return;
-    } else if (
-      Object.is(last.value, value) &&
-      last.mask === mask &&
-      last.isBlind === isBlind &&
-      !(mask & Reads.More)
-    )
-      return;
-    this.readings.set(agent, (this.readings.get(agent) ?? new Map()).set(site, reading));
-
-    const reads = agent.keys.filter((key) => hasRead(agent, site, key, mask)).map((key) => key.index);
-    const { place } = site;
-    const stored = threw ? this.values.writeError(value) : this.guardValue(value, before);
+    const { result } = reading;
+    const logged = this.logged.get(agent)?.get(guard);
+    const isNeeded = logged
+      ? !isSameResult(logged, result)
+      : source === Source.Poll || result.isUntracked || hasDrifted(reading);
+    if (!isNeeded) return;
+    this.logged.set(agent, (this.logged.get(agent) ?? new Map()).set(guard, result));
     this.log.add({
       is: 'guard',
-      node: place.index,
-      guard: place.sites.indexOf(site),
-      value: stored,
-      reads,
-      blind: isBlind,
+      node: guard.node.rank,
+      guard: guard.ordinal,
+      value: this.store(result.value, reading.last.value),
+      reads: result.keys.map((key) => key.index).sort((a, b) => a - b),
+      untracked: result.isUntracked,
     });
   }
 
-  private guardValue(value: unknown, before: unknown): EntryOf<'guard'>['value'] {
+  private store(value: unknown, before: unknown): EntryOf<'guard'>['value'] {
     const { values } = this;
+    if (hasThrown(value)) return values.writeError(value.error);
     if (values.knows(value)) return values.write(value, String);
     if (value && typeof value === 'object' && value === before) return ['same'];
     try {

@@ -1,4 +1,4 @@
-import type { Engine } from '../../internal.js';
+import type { WorldAccess } from '../../internal.js';
 import type { Entry } from './log.js';
 
 /** What an entry takes in memory, roughly, besides its values. */
@@ -20,7 +20,7 @@ export class Journal {
   private lastImpulse = 0;
 
   constructor(
-    private readonly clock: Engine['clock'],
+    private readonly clock: WorldAccess['clock'],
     private readonly pool: readonly unknown[],
   ) {
     this.firstMoment = clock.moment;

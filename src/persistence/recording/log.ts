@@ -1,18 +1,19 @@
 import * as v from 'valibot';
-import { isRecord, STATES } from '../../internal.js';
-import { DamagedData, unseal } from '../format/envelope.js';
+import { DamagedData, isRecord, readError, STATES, Thrown } from '../../internal.js';
+import type { ErrorRecord, WorkResult } from '../../internal.js';
+import { unseal } from '../format/envelope.js';
 import {
-  AlarmKind,
-  Cause,
+  AgentSchema,
+  CauseSchema,
+  ErrorSchema,
   Index,
-  SavedAgent,
-  SavedError,
-  SavedWorld,
-  Stored,
-  Tables,
+  OutcomeSchema,
+  StoredSchema,
+  TablesSchema,
+  WorldSchema,
 } from '../format/schema.js';
 
-// The stored form of a recording, version 1: a snapshot, and all that has passed the gate since, in order.
+// The stored form of a recording, version 2: a snapshot, and all that has come into the world since, in order.
 // Agents are named by id, and nodes and keys by their index in the tables.
 
 const Id = v.string();
@@ -21,23 +22,23 @@ const Target = v.union([Index, v.tuple([Id, Index])]);
 /** A write goes to a shared key, or to a key of one agent. */
 export type Target = v.InferOutput<typeof Target>;
 
-const Outcome = v.union([v.picklist(['success', 'failure', 'waiting', 'frame']), SavedError]);
+const Outcome = v.union([v.picklist(['success', 'failure', 'waiting', 'frame']), ErrorSchema]);
 /** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
 export type SavedOutcome = v.InferOutput<typeof Outcome>;
 
 /** What came from outside. `during` says that an agent was being served, so a hook or an observer did it. */
 const during = { during: v.optional(v.literal(true)) };
 const Inputs = [
-  v.object({ is: v.literal('set'), to: Target, value: v.union([Stored, SavedError]), ...during }),
-  v.object({ is: v.literal('touch'), to: Target, value: Stored, ...during }),
+  v.object({ is: v.literal('set'), to: Target, value: v.union([StoredSchema, ErrorSchema]), ...during }),
+  v.object({ is: v.literal('touch'), to: Target, value: StoredSchema, ...during }),
   /** An object that was stored earlier has other contents now. */
-  v.object({ is: v.literal('change'), object: Stored, contents: Stored, ...during }),
+  v.object({ is: v.literal('change'), object: StoredSchema, contents: StoredSchema, ...during }),
   v.object({
     is: v.literal('queue'),
     to: Target,
     change: v.picklist(['push', 'take', 'putBack']),
-    item: Stored,
-    number: Stored,
+    item: StoredSchema,
+    number: StoredSchema,
     ...during,
   }),
   v.object({
@@ -52,7 +53,7 @@ const Inputs = [
     ...during,
   }),
   v.object({ is: v.literal('share'), agent: Id, cells: v.array(v.tuple([Index, Index])), ...during }),
-  v.object({ is: v.literal('spawn'), agent: SavedAgent, ...during }),
+  v.object({ is: v.literal('spawn'), agent: AgentSchema, ...during }),
   v.object({ is: v.literal('result'), agent: Id, node: Index, outcome: Outcome, ...during }),
 ] as const;
 
@@ -67,38 +68,38 @@ const Entry = v.variant('is', [
   v.object({
     is: v.literal('visit'),
     agent: Id,
-    by: v.union([v.picklist(['mail', 'frame']), AlarmKind]),
+    by: v.picklist(['queue', 'frame', 'wake', 'retry', 'debounce', 'recheck', 'deadline', 'poll']),
     node: Index,
     guard: Index,
     fresh: v.boolean(),
   }),
   /** What user code returned. What it did meanwhile follows. */
   v.object({ is: v.literal('work'), node: Index, phase: v.string(), outcome: Outcome }),
-  v.object({ is: v.literal('duration'), value: v.union([Stored, SavedError]) }),
+  v.object({ is: v.literal('duration'), value: v.union([StoredSchema, ErrorSchema]) }),
   /** A guard that reads more than keys has a new value. An object that could not be stored is "object". */
   v.object({
     is: v.literal('guard'),
     node: Index,
     guard: Index,
-    value: v.union([v.tuple([v.picklist(['same', 'object'])]), Stored, SavedError]),
+    value: v.union([v.tuple([v.picklist(['same', 'object'])]), StoredSchema, ErrorSchema]),
     reads: v.array(Index),
-    blind: v.boolean(),
+    untracked: v.boolean(),
   }),
   /** What the tree did, for a replay to be checked against: an event, or a write of its own. */
   v.object({
     is: v.literal('event'),
     node: Index,
     state: v.picklist(STATES),
-    outcome: v.optional(v.picklist(['success', 'failure', 'stopped'])),
-    cause: v.optional(Cause),
-    error: v.optional(SavedError),
+    outcome: v.optional(OutcomeSchema),
+    cause: v.optional(CauseSchema),
+    error: v.optional(ErrorSchema),
   }),
   /** Its fields are for those who read the log without the tree. An object that is new to the log has no `value`. */
   v.object({
     is: v.literal('own'),
     to: v.optional(Target),
     change: v.optional(v.picklist(['set', 'touch', 'push', 'take', 'putBack'])),
-    value: v.optional(Stored),
+    value: v.optional(StoredSchema),
   }),
 ]);
 /** One line of the log. */
@@ -109,8 +110,8 @@ export type EntryOf<Kind extends Entry['is']> = Extract<Entry, { is: Kind }>;
 
 /** A recording, less its format and version. */
 const RecordingBody = v.object({
-  world: SavedWorld,
-  tables: Tables,
+  world: WorldSchema,
+  tables: TablesSchema,
   log: v.array(Entry),
   entries: Index,
 });
@@ -133,9 +134,13 @@ export const isInput = (entry: Entry | undefined): entry is InputEntry =>
   entry !== undefined && !OTHERS.has(entry.is);
 
 /** Whether something stored is an error. */
-export const isError = (stored: unknown): stored is SavedError => isRecord(stored) && 'thrown' in stored;
+export const isError = (stored: unknown): stored is ErrorRecord => isRecord(stored) && 'thrown' in stored;
 
 /** The word that is logged in place of a guard's value, if that is an object which the log does not hold. */
 export function tokenOf(value: EntryOf<'guard'>['value']): 'same' | 'object' | undefined {
   return Array.isArray(value) && typeof value[0] === 'string' ? value[0] : undefined;
 }
+
+/** How recorded work came out. */
+export const resultOf = (outcome: SavedOutcome): WorkResult =>
+  isError(outcome) ? new Thrown(readError(outcome)) : outcome;

@@ -1,14 +1,13 @@
 import type { Agent, World } from '../../index.js';
-import { checkCount, checkOptions, checkWorld, LiveAgent } from '../../internal.js';
-import type { AgentState, Engine } from '../../internal.js';
+import { AgentView, checkCount, checkOptions, WorldAccess } from '../../internal.js';
+import type { AgentHandle } from '../../internal.js';
 import { seal } from '../format/envelope.js';
 import type { Envelope } from '../format/envelope.js';
 import type { Codec } from '../format/values.js';
-import { checkAgent, checkSettled } from '../snapshot/options.js';
-import type { SaveOptions } from '../snapshot/options.js';
-import { RecordingTap } from './recording-tap.js';
-import type { Deck } from './recording-tap.js';
-import { Tape } from './tape.js';
+import type { SaveOptions } from '../options.js';
+import { LogSegment } from './log-segment.js';
+import { RecordingInterceptor } from './recording-interceptor.js';
+import type { SegmentOwner } from './recording-interceptor.js';
 
 /** A snapshot and the inputs that followed it, as JSON data. */
 export type Recording = Envelope<'recording'>;
@@ -27,25 +26,25 @@ export interface Recorder {
   stop(): void;
 }
 
-/** Keeps up to two tapes, begun at different times, so that dropping the older always leaves a whole one. */
-class RollingRecorder implements Recorder, Deck {
-  tapes: Tape[];
+/** Keeps up to two segments, begun at different times, so that dropping the older always leaves a whole one. */
+class RollingRecorder implements Recorder, SegmentOwner {
+  segments: LogSegment[];
   private isOn = true;
-  /** The last tape, while a new one waits for the world to settle. */
-  private spent: Tape | undefined;
+  /** The last segment, while a new one waits for the world to settle. */
+  private spent: LogSegment | undefined;
 
   constructor(
-    private readonly engine: Engine,
-    private readonly only: AgentState | undefined,
+    private readonly world: WorldAccess,
+    private readonly only: AgentHandle | undefined,
     private readonly codec: Codec | undefined,
     private readonly maxBytes: number,
   ) {
-    this.tapes = [new Tape(engine, only, codec)];
-    RecordingTap.of(engine).add(this);
+    this.segments = [new LogSegment(world, only, codec)];
+    RecordingInterceptor.of(world).add(this);
   }
 
   take(): Recording {
-    const { start, writer, log } = this.tapes[0] ?? this.spent!;
+    const { start, writer, log } = this.segments[0] ?? this.spent!;
     return seal('recording', {
       world: start,
       tables: writer.tables,
@@ -55,34 +54,34 @@ class RollingRecorder implements Recorder, Deck {
   }
 
   stop(): void {
-    if (this.isOn) RecordingTap.of(this.engine).remove(this);
+    if (this.isOn) RecordingInterceptor.of(this.world).remove(this);
     this.isOn = false;
   }
 
   fail(error: unknown): void {
     this.stop();
-    this.engine.report(error, 'the recording, which has stopped');
+    this.world.report(error, 'the recording, which has stopped');
   }
 
   trim(): void {
-    // The older tape is about twice the younger, so two thirds of the bound are its.
-    if (this.tapes.length > 0 && this.tapes[0]!.log.bytes > (this.maxBytes * 2) / 3)
-      this.spent = this.tapes.shift();
-    if (this.tapes.length > 0) this.spent = undefined;
+    // The older segment is about twice the younger, so two thirds of the bound are its.
+    if (this.segments.length > 0 && this.segments[0]!.log.bytes > (this.maxBytes * 2) / 3)
+      this.spent = this.segments.shift();
+    if (this.segments.length > 0) this.spent = undefined;
   }
 
-  reshaped(agent: AgentState): void {
-    if (!this.tapes[0]?.covers(agent)) return;
-    this.spent = this.tapes[0];
-    this.tapes = [];
+  reshaped(agent: AgentHandle): void {
+    if (!this.segments[0]?.covers(agent)) return;
+    this.spent = this.segments[0];
+    this.segments = [];
   }
 
   settled(): void {
-    const { tapes, engine, only } = this;
-    for (const { log } of tapes) log.settledLength = log.entries.length;
-    if (only?.closed || engine.scheduler.closed) return this.stop();
-    if (tapes.length === 0 || (tapes.length === 1 && tapes[0]!.log.bytes > this.maxBytes / 3)) {
-      tapes.push(new Tape(engine, only, this.codec));
+    const { segments, world, only } = this;
+    for (const { log } of segments) log.settledLength = log.entries.length;
+    if (only?.closed || world.isDestroyed) return this.stop();
+    if (segments.length === 0 || (segments.length === 1 && segments[0]!.log.bytes > this.maxBytes / 3)) {
+      segments.push(new LogSegment(world, only, this.codec));
     }
   }
 }
@@ -92,8 +91,9 @@ export function record<B>(subject: World | Agent<B>, options: RecordOptions = {}
   checkOptions('record', options, ['codec', 'maxBytes']);
   const { codec, maxBytes = 32 * 2 ** 20 } = options;
   checkCount('record: maxBytes', maxBytes, 1);
-  const only = subject instanceof LiveAgent ? checkAgent('record: the agent', subject) : undefined;
-  const engine = only?.gate ?? checkWorld('record: the first argument', subject).engine;
-  checkSettled(engine, 'start a recording');
-  return new RollingRecorder(engine, only, codec, maxBytes);
+  const [world, only] = AgentView.of(subject)
+    ? WorldAccess.around('record: the agent', subject)
+    : [WorldAccess.of('record: the first argument', subject)];
+  world.checkSettled('start a recording');
+  return new RollingRecorder(world, only, codec, maxBytes);
 }

@@ -1,12 +1,13 @@
 import { FAILURE, lifecycle, match, scope, selector, sequence, SUCCESS, when } from '../../../index.js';
-import type { Result } from '../../../index.js';
+import type { Node, Result } from '../../../index.js';
+import { builtIn, inTurn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { BOOLEAN, NUMBER } from '../literals.js';
 import { afterwards } from '../nodes/afterwards.js';
 import type { Effect } from '../nodes/afterwards.js';
-import { inTurn } from '../nodes/in-turn.js';
+import { branching } from '../nodes/branching.js';
 import { reactive } from '../nodes/reactive.js';
-import { branch, chain, rescue, unskip } from '../nodes/courses.js';
+import { branch, chain, foresee, rescue, unskip } from '../nodes/courses.js';
 import { sequenceWithMemory } from '../nodes/sequence-with-memory.js';
 import { keyGuard, nodesOf, over } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';
@@ -19,7 +20,7 @@ const TRYING = '(trying)';
 
 /** A part's node, for a parent that knows nothing of skipping. */
 export function unskipped(part: Part): FileNode {
-  return part.canSkip ? inTurn({ kind: 'skippable' }, [part], unskip).node : part.node;
+  return part.canSkip ? branching('skippable', undefined, [part], unskip).node : part.node;
 }
 
 /** The engine's own nodes serve, unless skips must be counted or the status foretold past an action. */
@@ -30,16 +31,19 @@ function inOrder(
   isWatched: boolean,
 ): Part {
   const isSequence = goOn === SUCCESS;
+  const nodes = nodesOf(children) as Node<unknown>[];
   if (isWatched || children.some((child) => child.canSkip)) {
-    const kind = isSequence ? 'sequence' : 'selector';
-    const part = inTurn(
-      { kind, name, order: 'inTurn', chooses: !isSequence },
-      children,
-      chain(goOn, children.length),
-    );
-    return { ...part, canSkip: children.every((child) => child.canSkip) };
+    const course = chain(goOn, children.length);
+    const node = builtIn({
+      kind: isSequence ? 'sequence' : 'selector',
+      name,
+      children: nodes,
+      chooses: !isSequence,
+      ready: (n) => foresee(n, course),
+      ...inTurn(children.length, goOn, { skips: true }),
+    });
+    return { ...over(children, node), canSkip: children.every((child) => child.canSkip) };
   }
-  const nodes = nodesOf(children);
   return over(children, isSequence ? sequence(nodes, { name }) : selector(nodes, { name, reactive: false }));
 }
 
@@ -81,7 +85,7 @@ function tryCatch(use: Usage, children: readonly Part[]): Part {
   const attempt = inOrder(SUCCESS, 'try', children.slice(0, -1), context.isWatched);
   const handler = children.at(-1)!;
   if (!use.constant('catch_on_halt', BOOLEAN, false))
-    return inTurn({ kind: 'tryCatch', name }, [attempt, handler], rescue);
+    return branching('tryCatch', name, [attempt, handler], rescue);
 
   const leave: Effect = (blackboard) => blackboard.set(TRYING, false);
   const noted = afterwards(
@@ -90,7 +94,7 @@ function tryCatch(use: Usage, children: readonly Part[]): Part {
     { success: leave, failure: leave, skipped: leave },
     attempt,
   );
-  const run = inTurn({ kind: 'tryCatch' }, [noted, handler], rescue).node;
+  const run = branching('tryCatch', undefined, [noted, handler], rescue).node;
   const stop = when((bb: Values) => bb[TRYING], unskipped(handler));
   return over(children, scope({ own: { [TRYING]: true } }, lifecycle({ run, stop }), { name }));
 }
@@ -110,7 +114,7 @@ export const CONTROLS: BuiltIns = {
   ),
   IfThenElse: control(
     [],
-    ({ name }, children) => inTurn({ kind: 'ifThenElse', name }, children, branch(children.length)),
+    ({ name }, children) => branching('ifThenElse', name, children, branch(children.length)),
     2,
     3,
   ),

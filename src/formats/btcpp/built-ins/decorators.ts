@@ -20,11 +20,8 @@ import { afterwards } from '../nodes/afterwards.js';
 import type { Effect } from '../nodes/afterwards.js';
 import { gate } from '../nodes/gate.js';
 import type { Rule, Verdict } from '../nodes/gate.js';
-import { inTurn } from '../nodes/in-turn.js';
 import { loop } from '../nodes/loop.js';
 import { queueLoop } from '../nodes/queue-loop.js';
-import { force, swap } from '../nodes/courses.js';
-import type { Course } from '../nodes/courses.js';
 import { over, SKIPPED } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';
 import { fixed } from '../usage.js';
@@ -35,12 +32,8 @@ import type { BuiltIn, BuiltIns } from './built-in.js';
 const SEEN = '(seen)';
 const RESULT = '(result)';
 
-/** The engine's own node serves unless the child can be skipped. */
-function mapping(kind: string, plain: typeof invert, course: Course): BuiltIn {
-  return decorator([], ({ name }, child) =>
-    child.canSkip ? inTurn({ kind, name }, [child], course) : over([child], plain(child.node, { name })),
-  );
-}
+const mapping = (plain: typeof invert): BuiltIn =>
+  decorator([], ({ name }, child) => over([child], plain(child.node, { name })));
 
 function counted(port: string, after: Result): BuiltIn {
   return watching(
@@ -114,9 +107,9 @@ function runOnce(use: Usage, child: Part): Part {
 
 /** The built-in decorators. */
 export const DECORATORS: BuiltIns = {
-  Inverter: mapping('invert', invert, swap),
-  ForceSuccess: mapping('forceSuccess', forceSuccess, force(SUCCESS)),
-  ForceFailure: mapping('forceFailure', forceFailure, force(FAILURE)),
+  Inverter: mapping(invert),
+  ForceSuccess: mapping(forceSuccess),
+  ForceFailure: mapping(forceFailure),
 
   Repeat: counted('num_cycles', SUCCESS),
   RetryUntilSuccessful: counted('num_attempts', FAILURE),

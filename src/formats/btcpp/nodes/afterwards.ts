@@ -1,7 +1,7 @@
-import { defineNode } from '../../../index.js';
 import type { Blackboard, Outcome } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { forecast, over, readinessOf, SKIP_FLAG, weigh } from './status.js';
+import { forecast, over, readinessOf } from './status.js';
 import type { Part, Status } from './status.js';
 
 /** Something that writes keys. */
@@ -15,26 +15,20 @@ export function afterwards(
   child: Part,
 ): Part {
   const { stopped } = effects;
-  const node = defineNode<Values>({
+  const node = builtIn<Values>({
     kind,
     name,
-    pure: true,
     children: [child.node],
-    kept: SKIP_FLAG,
+    skips: true,
     ready(n) {
       const status = forecast(n, 0);
       return readinessOf(status && effects[status] ? undefined : status);
     },
-    onOutcome: (n, _, result) =>
-      weigh(n, child, result, (outside, status) => {
-        effects[status]?.(outside.blackboard);
-        return status;
-      }),
-    onDone:
-      stopped &&
-      ((n, outcome) => {
-        if (outcome === 'stopped') n.effect(({ blackboard }) => void stopped(blackboard));
-      }),
+    onOutcome(n, _, status) {
+      effects[status]?.(n.blackboard);
+      return status;
+    },
+    onDone: stopped && ((n, outcome) => (outcome === 'stopped' ? stopped(n.blackboard) : undefined)),
   });
   return over([child], node);
 }

@@ -1,7 +1,8 @@
 import { FAILURE, SUCCESS } from '../../../index.js';
-import type { Probe, Readiness, Result } from '../../../index.js';
+import type { Result } from '../../../index.js';
+import type { Forecast } from '../../../internal.js';
 import { forecast, readinessOf, SKIPPED } from './status.js';
-import type { Status } from './status.js';
+import type { Probe, Status } from './status.js';
 
 /** What follows when a child has ended: the index of a later child, or the node's own status. */
 export type Course = (
@@ -32,16 +33,6 @@ export function branch(count: number): Course {
 /** The second child runs if the first fails, and the failure stands. */
 export const rescue: Course = (index, status) => (index > 0 ? FAILURE : status === FAILURE ? 1 : status);
 
-/** Swaps success and failure, unless that comes from an error (R6). */
-export const swap: Course = (_index, status, _allSkipped, errored) =>
-  status === SKIPPED ? status : status === FAILURE && !errored ? SUCCESS : FAILURE;
-
-/** Ends with one result, unless the child is skipped. */
-export const force =
-  (result: Result): Course =>
-  (_, status) =>
-    status === SKIPPED ? status : result;
-
 /** Makes a skipped child a success, for a parent that knows nothing of skipping. */
 export const unskip: Course = (_, status) => (status === SKIPPED ? SUCCESS : status);
 
@@ -58,7 +49,7 @@ export function lookAhead(n: Probe, course: Course, until = -1): number | Status
 }
 
 /** The readiness of a node that follows a course. */
-export function foresee(n: Probe, course: Course): Readiness {
+export function foresee(n: Probe, course: Course): Forecast {
   const next = lookAhead(n, course);
   return typeof next === 'number' || readinessOf(next);
 }

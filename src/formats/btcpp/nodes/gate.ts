@@ -1,8 +1,9 @@
-import { defineNode, FAILURE, RUNNING } from '../../../index.js';
-import type { Blackboard, Probe } from '../../../index.js';
+import { FAILURE, RUNNING } from '../../../index.js';
+import type { Blackboard } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { finishAs, forecast, keyGuard, readinessOf, SKIP_FLAG, SKIPPED, weigh } from './status.js';
-import type { Call, Part, Status } from './status.js';
+import { forecast, keyGuard, readinessOf, SKIPPED } from './status.js';
+import type { Call, Part, Probe, Status } from './status.js';
 
 /** What a gate does in place of running its child. `RUNNING` waits. */
 export type Verdict = Status | typeof RUNNING;
@@ -33,7 +34,7 @@ export function gate(
   const verdictOf = (n: Probe, isRunning: boolean): Verdict | undefined => {
     for (const [index, { verdict, interrupts }] of rules.entries()) {
       if (isRunning && !interrupts) continue;
-      if (n.test(index)) return verdict;
+      if (n.watch(index)) return verdict;
       if (n.errored) return FAILURE;
     }
     return undefined;
@@ -42,18 +43,17 @@ export function gate(
     const isRunning = n.active >= 0;
     const verdict = verdictOf(n, isRunning);
     if (verdict === RUNNING) return isRunning ? n.halt(0) : undefined;
-    if (verdict !== undefined) return finishAs(n, verdict);
+    if (verdict !== undefined) return n.finish(verdict);
     if (isRunning) return;
-    if (onEnter) n.effect(({ blackboard }) => void onEnter(blackboard));
+    onEnter?.(n.blackboard);
     n.run(0);
   };
-  const node = defineNode<Values>({
+  const node = builtIn<Values>({
     kind,
     name,
-    pure: true,
     children: [child.node],
     guards: rules.map((rule) => keyGuard(rule.applies)),
-    kept: SKIP_FLAG,
+    skips: true,
     keys: state && { own: state.own, keep: true },
     ready(n) {
       const verdict = verdictOf(n, false);
@@ -63,7 +63,7 @@ export function gate(
     holds: (n) => verdictOf(n, true) !== FAILURE,
     start: decide,
     onChange: decide,
-    onOutcome: (n, _, result) => weigh(n, child, result, (_outside, status) => status),
+    onOutcome: (_n, _index, status) => status,
     onChild: decide,
   });
   return {

@@ -1,7 +1,7 @@
-import { defineNode, FAILURE, SUCCESS } from '../../../index.js';
+import { FAILURE, SUCCESS } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { sift } from './sift.js';
-import { forecast, nodesOf, SKIP_FLAG, SKIPPED, weigh } from './status.js';
+import { forecast, nodesOf, SKIPPED } from './status.js';
 import type { Call, Part } from './status.js';
 
 /** A pipeline's own key: the index of the furthest child that it has run. */
@@ -13,13 +13,11 @@ interface Memory {
   allSkipped: boolean;
 }
 
-const restingIn = (memory: Memory) => memory.resting;
-
 /** Nav2: a sequence that keeps running its earlier children again while a later one runs. */
 export function pipeline(name: string | undefined, children: readonly Part[]): Part {
   /** A child whose guards foretell its status is only watched. The others run each frame, or at their own pace. */
   const tend = (n: Call<Memory>, isFrame: boolean) => {
-    sift(n, restingIn, (index) => {
+    n.memory.resting = n.memory.resting.filter((index) => {
       const status = forecast(n, index);
       if (status === FAILURE) n.finish(FAILURE);
       if (status !== undefined) return true;
@@ -29,30 +27,26 @@ export function pipeline(name: string | undefined, children: readonly Part[]): P
       return !mayRun;
     });
   };
-  const node = defineNode<Values, unknown, Memory>({
+  const node = builtIn<Values, unknown, Memory>({
     kind: 'pipeline',
     name,
-    pure: true,
     children: nodesOf(children),
-    kept: SKIP_FLAG,
+    skips: true,
     keys: { own: { [REACHED]: 0 } },
     // Time passes between one run of a child and the next.
     finite: true,
     memory: () => ({ resting: [], allSkipped: true }),
-    onOutcome: (n, index, result) =>
-      weigh(n, children[index]!, result, ({ memory }, status) => {
-        memory.allSkipped &&= status === SKIPPED;
-        if (status === FAILURE) return FAILURE;
-        if (index === children.length - 1) return memory.allSkipped ? SKIPPED : SUCCESS;
-      }),
+    onOutcome({ memory }, index, status) {
+      memory.allSkipped &&= status === SKIPPED;
+      if (status === FAILURE) return FAILURE;
+      if (index === children.length - 1) return memory.allSkipped ? SKIPPED : SUCCESS;
+    },
     onChild(n, index) {
-      const advances = n.effect((outside) => {
-        outside.memory.resting.push(index);
-        if (index !== outside.values[REACHED]) return false;
-        outside.blackboard.set(REACHED, index + 1);
-        return true;
-      });
-      if (advances) n.run(index + 1);
+      n.memory.resting.push(index);
+      if (index === n.values[REACHED]) {
+        n.blackboard.set(REACHED, index + 1);
+        n.run(index + 1);
+      }
       tend(n, false);
     },
     onChange: (n) => tend(n, false),

@@ -1,7 +1,7 @@
-import { defineNode } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { REACHED } from './pipeline.js';
-import type { Outside, Part, Setting } from './status.js';
+import type { Call, Part, Setting } from './status.js';
 
 /** Nav2: as child number `stage` of a pipeline, waits one period before each run of its child but the first. */
 export function rate(
@@ -10,18 +10,17 @@ export function rate(
   stage: number | undefined,
   child: Part,
 ): Part {
-  const pauseIfRerun = (outside: Outside) => {
-    const isRerun = (outside.values[REACHED] as number) > stage!;
-    if (isRerun) outside.wake(1000 / hz(outside.values));
+  const pauseIfRerun = (n: Call<undefined>) => {
+    const isRerun = (n.values[REACHED] as number) > stage!;
+    if (isRerun) n.wake(1000 / hz(n.values));
     return isRerun;
   };
-  const node = defineNode<Values>({
+  const node = builtIn<Values>({
     kind: 'rate',
     name,
-    pure: true,
     children: [child.node],
     start(n) {
-      if (stage === undefined || !n.effect(pauseIfRerun)) n.run(0);
+      if (stage === undefined || !pauseIfRerun(n)) n.run(0);
     },
     onWake: (n) => n.run(0),
   });

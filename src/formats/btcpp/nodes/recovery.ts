@@ -1,6 +1,7 @@
-import { defineNode, FAILURE, SUCCESS } from '../../../index.js';
+import { FAILURE, SUCCESS } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { nodesOf, SKIP_FLAG, weigh } from './status.js';
+import { nodesOf } from './status.js';
 import type { Part, Setting } from './status.js';
 
 /** Nav2: when the first child fails, runs the second and, if that succeeds, tries the first again. */
@@ -9,20 +10,19 @@ export function recovery(
   children: readonly Part[],
   retries: Setting<number>,
 ): Part {
-  const node = defineNode<Values, unknown, number>({
+  const node = builtIn<Values, unknown, number>({
     kind: 'recovery',
     name,
-    pure: true,
     children: nodesOf(children),
-    kept: SKIP_FLAG,
+    skips: true,
+    exclusive: true,
     finite: true,
     // The recoveries so far.
     memory: () => 0,
-    onOutcome: (n, index, result) =>
-      weigh(n, children[index]!, result, (outside, status) => {
-        if (index === 1) return status === SUCCESS ? undefined : FAILURE;
-        if (status !== FAILURE || outside.memory++ >= retries(outside.values)) return status;
-      }),
+    onOutcome(n, index, status) {
+      if (index === 1) return status === SUCCESS ? undefined : FAILURE;
+      if (status !== FAILURE || n.memory++ >= retries(n.values)) return status;
+    },
     onChild: (n, index) => n.run(1 - index),
   });
   return { node, canSkip: children[0]!.canSkip };

@@ -1,55 +1,48 @@
-import {
-  approach,
-  beginFrame,
-  endTrial,
-  giveUp,
-  isTrying,
-  Move,
-  noteStretch,
-  noteVisit,
-  Standing,
-} from './reactive-memory.js';
-import type { Memory, Stretch } from './reactive-memory.js';
 import type { Course } from './courses.js';
-import { finishAs, forecast, SKIPPED, STATUSES, weigh } from './status.js';
+import { forecast, SKIPPED } from './status.js';
 import type { Call, Calls, Part, Status } from './status.js';
 
 // The original ticks every child before the running one, on every tick. Here a child whose guards foretell
 // its status is only watched. One that had to be run is run again each frame: beside the running child if it
 // ended at once last time, and otherwise after the running child has stopped.
 
-const pathOf = (n: Pick<Call<Memory>, 'childInfo'>, index: number) => n.childInfo(index).path;
-
-const newStretch = (allSkipped: boolean, needsFrame: boolean): Stretch => ({
-  visited: [],
-  forgotten: [],
-  allSkipped,
-  needsFrame,
-});
-
-function standingOf(n: Call<Memory>, index: number): Standing {
-  const { active } = n;
-  if (active < 0) return Standing.Alone;
-  return index < active && !n.isLeaving(active) ? Standing.Beside : Standing.Instead;
+/** How a child that the course has passed last ended. */
+interface Visit {
+  status: Status;
+  wasInstant: boolean;
+  /** It has yet to run in this frame. */
+  isDue: boolean;
 }
 
-/** Only a trial has a second child running. Its state alone shows which, and a look at that leaves the route. */
-function isUnderWay(n: Call<Memory>, index: number, isTrial: boolean): boolean {
-  if (n.isPending(index)) return true;
-  if (!isTrial) return index === n.active || n.isLeaving(index);
-  const state = n.childState(index);
-  return state !== 'none' && state !== 'done';
+/** The memory of a reactive node. */
+export interface Memory {
+  /** By path, since a reload may move the children. An entry is blanked, as `delete` would slow the object. */
+  visits: Record<string, Visit | undefined>;
+  /** When the latest child was run. */
+  since: number;
+  /** The first active child runs beside a later one, in the hope that it ends at once. */
+  isTrying: boolean;
+  allSkipped: boolean;
 }
 
-function consult(n: Call<Memory>, stretch: Stretch, index: number): Status | Move {
-  const path = pathOf(n, index);
-  const standing = standingOf(n, index);
-  const answer = n.effect((outside) => approach(outside, stretch, path, standing));
-  return STATUSES[answer] ?? answer;
+const pathOf = (n: Call<Memory>, index: number) => n.childInfo(index).path;
+
+function forget(n: Call<Memory>, index: number): void {
+  const { visits } = n.memory;
+  if (visits[pathOf(n, index)]) visits[pathOf(n, index)] = undefined;
 }
 
-function awaitFrame(n: Call<Memory>, { needsFrame }: Stretch): void {
-  if (needsFrame && !n.isWaking && !n.effect(isTrying)) n.wake('frame');
+function endTrial(n: Call<Memory>): void {
+  if (!n.memory.isTrying) return;
+  n.wake(undefined);
+  n.memory.isTrying = false;
+}
+
+/** Asks for a frame if an earlier child's status was only remembered, and otherwise withdraws that wish. */
+function awaitFrame(n: Call<Memory>, isNeeded: boolean): void {
+  if (n.memory.isTrying) return;
+  if (!isNeeded) n.wake(undefined);
+  else if (!n.isWaking) n.wake('frame');
 }
 
 /** The calls of a reactive node that may have to run the children before the running one. */
@@ -58,68 +51,74 @@ export function revisitingCalls(
   course: Course,
   isForetold: readonly boolean[],
 ): Calls<Memory> {
-  /** Forgets how the children from `first` on ended. Returns whether that has ended a trial. */
-  function forgetFrom(n: Call<Memory>, first: number): boolean {
-    const paths = children.slice(first).map((_, offset) => pathOf(n, first + offset));
-    return n.effect((outside) => giveUp(outside, paths));
+  /** Stops the children from `first` on, and forgets how they ended. */
+  function haltFrom(n: Call<Memory>, first: number): void {
+    endTrial(n);
+    for (let index = first; index < children.length; index++) {
+      forget(n, index);
+      if (n.status(index) !== 'idle') n.halt(index);
+    }
   }
 
-  function makeRoom(n: Call<Memory>, wanted: number): void {
-    const first = Math.min(wanted, n.active);
-    const isTrial = forgetFrom(n, first);
-    for (let index = first; index < children.length; index++)
-      if (isUnderWay(n, index, isTrial)) n.halt(index);
-  }
-
-  /** The child on trial has not ended at once. No later one can start while it runs, so it is safe to halt them all. */
-  function stopBehindTrial(n: Call<Memory>): void {
-    const first = n.active + 1;
-    forgetFrom(n, first);
-    for (let index = first; index < children.length; index++) n.halt(index);
+  /** Runs a child whose last status does not serve, or first makes room for it. */
+  function runChild(n: Call<Memory>, index: number): void {
+    const { active, memory } = n;
+    const isBeside = index < active && n.status(active) !== 'leaving';
+    const mayTry = isBeside && memory.visits[pathOf(n, index)]?.wasInstant === true && !memory.isTrying;
+    if (active >= 0 && !mayTry) return haltFrom(n, Math.min(index, active));
+    memory.since = n.now;
+    memory.isTrying = mayTry;
+    if (mayTry) n.wake(0);
+    n.run(index);
   }
 
   function follow(n: Call<Memory>): void {
-    const { active } = n;
+    const { active, memory } = n;
     let next: number | Status = 0;
-    let stretch = newStretch(true, false);
+    let needsFrame = false;
+    memory.allSkipped = true;
     while (typeof next === 'number' && next !== active) {
-      let status: Status | Move | undefined = forecast(n, next);
+      let status = forecast(n, next);
       if (status === undefined) {
-        status = consult(n, stretch, next);
-        if (typeof status === 'number') {
-          if (status === Move.Run) n.run(next);
-          else makeRoom(n, next);
-          return awaitFrame(n, stretch);
+        const visit = memory.visits[pathOf(n, next)];
+        if (!visit || visit.isDue) {
+          runChild(n, next);
+          break;
         }
-        stretch = newStretch(stretch.allSkipped, true);
-      } else if (!children[next]!.isInstant) stretch.forgotten.push(pathOf(n, next));
-      else if (!isForetold[next]) stretch.visited.push({ path: pathOf(n, next), status });
-      stretch.allSkipped &&= status === SKIPPED;
-      next = course(next, status, stretch.allSkipped, n.errored);
+        status = visit.status;
+        needsFrame = true;
+      } else if (!children[next]!.isInstant) forget(n, next);
+      else if (!isForetold[next]) memory.visits[pathOf(n, next)] = { status, wasInstant: true, isDue: false };
+      memory.allSkipped &&= status === SKIPPED;
+      next = course(next, status, memory.allSkipped, n.errored);
     }
-    n.effect((outside) => noteStretch(outside, stretch));
-    if (typeof next === 'number') awaitFrame(n, stretch);
-    else finishAs(n, next);
+    if (typeof next === 'number') awaitFrame(n, needsFrame);
+    else n.finish(next);
   }
 
   return {
+    memory: () => ({ visits: {}, since: 0, isTrying: false, allSkipped: true }),
+    shiftMemory: (memory, ms) => ({ ...memory, since: memory.since + ms }),
     start: follow,
     onChange: follow,
-    onOutcome(n, index, result) {
-      const { errored } = n;
-      const path = pathOf(n, index);
-      return weigh(n, children[index]!, result, (outside, status) => {
-        const next = course(index, status, outside.memory.allSkipped && status === SKIPPED, errored);
-        if (typeof next !== 'number') return next;
-        noteVisit(outside, path, status);
-      });
+    onOutcome(n, index, status) {
+      const { memory } = n;
+      const next = course(index, status, memory.allSkipped && status === SKIPPED, n.errored);
+      if (typeof next !== 'number') return next;
+      const wasInstant = memory.isTrying || memory.since === n.now;
+      memory.visits[pathOf(n, index)] = { status, wasInstant, isDue: false };
     },
     onChild(n, index) {
-      if (n.active < 0 || index < n.active) n.effect(endTrial);
+      if (n.active < 0 || index < n.active) endTrial(n);
       follow(n);
     },
     onWake(n) {
-      if (!n.effect(beginFrame) && !n.isLeaving(n.active)) stopBehindTrial(n);
+      if (!n.memory.isTrying) {
+        for (const visit of Object.values(n.memory.visits)) if (visit) visit.isDue = true;
+      } else if (n.status(n.active) !== 'leaving') {
+        // The child on trial has not ended at once. No later one can start while it runs, so all can be halted.
+        haltFrom(n, n.active + 1);
+      }
       follow(n);
     },
   };

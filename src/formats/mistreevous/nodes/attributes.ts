@@ -1,15 +1,7 @@
-import {
-  action,
-  defineNode,
-  FAILURE,
-  forceSuccess,
-  forever,
-  race,
-  RUNNING,
-  SUCCESS,
-} from '../../../index.js';
-import type { Context, Hook, Probe, Scope } from '../../../index.js';
-import type { Values } from '../../../internal.js';
+import { action, FAILURE, forceSuccess, forever, race, RUNNING, SUCCESS } from '../../../index.js';
+import type { Context, Hook } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
+import type { BuiltInProbe, BuiltInScope, Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 import { Method } from '../method.js';
 import { nameOf } from '../syntax.js';
@@ -23,14 +15,13 @@ const CHILD = 1;
 /** A `while` or an `until`. The check is only looked at, so one that reads keys is event-driven. */
 export function guard(attribute: Attribute, check: FileNode, child: FileNode): FileNode {
   const { type, ending } = attribute;
-  const holds = (n: Probe) => Boolean(n.ready(CHECK)) === (type === 'while') && !n.errored;
-  const abort = (n: Scope<Values, unknown, undefined>) =>
+  const holds = (n: BuiltInProbe) => Boolean(n.ready(CHECK)) === (type === 'while') && !n.errored;
+  const abort = (n: BuiltInScope<Values, unknown, undefined>) =>
     n.finish(ending === 'succeed' && !n.errored ? SUCCESS : FAILURE);
-  const enter = (n: Scope<Values, unknown, undefined>) => (holds(n) ? n.run(CHILD) : abort(n));
-  return defineNode<Values>({
+  const enter = (n: BuiltInScope<Values, unknown, undefined>) => (holds(n) ? n.run(CHILD) : abort(n));
+  return builtIn<Values>({
     kind: type,
     name: `${type}(${nameOf(attribute)})`,
-    pure: true,
     children: [check, child],
     chooses: true,
     start: enter,
@@ -76,7 +67,7 @@ export function withEntryAndExit(
     init: entry instanceof Method ? (ctx: Context<Values>) => announce(entry, ctx, isParent) : subtree(entry),
     stop: exit instanceof Method ? (ctx: Context<Values>) => leave(exit, ctx) : subtree(exit),
   };
-  return defineNode<Values>({ kind: 'lifecycle', children, phases });
+  return builtIn<Values>({ kind: 'lifecycle', children, phases });
 }
 
 function leave(exit: Method, ctx: Context<Values>): void {

@@ -1,5 +1,5 @@
-import { defineNode } from '../../../index.js';
 import type { Blackboard } from '../../../index.js';
+import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 
@@ -11,9 +11,8 @@ const PULSE = '@pulse';
 
 /** The top of a tree. It holds the key. */
 export function root(child: FileNode): FileNode {
-  return defineNode<Values>({
+  return builtIn<Values>({
     kind: 'root',
-    pure: true,
     children: [child],
     keys: { own: { [PULSE]: 0 }, keep: true },
   });

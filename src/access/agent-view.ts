@@ -1,0 +1,96 @@
+import type { Observable } from 'rxjs';
+import type { LifecycleEvent } from '../api/events.js';
+import type { Evaluation } from '../api/world.js';
+import type { Key } from '../blackboard/keys.js';
+import { AgentFlag } from '../runtime/agent-state.js';
+import type { Meter } from '../runtime/agent-state.js';
+import { nextOpen } from '../runtime/children.js';
+import { visibleStateOf } from '../runtime/events.js';
+import type { VisibleState } from '../runtime/events.js';
+import { isAtRest, NodeState, stateOf } from '../runtime/flags.js';
+import { isPolled } from '../runtime/guards/polling.js';
+import { bitsOf, isWatched, keysRead, Reading, valueOf } from '../runtime/guards/readings.js';
+import type { AgentHandle } from '../runtime/interceptor.js';
+import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import { LiveAgent } from '../world/agent.js';
+
+/** What a guard said when it was last read. */
+export interface GuardState {
+  readonly value: unknown;
+  readonly keys: readonly Key[];
+  readonly isWatched: boolean;
+  readonly isPolled: boolean;
+}
+
+/** An agent has one meter, which calls those of every view. */
+type SharedMeter = Meter & { readonly meters: Set<Meter> };
+
+/** A read-only view of an agent's state. It never calls a guard or a hook. */
+export class AgentView {
+  private readonly agent: LiveAgent;
+
+  constructor(readonly handle: AgentHandle) {
+    this.agent = handle as LiveAgent;
+  }
+
+  /** The view of a value, if that is an agent. */
+  static of(value: unknown): AgentView | undefined {
+    return value instanceof LiveAgent ? new AgentView(value) : undefined;
+  }
+
+  get evaluation(): Evaluation {
+    return this.agent.evaluation;
+  }
+
+  get events$(): Observable<LifecycleEvent> {
+    return this.agent.events$;
+  }
+
+  /** The deepest node that is reached through the first child that is neither at rest nor suspended. */
+  get innermostActive(): CompiledNode | undefined {
+    const { agent } = this;
+    const isActive = (node: CompiledNode) =>
+      !isAtRest(agent.flagsOf(node)) && stateOf(agent.flagsOf(node)) !== NodeState.Suspended;
+    let innermost: CompiledNode | undefined;
+    for (let node: CompiledNode | undefined = agent.tree.root; node;) {
+      if (isActive(node)) node = nextOpen(agent, (innermost = node));
+      else node = node.parent && nextOpen(agent, node.parent, node);
+    }
+    return innermost;
+  }
+
+  stateOf(node: CompiledNode): VisibleState {
+    return visibleStateOf(this.agent, node);
+  }
+
+  /** `undefined` for a guard of which the agent keeps no reading. */
+  guardState(guard: CompiledGuard): GuardState | undefined {
+    const { agent } = this;
+    const bits = bitsOf(agent, guard);
+    const value = valueOf(agent, guard);
+    const watched = isWatched(agent, guard);
+    if (value === undefined && !(bits & Reading.Keys) && !watched) return undefined;
+    const polled = isPolled(agent, guard) || guard.definition.every > 0 || agent.evaluation === 'frame';
+    return { value, keys: keysRead(agent, guard, bits), isWatched: watched, isPolled: watched && polled };
+  }
+
+  /** Hears of each write to a key before any guard does. Returns a function that ends that. */
+  observe(key: Key, onWrite: () => void): () => void {
+    const observer = { changed: onWrite };
+    this.agent.attach().observe(key.id, observer);
+    this.agent.follow(key);
+    return () => this.agent.attach().unobserve(key.id, observer);
+  }
+
+  /** Has the agent's hooks and guards timed. Returns a function that ends that. */
+  measure(meter: Meter): () => void {
+    const { agent } = this;
+    const meters = (agent.more.meter as SharedMeter | undefined)?.meters ?? new Set<Meter>();
+    const tellAll: Meter = (node, ms) => meters.forEach((each) => each(node, ms));
+    agent.more.meter = Object.assign(tellAll, { meters: meters.add(meter) });
+    agent.flags |= AgentFlag.Metered;
+    return () => {
+      if (meters.delete(meter) && meters.size === 0) agent.flags &= ~AgentFlag.Metered;
+    };
+  }
+}

@@ -1,0 +1,159 @@
+import type { Cause } from '../api/events.js';
+import type { Key } from '../blackboard/keys.js';
+import type { AgentState } from '../runtime/agent-state.js';
+import { openNodes } from '../runtime/children.js';
+import { lastOutcomeOf } from '../runtime/events.js';
+import { Flag, isAtRest } from '../runtime/flags.js';
+import { debounceTimerOf } from '../runtime/guards/debounce.js';
+import { forEachFailed } from '../runtime/guards/failed-branches.js';
+import { isPolled } from '../runtime/guards/polling.js';
+import { bitsOf, guardsInUse, keysRead, ownerOf, Reading, valueOf } from '../runtime/guards/readings.js';
+import { hasThrown } from '../support/values.js';
+import { wakeTimerOf } from '../runtime/timers.js';
+import type { AgentTimer } from '../runtime/timers.js';
+import { taskOf } from '../runtime/work/task.js';
+import type { FrameWaiter } from '../time/frames.js';
+import type { Timer } from '../time/timers.js';
+import { NO_SLOT } from '../tree/compiled-node.js';
+import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import { OUTCOME_LETTERS } from './records.js';
+import type { AgentRecord, GuardRecord, KeyRecord, NodeDetails, NodeRecord, When } from './records.js';
+import { STATUS_FLAGS } from './statuses.js';
+import type { TableWriter } from './table-writer.js';
+import { hasIdentity } from './value-pool.js';
+
+/** A settled agent as data. It runs none of the tree's code. */
+export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord {
+  const record: AgentRecord = {
+    id: agent.id,
+    tree: tables.trees.indexOf(agent.tree),
+    serial: agent.serial,
+    keys: agent.keys.map((key) => exportKey(agent, key, tables)),
+    nodes: openNodes(agent).map((node) => exportNode(agent, node, tables)),
+    outcomes: exportOutcomes(agent),
+  };
+  const guards = guardsInUse(agent);
+  if (guards.length > 0) record.guards = guards.map((guard) => exportGuard(agent, guard, tables));
+  if (agent.generator) record.random = [...agent.generator.getState()];
+  if (agent.extras === undefined) return record;
+
+  const { evaluation, turn, pollTimer } = agent.extras;
+  if (evaluation !== 'events') record.evaluation = evaluation;
+  if (turn) record.turn = [whenOf(agent, turn), turn.changes?.keys.map((key) => key.index) ?? []];
+  if (pollTimer) record.poll = whenOf(agent, pollTimer);
+  return record;
+}
+
+/** A cause as data that may be changed. */
+export const copyOfCause = ({ keys, ...rest }: Cause) => (keys ? { ...rest, keys: [...keys] } : rest);
+
+function exportKey(agent: AgentState, key: Key, { cells, values }: TableWriter): KeyRecord {
+  if (key.derive) return [];
+  const cell = agent.cellOf(key);
+  if (cell) return { cell: cells.indexOf(cell) };
+  const value = agent.read(key);
+  return hasThrown(value)
+    ? values.writeError(value.error)
+    : values.write(value, () => `key "${key.id}" of ${agent.label}`);
+}
+
+function exportOutcomes(agent: AgentState): string {
+  let letters = '';
+  let blanks = 0;
+  for (const node of agent.tree.nodes) {
+    const outcome = lastOutcomeOf(agent, node) >> Flag.OutcomeShift;
+    if (outcome !== 0) letters += OUTCOME_LETTERS[0]!.repeat(blanks) + OUTCOME_LETTERS[outcome];
+    blanks = outcome === 0 ? blanks + 1 : 0;
+  }
+  return letters;
+}
+
+function exportNode(agent: AgentState, node: CompiledNode, tables: TableWriter): NodeRecord {
+  const flags = agent.flagsOf(node);
+  // A node that a reload has stopped waits for what takes its place, as one that has yet to start.
+  const status = tables.statuses.indexOf(
+    flags & Flag.StartPending ? flags & Flag.Preempted : flags & STATUS_FLAGS,
+  );
+  const details = isAtRest(flags) ? undefined : detailsOf(agent, node, tables);
+  return details ? [node.rank, status, details] : [node.rank, status];
+}
+
+function detailsOf(agent: AgentState, node: CompiledNode, { values }: TableWriter): NodeDetails | undefined {
+  const { slots, extras } = agent;
+  let details: NodeDetails | undefined;
+  if (node.memorySlot !== NO_SLOT)
+    details = {
+      memory: values.write(slots[node.memorySlot], () => `the memory of ${node.info.path} of ${agent.label}`),
+    };
+  if (node.roundSlot !== NO_SLOT) {
+    const hasTicked = agent.engine.clock.lastTick > (slots[node.roundSlot] as number);
+    (details ??= {}).rounds = [hasTicked, slots[node.roundSlot + 1] as number];
+  }
+  const wake = node.wakeSlot === NO_SLOT ? undefined : wakeTimerOf(agent, node);
+  if (wake) (details ??= {}).wake = whenOf(agent, wake);
+  const task = taskOf(agent, node);
+  if (task) {
+    const by = task.hook === undefined ? 'subtree' : task.list ? whenOf(agent, task) : 'async';
+    const deadline = task.control?.deadline;
+    (details ??= {}).work = {
+      phase: task.phase,
+      by,
+      resumed: task.resumed,
+      ...(deadline && { deadline: whenOf(agent, deadline) }),
+    };
+  }
+  if (extras === undefined) return details;
+  if (agent.flagsOf(node) & Flag.HasFailedChildren) {
+    forEachFailed(agent, node, ({ retryTimer }, { rank }) =>
+      ((details ??= {}).failed ??= []).push({
+        node: rank,
+        ...(retryTimer && { retry: whenOf(agent, retryTimer) }),
+      }),
+    );
+  }
+  if (extras.causes?.has(node)) (details ??= {}).cause = copyOfCause(extras.causes.get(node)!);
+  if (extras.errors?.has(node)) (details ??= {}).error = values.writeError(extras.errors.get(node));
+  return details;
+}
+
+function exportGuard(agent: AgentState, guard: CompiledGuard, { values }: TableWriter): GuardRecord {
+  const bits = bitsOf(agent, guard);
+  const value = valueOf(agent, guard);
+  const record: GuardRecord = {
+    node: guard.node.rank,
+    value: hasThrown(value)
+      ? values.writeError(value.error)
+      : hasIdentity(value)
+        ? { object: true }
+        : values.write(value, String),
+    // The order in which a guard has met its keys depends on other agents.
+    reads: keysRead(agent, guard, bits)
+      .map((key) => key.index)
+      .sort((a, b) => a - b),
+  };
+  if (guard.ordinal > 0) record.guard = guard.ordinal;
+  if (bits & Reading.Watched) record.watcher = ownerOf(guard, bits).rank;
+  if (bits & Reading.Failed) record.failedBranch = ownerOf(guard, bits).rank;
+  if (bits & Reading.Outdated) record.outdated = bits & Reading.Written ? 'written' : 'expired';
+  if (agent.extras === undefined) return record;
+
+  const recheck = agent.extras.recheckTimers?.get(guard);
+  const debounce = debounceTimerOf(agent, guard);
+  if (isPolled(agent, guard)) record.polled = true;
+  if (agent.extras.debounceTimers?.get(guard) === 'elapsed') record.outdated = 'elapsed';
+  if (recheck) record.recheck = whenOf(agent, recheck);
+  if (debounce) record.debounce = whenOf(agent, debounce);
+  return record;
+}
+
+function whenOf(
+  agent: AgentState,
+  waiter: Partial<Timer & FrameWaiter & Pick<AgentTimer, 'remaining'>>,
+): When {
+  const { timers } = agent.engine.clock;
+  if (waiter.list) return ['frame', waiter.list.lastServed(waiter as FrameWaiter), waiter.seat!];
+  if (waiter.remaining !== undefined) return ['paused', waiter.remaining];
+  return waiter.ticket! >= 0
+    ? ['timer', timers.dueOf(waiter as Timer), timers.orderOf(waiter as Timer)]
+    : ['never'];
+}

@@ -1,0 +1,185 @@
+import type { AgentState } from '../runtime/agent-state.js';
+import { flagsIfOpen, flagsOfChild, open, openNodes, someOpen } from '../runtime/children.js';
+import { lastOutcomeOf } from '../runtime/events.js';
+import {
+  Flag,
+  isAtRest,
+  isLive,
+  isStarting,
+  isUndecided,
+  NodeOutcome,
+  NodeState,
+  stateOf,
+} from '../runtime/flags.js';
+import { recheckFailed } from '../runtime/guards/failed-branches.js';
+import { finish, unwind } from '../runtime/lifecycle/ending.js';
+import { Walk } from '../runtime/lifecycle/halting.js';
+import { decide, resultAfterChild } from '../runtime/lifecycle/outcomes.js';
+import { afterInit } from '../runtime/lifecycle/phases.js';
+import { notifyChange } from '../runtime/lifecycle/reacting.js';
+import { begin } from '../runtime/lifecycle/starting.js';
+import { queue } from '../runtime/lifecycle/transitions.js';
+import { wakeTimerOf } from '../runtime/timers.js';
+import { taskOf } from '../runtime/work/task.js';
+import { NO_SLOT } from '../tree/compiled-node.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { AgentImporter } from './import-agent.js';
+import { reconsiders } from './tree-match.js';
+import type { TreeMatch } from './tree-match.js';
+
+// After a tree has changed, the nodes that live on may be waiting for children that are gone, or lack
+// children that are new. What each does about that follows from the `order` that its kind declares.
+
+/** A child that was open, and that the tree no longer has. */
+interface Gap {
+  readonly index: number;
+  readonly isSetAside: boolean;
+}
+
+/** Makes the state of an agent whole under its changed tree, and has its nodes read their guards again. */
+export function reconcile({ agent, record, match, reader }: AgentImporter): void {
+  const gaps = new Map<CompiledNode, Gap[]>();
+  const ranOut: CompiledNode[] = [];
+  for (const [index, status] of record.nodes) {
+    const flags = reader.flags(status);
+    if (flags & Flag.Decided && hasBecomeLast(match, index)) ranOut.push(match.node(index)!.parent!);
+    if (match.node(index)) continue;
+    if (index === 0) return replaceRoot(agent, flags);
+    const parent = match.node(match.parentOf(index));
+    if (parent) gaps.set(parent, [...(gaps.get(parent) ?? []), { index, isSetAside: isSetAside(flags) }]);
+  }
+
+  const active = openNodes(agent).filter((node) => !isAtRest(agent.flagsOf(node)));
+  const wasDecided = new Set(active.filter((node) => agent.flagsOf(node) & Flag.Decided));
+  for (const node of ranOut.reverse()) if (isWaiting(agent.flagsOf(node))) runOut(agent, node);
+  // Children first, so that a result which follows from the change reaches a parent that is still whole.
+  for (const node of active.toReversed()) fill(agent, node, gaps.get(node) ?? [], match);
+  for (const node of active.toReversed()) {
+    // One that was decided already goes on waiting for the child that decided it.
+    if (wasDecided.has(node) && isLive(flagsIfOpen(agent, node)) && hasActiveChild(agent, node)) continue;
+    moveOn(agent, node, gaps.has(node));
+  }
+  for (const node of active) {
+    if (node.phases || !isUndecided(flagsIfOpen(agent, node))) continue;
+    for (const child of node.children) recheckFailed(agent, child);
+    if (mayChangeItsMind(agent, node)) notifyChange(agent, node, -1);
+  }
+}
+
+const isLeaving = (flags: number): boolean =>
+  stateOf(flags) === NodeState.Stopping || stateOf(flags) === NodeState.Suspending;
+
+const isWaiting = (flags: number): boolean =>
+  !(flags & Flag.Decided) && stateOf(flags) !== NodeState.Stopping;
+
+/** A pre-empted child that is still suspending, or whose parent has not heard of that, is active yet. */
+const isSetAside = (flags: number): boolean =>
+  (flags & (Flag.Preempted | Flag.ResultPending)) === Flag.Preempted &&
+  (stateOf(flags) === NodeState.Suspended || isAtRest(flags));
+
+const hasActiveChild = (agent: AgentState, node: CompiledNode): boolean =>
+  someOpen(agent, node, (flags) => !isSetAside(flags));
+
+const isWaking = (agent: AgentState, node: CompiledNode): boolean =>
+  node.wakeSlot !== NO_SLOT && wakeTimerOf(agent, node) !== undefined;
+
+function mayChangeItsMind(agent: AgentState, node: CompiledNode): boolean {
+  // One that has yielded chooses afresh in the next frame anyway.
+  if (!hasActiveChild(agent, node)) return !(reconsiders(node) && isWaking(agent, node));
+  // So does one whose child is on its way out, once that has gone.
+  if (reconsiders(node) && someOpen(agent, node, isLeaving)) return false;
+  // One that only hands its child an item would take the call for a resume, and write that item again.
+  return node.spec.chooses === true || (node.guards.length > 0 && node.spec.entries !== 0);
+}
+
+function replaceRoot(agent: AgentState, flags: number): void {
+  const state = stateOf(flags);
+  const isWanted = flags & Flag.StartRequested;
+  if ((state === NodeState.Stopping || flags & Flag.StopRequested) && !isWanted) return;
+  const isSuspended =
+    flags & Flag.Preempted || state === NodeState.Suspended || (state === NodeState.Suspending && !isWanted);
+  if (isSuspended) open(agent, agent.tree.root, Flag.StartPending);
+  else queue(agent, agent.tree.root, undefined);
+}
+
+/** Has a child start: now, or when its parent resumes. */
+function runChild(agent: AgentState, child: CompiledNode): void {
+  if (isLive(agent.flagsOf(child.parent!))) queue(agent, child, undefined);
+  else if (flagsOfChild(agent, child.parent!, child) === 0) open(agent, child, Flag.StartPending);
+}
+
+/** Whether a saved node, whose parent runs its children in turn, had later siblings and now has none. */
+function hasBecomeLast(match: TreeMatch, index: number): boolean {
+  const node = match.node(index);
+  if (node?.parent?.spec.order !== 'inTurn') return false;
+  return node === node.parent.children.at(-1) && match.children[match.parentOf(index)]!.at(-1) !== index;
+}
+
+/** Decides a node that runs its children in turn, and has none left. */
+function runOut(agent: AgentState, node: CompiledNode): void {
+  decide(agent, node, node.spec.chooses ? NodeOutcome.Failure : NodeOutcome.Success);
+}
+
+/** Runs the children that take the place of those that are gone, or decides the node if none is left. */
+function fill(agent: AgentState, node: CompiledNode, gaps: readonly Gap[], match: TreeMatch): void {
+  const { order, phases } = node.spec;
+  if (!isWaiting(agent.flagsOf(node)) || phases) return;
+  if (order === 'together') return recount(agent, node);
+  for (const { index, isSetAside } of gaps) {
+    if (node.isExclusive && someOpen(agent, node, () => true)) return;
+    const siblings = match.children[match.parentOf(index)]!;
+    const ordinal = siblings.indexOf(index);
+    if (order === 'inTurn') {
+      const before = siblings.slice(0, ordinal).findLast((sibling) => match.node(sibling));
+      const next = node.children[before === undefined ? 0 : match.node(before)!.ordinal + 1];
+      if (next) runChild(agent, next);
+      else runOut(agent, node);
+    } else if (!reconsiders(node)) {
+      if (!isSetAside) runChild(agent, node.children[ordinal]!);
+    } else if (!hasActiveChild(agent, node)) {
+      // Any will do: the node withdraws a child that has not begun, and chooses afresh.
+      const any = node.children.find((child) => flagsOfChild(agent, node, child) === 0);
+      if (any) runChild(agent, any);
+    }
+  }
+}
+
+/** A node that runs all its children at once weighs their results again, and starts the new ones. */
+function recount(agent: AgentState, node: CompiledNode): void {
+  if (node.memorySlot !== NO_SLOT) agent.slots[node.memorySlot] = node.spec.memory!();
+  const unstarted: CompiledNode[] = [];
+  for (const child of node.children) {
+    const own = flagsOfChild(agent, node, child);
+    const flags = own || lastOutcomeOf(agent, child);
+    const outcome = flags & Flag.Outcome;
+    if (outcome === NodeOutcome.Success || outcome === NodeOutcome.Failure) {
+      const result = resultAfterChild(agent, node, child, flags);
+      if (result !== NodeOutcome.None) return decide(agent, node, result);
+    } else if (own === 0) unstarted.push(child);
+  }
+  for (const child of unstarted) runChild(agent, child);
+  if (node.children.length === 0) decide(agent, node, NodeOutcome.Success);
+}
+
+/** Moves a node on that has nothing left to wait for. */
+function moveOn(agent: AgentState, node: CompiledNode, hadGap: boolean): void {
+  const flags = flagsIfOpen(agent, node);
+  if (isLeaving(flags) && hadGap) return unwind(agent, node, Walk.Continue);
+  if (!isLive(flags)) return;
+  if (flags & Flag.Decided) return finish(agent, node, NodeOutcome.Stopped);
+  if (hasActiveChild(agent, node)) return;
+  if (node.phases) return movePhaseOn(agent, node, flags);
+  if (isWaking(agent, node) || (node.watches && !(node.children.length === 0 && reconsiders(node)))) return;
+  // Its new definition does not wait for what the old one did.
+  const result = begin(agent, node, undefined);
+  if (typeof result === 'number') finish(agent, node, result);
+  else queue(agent, result, undefined);
+}
+
+function movePhaseOn(agent: AgentState, node: CompiledNode, flags: number): void {
+  if (taskOf(agent, node)) return;
+  if (!isStarting(flags)) return queue(agent, node, undefined);
+  const subtree = node.subtree(flags & Flag.Initialized ? 'resume' : 'init');
+  if (subtree) queue(agent, subtree, undefined);
+  else finish(agent, node, afterInit(agent, node, NodeOutcome.Success));
+}

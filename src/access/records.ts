@@ -1,0 +1,158 @@
+import type { Cause, Outcome, State } from '../api/events.js';
+import type { Phase } from '../api/nodes.js';
+
+// Agents and worlds as plain data, in the words of docs/semantics.md. Nodes and keys are named by their position
+// in a `TreeShape`, which gives their paths and ids. No slot number or flag of the runtime appears here.
+
+/** A JSON value as it is, `[]` for `undefined`, or `[n]` for entry n of the pool. */
+export type Stored = string | number | boolean | null | number[];
+
+/** What was thrown: an `Error`'s name and message, or another value's description. */
+export type ErrorRecord = { thrown: Stored; name?: string };
+
+/** When a timer fires or per-frame work is served: a time and a position in the order, or what is left of a delay. */
+export type When = ['timer' | 'frame', number, number] | ['paused', number | 'frame'] | ['never'];
+
+/** Where a node is in its lifecycle. Nodes that stand alike share one. */
+export interface NodeStatus {
+  /** `'none'` if it is to start once its parent resumes. */
+  state: State;
+  /** L7. */
+  outcome?: Outcome;
+  /** The state that a stopping or suspended node left. */
+  from?: State;
+  /** A failure would come from an error (R6). */
+  byError?: true;
+  /** Its success is BehaviorTree.CPP's "skipped". */
+  skipped?: true;
+  /** Its parent has chosen to suspend it (S5). */
+  preempted?: true;
+  /** It ended while its parent was suspending (L8). */
+  resultPending?: true;
+  /** Requests that wait for its clean-up (L6). */
+  stopRequested?: true;
+  startRequested?: true;
+  cleaningUp?: true;
+  /** L5. */
+  owesStop?: true;
+  initialized?: true;
+  hasRun?: true;
+}
+
+/** A phase that is in flight. */
+export interface WorkRecord {
+  phase: Phase;
+  /** By a subtree, by a Promise or Observable, or each frame. */
+  by: 'subtree' | 'async' | When;
+  resumed: boolean;
+  deadline?: When;
+}
+
+/** What some nodes have besides a status. */
+export interface NodeDetails {
+  memory?: Stored;
+  /** For a loop: whether a frame or timer has come since its round began, and its rounds without one (T3). */
+  rounds?: [boolean, number];
+  work?: WorkRecord;
+  wake?: When;
+  /** The children that are marked as failed (S4), each with the time of its retry. */
+  failed?: { node: number; retry?: When }[];
+  cause?: Cause;
+  error?: ErrorRecord;
+}
+
+/** An active node, with the position of its status in the table. */
+export type NodeRecord = [node: number, status: number, details?: NodeDetails];
+
+/** A guard's last reading, and what waits on it. */
+export interface GuardRecord {
+  node: number;
+  /** Its position among the node's guards. Default: 0. */
+  guard?: number;
+  /** An object is not stored: the guard is read again to get it. */
+  value: Stored | { object: true } | ErrorRecord;
+  reads: number[];
+  watcher?: number;
+  failedBranch?: number;
+  polled?: true;
+  outdated?: 'written' | 'expired' | 'elapsed';
+  recheck?: When;
+  debounce?: When;
+}
+
+/** What a key holds: a value, a position in `cells`, or its Observable's error. */
+export type KeyRecord = Stored | { cell: number } | ErrorRecord;
+
+/** One agent. */
+export interface AgentRecord {
+  id: string;
+  tree: number;
+  serial: number;
+  /** One for each key of the tree. */
+  keys: KeyRecord[];
+  /** Parents first. */
+  nodes: NodeRecord[];
+  /** How each node last ended, as one of `OUTCOME_LETTERS`. Those beyond its end never have. */
+  outcomes: string;
+  guards?: GuardRecord[];
+  poll?: When;
+  random?: number[];
+  evaluation?: 'frame' | number;
+  /** A periodic agent's next turn, and the keys written since its last. */
+  turn?: [When, number[]];
+}
+
+/** For no outcome yet, success, failure and stopped. */
+export const OUTCOME_LETTERS = '.sfx';
+
+/** A tree's paths and keys, by which it is matched with another version of itself. */
+export interface TreeShape {
+  name: string;
+  /** Parents first. The parent of the root is -1. The role is the phase that the node serves, or `retired`. */
+  nodes: [parent: number, segment: string, kind: string, role: string | null, guards: number][];
+  keys: string[];
+}
+
+/** A key that is shared, or used as a queue. */
+export interface CellRecord {
+  /** The serial of the board or agent that it belongs to. */
+  owner: number;
+  key: string;
+  value?: Stored;
+  queue?: [item: Stored, time: number][];
+}
+
+/** What the agents of one snapshot or recording refer to. */
+export interface Tables {
+  trees: TreeShape[];
+  statuses: NodeStatus[];
+  cells: CellRecord[];
+  /** The values that JSON would damage. */
+  pool: unknown[];
+}
+
+/** A world's clock and counters, its boards and its agents. */
+export interface WorldRecord {
+  time: number;
+  seed: number;
+  stopTimeout: number | null;
+  nextFrame: number | null;
+  made: { timers: number; stores: number; ids: number };
+  boards: { name: string; serial: number; cells: number[] }[];
+  agents: AgentRecord[];
+  /** The lengths of the last two lists, which show whether either has been cut short. */
+  counts: [agents: number, boards: number];
+}
+
+/** The error for data that has the right format and version, but cannot be what was written. */
+export class DamagedData extends Error {
+  constructor(cause: string, options?: { cause?: unknown }) {
+    super(`The data is damaged or incomplete: ${cause}`, options);
+  }
+}
+
+/** An entry of one of the data's own tables. */
+export function entry<T>(table: readonly T[], index: number, what: string): T {
+  if (!(index in table)) throw new DamagedData(`it refers to ${what} ${index}, but has ${table.length}.`);
+  return table[index]!;
+}

@@ -1,0 +1,130 @@
+import { AgentFlag } from '../runtime/agent-state.js';
+import type { PendingReload } from '../runtime/agent-state.js';
+import { causeOf } from '../runtime/causes.js';
+import { close, flagsIfOpen, someOpen } from '../runtime/children.js';
+import { Flag, isAtRest, isLive, NodeState, stateOf } from '../runtime/flags.js';
+import { stop } from '../runtime/lifecycle/ending.js';
+import { decideBeforeCut } from '../runtime/lifecycle/outcomes.js';
+import { restart } from '../runtime/lifecycle/transitions.js';
+import { compileVariant } from '../tree/compile.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import type { LiveAgent, WorldEngine } from '../world/agent.js';
+import { migrate } from './migrate.js';
+import { shapeOf, TreeMatch } from './tree-match.js';
+
+/** The way from one version of a tree to the next. */
+class Plan {
+  /** The old tree with the new keys as well. Agents run it while their removed nodes stop. */
+  readonly interim: CompiledTree;
+  /** The ranks of the outermost of the nodes that are removed. */
+  private readonly removed: readonly number[];
+
+  constructor(
+    from: CompiledTree,
+    readonly to: CompiledTree,
+  ) {
+    const match = new TreeMatch(shapeOf(from), to);
+    const removed = from.nodes.filter(
+      ({ rank, parent }) => !match.node(rank) && (!parent || match.node(parent.rank)),
+    );
+    this.removed = removed.map(({ rank }) => rank);
+    // A default that cannot be copied must fail here, before any agent is touched.
+    to.freshSlots();
+    // Clean-up is never interrupted (L6), so a removed part of it is waited for.
+    const stopped = removed.filter(({ cleansFor }) => !cleansFor).map(({ rank }) => rank);
+    this.interim = compileVariant(from, { removed: new Set(stopped) }, to);
+  }
+
+  /** The removed nodes that an agent is in the middle of. */
+  busyIn(agent: LiveAgent): CompiledNode[] {
+    return this.removed
+      .map((rank) => agent.tree.nodes[rank]!)
+      .filter((node) => !isAtRest(flagsIfOpen(agent, node)));
+  }
+}
+
+/** One agent's way through one reload or more. */
+class Move implements PendingReload {
+  readonly plans: Plan[] = [];
+  holdsRoot = false;
+  private isStoppingNodes = false;
+
+  constructor(private readonly agent: LiveAgent) {}
+
+  get target(): CompiledTree {
+    return this.plans.at(-1)!.to;
+  }
+
+  proceed(): boolean {
+    const { agent, plans } = this;
+    const plan = plans[0]!;
+    if (!agent.closed && plan.busyIn(agent).length > 0)
+      return !this.isStoppingNodes && this.stopRemoved(plan);
+    this.isStoppingNodes = false;
+    plans.shift();
+    if (plans.length === 0) {
+      agent.more.reload = undefined;
+      agent.flags &= ~AgentFlag.Reloading;
+    }
+    const { root } = agent.tree;
+    if (root.isRemoved && this.holdsRoot && agent.flagsOf(root) !== 0) agent.update(root, 0, Flag.Preempted);
+    if (!agent.closed) migrate(agent, plan.to, true);
+    return true;
+  }
+
+  leavesGap(node: CompiledNode): boolean {
+    const { agent } = this;
+    const parent = node.parent!;
+    const own = agent.flagsOf(node);
+    const flags = agent.flagsOf(parent);
+    const state = stateOf(flags);
+    // A suspended parent can be told nothing, not even a result.
+    const hasResult = (own | flags) & Flag.Decided && state !== NodeState.Suspended;
+    const isCutInit = state === NodeState.Suspending && node.phase !== undefined && node.phase !== 'run';
+    if (hasResult || isCutInit || state === NodeState.Stopping) return false;
+    // Nobody waits for a branch that was set aside for another.
+    const wasSetAside = own & Flag.Preempted && someOpen(agent, parent, (other) => !(other & Flag.Preempted));
+    if (wasSetAside && node.phase === undefined) close(agent, node);
+    else agent.update(node, Flag.Preempted, Flag.StartPending);
+    return true;
+  }
+
+  private stopRemoved(plan: Plan): true {
+    const { agent } = this;
+    this.isStoppingNodes = true;
+    migrate(agent, plan.interim, false);
+    for (const node of plan.busyIn(agent)) {
+      const flags = flagsIfOpen(agent, node);
+      // Stopping an earlier one may have ended it.
+      if (!node.isRemoved || isAtRest(flags)) continue;
+      decideBeforeCut(agent, node);
+      stop(agent, node, causeOf(agent, 'reload'));
+      if (node.parent === undefined) this.askForNewRoot(node, flags);
+    }
+    return true;
+  }
+
+  /** The new root is to be as the old one was: running, suspended, or over. */
+  private askForNewRoot(root: CompiledNode, flags: number): void {
+    const isWanted = (flags & Flag.StartRequested) !== 0;
+    if (!isWanted && (stateOf(flags) === NodeState.Stopping || flags & (Flag.StopRequested | Flag.Decided)))
+      return;
+    restart(this.agent, root);
+    if (!isWanted && !isLive(flags)) this.holdsRoot = true;
+  }
+}
+
+/** Moves every agent of one tree to another, each once its removed nodes have stopped. Returns how many they are. */
+export function reloadAgents(engine: WorldEngine, from: CompiledTree, to: CompiledTree): number {
+  const plan = new Plan(from, to);
+  const agents = [...engine.agents.byId.values()].filter((agent) => agent.latestTree === from);
+  engine.batch(() => {
+    for (const agent of agents) {
+      ((agent.more.reload ??= new Move(agent)) as Move).plans.push(plan);
+      agent.flags |= AgentFlag.Reloading;
+      agent.enqueue();
+    }
+  });
+  return agents.length;
+}

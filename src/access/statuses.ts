@@ -1,0 +1,41 @@
+import { Flag, NodeOutcome, outcomeOf, OUTCOMES, STATE_NUMBERS, stateNameOf } from '../runtime/flags.js';
+import type { NodeStatus } from './records.js';
+
+/** The facts of a status, and the flag of each. The flags may change from release to release; the names may not. */
+const FACTS = Object.entries({
+  byError: Flag.Errored,
+  skipped: Flag.Skipped,
+  preempted: Flag.Preempted,
+  resultPending: Flag.ResultPending,
+  stopRequested: Flag.StopRequested,
+  startRequested: Flag.StartRequested,
+  cleaningUp: Flag.CleaningUp,
+  owesStop: Flag.OwesStop,
+  initialized: Flag.Initialized,
+  hasRun: Flag.HasRun,
+}) as [Exclude<keyof NodeStatus, 'state' | 'outcome' | 'from'>, Flag][];
+
+/** The flags that a status tells of. The rest follow from these, or from other records. */
+export const STATUS_FLAGS = FACTS.reduce(
+  (all, [, flag]) => all | flag,
+  Flag.State | Flag.Outcome | Flag.From,
+);
+
+/** A settled node's flags as a status. */
+export function statusOf(flags: number): NodeStatus {
+  const status: NodeStatus = { state: stateNameOf(flags) };
+  if (flags & Flag.Outcome) status.outcome = outcomeOf(flags);
+  if (flags & Flag.From) status.from = stateNameOf(flags >> Flag.FromShift);
+  for (const [name, flag] of FACTS) if (flags & flag) status[name] = true;
+  return status;
+}
+
+/** The flags that a status stands for. */
+export function flagsOf(status: NodeStatus): number {
+  const outcome = OUTCOMES.indexOf(status.outcome) << Flag.OutcomeShift;
+  let flags =
+    STATE_NUMBERS[status.state] | outcome | (STATE_NUMBERS[status.from ?? 'none'] << Flag.FromShift);
+  for (const [name, flag] of FACTS) if (status[name]) flags |= flag;
+  if (outcome === NodeOutcome.Success || outcome === NodeOutcome.Failure) flags |= Flag.Decided;
+  return status.state === 'none' ? flags | Flag.StartPending : flags;
+}

@@ -1,0 +1,137 @@
+import { Cell } from '../blackboard/cell.js';
+import { Queue } from '../blackboard/queue.js';
+import { SharedStore } from '../blackboard/shared.js';
+import type { Store } from '../blackboard/store.js';
+import type { AgentState } from '../runtime/agent-state.js';
+import { Flag } from '../runtime/flags.js';
+import type { AgentTimer } from '../runtime/timers.js';
+import { awaitFrame } from '../runtime/turns.js';
+import { suggestion } from '../support/checks.js';
+import type { FrameWaiter } from '../time/frames.js';
+import type { Timer } from '../time/timers.js';
+import { compileVariant } from '../tree/compile.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import { LiveAgent } from '../world/agent.js';
+import type { WorldEngine } from '../world/agent.js';
+import { DamagedData, entry } from './records.js';
+import type { AgentRecord, CellRecord, Stored, Tables, When } from './records.js';
+import { flagsOf } from './statuses.js';
+import { TreeMatch } from './tree-match.js';
+import { readValue } from './value-pool.js';
+
+type Waiter = Partial<Timer & FrameWaiter>;
+
+/** Resolves what agents' records refer to, in the world that they are loaded into. */
+export class TableReader {
+  /** The boards and agents loaded so far, by their saved serials. */
+  readonly stores = new Map<number, Store>();
+  readonly cells: Cell[] = [];
+  /** What to add to a saved time. */
+  shift = 0;
+  /** Whether timers keep their saved order among the world's, or come after those that it has. */
+  keepsOrder = true;
+  private readonly matches: TreeMatch[] = [];
+  private readonly roomyMatches: TreeMatch[] = [];
+  private readonly statusFlags: number[] = [];
+  private readonly waiting: [agent: AgentState, waiter: Waiter, when: When][] = [];
+
+  /** The pool of `tables` holds the values themselves. */
+  constructor(
+    readonly engine: WorldEngine,
+    private readonly tables: Tables,
+    private readonly trees: ReadonlyMap<string, CompiledTree>,
+  ) {}
+
+  value(stored: Stored): unknown {
+    return readValue(stored, this.tables.pool);
+  }
+
+  flags(status: number): number {
+    return (this.statusFlags[status] ??= flagsOf(entry(this.tables.statuses, status, 'status')));
+  }
+
+  /** The tree that an agent is to run, matched with the one that it was saved under. */
+  matchFor(record: AgentRecord): TreeMatch {
+    const match = (this.matches[record.tree] ??= this.match(record.tree));
+    if (this.fits(record, match)) return match;
+    return (this.roomyMatches[record.tree] ??= new TreeMatch(
+      match.saved,
+      compileVariant(match.tree, { isRoomy: true }),
+    ));
+  }
+
+  /** An agent with the defaults of its tree, in no world's list yet. */
+  blankAgent(record: AgentRecord, self: unknown, id = record.id, serial = record.serial): LiveAgent {
+    const agent = new LiveAgent(this.engine, this.matchFor(record).tree, serial, id, self);
+    this.stores.set(record.serial, agent);
+    return agent;
+  }
+
+  cellRecord(index: number): CellRecord {
+    return entry(this.tables.cells, index, 'shared key');
+  }
+
+  cell(index: number): Cell {
+    if (this.cells[index]) return this.cells[index];
+    const { owner: serial, key: id, value, queue } = this.cellRecord(index);
+    if (value === undefined && queue === undefined)
+      throw new DamagedData(`shared key ${index} has no value.`);
+    const content = queue
+      ? new Queue(queue.map(([item, time]) => ({ item: this.value(item), time: time + this.shift })))
+      : this.value(value!);
+    // Its owner may be gone, or may have left the key behind, while others still share it.
+    const saved = this.stores.get(serial);
+    const owner = saved?.keyById(id)
+      ? saved
+      : new SharedStore(this.engine, serial, { [id]: undefined }, 'unnamed');
+    const cell = new Cell(owner, owner.keyById(id)!, content);
+    if (owner instanceof SharedStore) owner.link(cell.key, cell);
+    return (this.cells[index] = cell);
+  }
+
+  /** Notes when something is to be served. Nothing reaches the clock until `setTimers`. */
+  schedule<W extends Waiter>(agent: AgentState, waiter: W, when: When): W {
+    if (when[0] === 'paused') (waiter as Waiter as AgentTimer).remaining = when[1];
+    else if (when[0] !== 'never') this.waiting.push([agent, waiter, when]);
+    return waiter;
+  }
+
+  /** Sets the timers and frame calls, in their saved order. Turns come first, since frame calls may wait for them. */
+  setTimers(): void {
+    const { timers } = this.engine.clock;
+    const rank = ([, , when]: (typeof this.waiting)[number]) =>
+      (when[2] as number) - (when[0] === 'timer' ? 2 ** 50 : 0);
+    for (const [agent, waiter, when] of this.waiting.splice(0).sort((a, b) => rank(a) - rank(b))) {
+      const time = (when[1] as number) + this.shift;
+      if (when[0] === 'timer') timers.add(waiter as Timer, time, this.keepsOrder ? when[2] : undefined);
+      else
+        awaitFrame(
+          agent,
+          waiter as FrameWaiter,
+          waiter === agent.extras?.pollTimer ? 'polls' : 'frames',
+          time,
+        );
+    }
+  }
+
+  private match(index: number): TreeMatch {
+    const saved = entry(this.tables.trees, index, 'tree');
+    const tree = this.trees.get(saved.name);
+    if (tree) return new TreeMatch(saved, tree);
+    throw new Error(
+      `The data needs tree "${saved.name}". Pass it in "trees".${suggestion(saved.name, this.trees.keys())}`,
+    );
+  }
+
+  /** A node that now runs one child at a time may have had several, such as a selector that used to suspend. */
+  private fits({ nodes }: AgentRecord, match: TreeMatch): boolean {
+    const parents = new Set<CompiledNode>();
+    for (const [index, status] of nodes) {
+      const parent = match.node(index)?.parent;
+      if (!parent?.isExclusive || parent.children.length === 1) continue;
+      if (this.flags(status) & Flag.Preempted || parents.size === parents.add(parent).size) return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Cell } from '../blackboard/cell.js';
+import { Queue } from '../blackboard/queue.js';
+import type { CellRecord, Tables } from './records.js';
+import { statusOf } from './statuses.js';
+import { shapeOf } from './tree-match.js';
+import type { ValueWriter } from './value-pool.js';
+
+/** Gives each distinct thing a number, and lists the record of each. */
+class Table<Thing, Saved> {
+  readonly records: Saved[] = [];
+  readonly indexes = new Map<Thing, number>();
+
+  constructor(private readonly save: (thing: Thing) => Saved) {}
+
+  indexOf(thing: Thing): number {
+    let index = this.indexes.get(thing);
+    if (index === undefined) this.indexes.set(thing, (index = this.records.push(this.save(thing)) - 1));
+    return index;
+  }
+}
+
+/** Collects what the agents that are being exported have in common. */
+export class TableWriter<Values extends ValueWriter = ValueWriter> {
+  readonly trees = new Table(shapeOf);
+  readonly statuses = new Table(statusOf);
+  readonly cells = new Table((cell: Cell) => this.exportCell(cell));
+
+  constructor(readonly values: Values) {}
+
+  /** The tables as they are now. */
+  get tables(): Tables {
+    const { trees, statuses, cells, values } = this;
+    return {
+      trees: [...trees.records],
+      statuses: [...statuses.records],
+      cells: [...cells.records],
+      pool: [...values.pool],
+    };
+  }
+
+  private exportCell({ owner, key, content }: Cell): CellRecord {
+    const write = (value: unknown) => this.values.write(value, () => `key "${key.id}" of ${owner.label}`);
+    const home = { owner: owner.serial, key: key.id };
+    if (!(content instanceof Queue)) return { ...home, value: write(content) };
+    return { ...home, queue: content.entries.map(({ item, time }) => [write(item), time]) };
+  }
+}

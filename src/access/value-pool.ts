@@ -1,0 +1,51 @@
+import { messageOf } from '../support/checks.js';
+import { entry } from './records.js';
+import type { ErrorRecord, Stored } from './records.js';
+
+/** Whether JSON keeps a value as it is. */
+export function isPlain(value: unknown): value is string | number | boolean | null {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0);
+  return value === null || typeof value === 'string' || typeof value === 'boolean';
+}
+
+/** Whether a value is equal only to itself, so that no stored copy could stand for it. */
+export function hasIdentity(value: unknown): boolean {
+  return value !== null && ['object', 'function', 'symbol'].includes(typeof value);
+}
+
+/** Turns values into their stored form. The base class pools them as they are, for use in the same process. */
+export class ValueWriter {
+  readonly pool: unknown[] = [];
+
+  /** `where` names the value's place, should it be impossible to store. */
+  write(value: unknown, where: () => string): Stored {
+    if (isPlain(value)) return value;
+    return value === undefined ? [] : [this.pool.push(this.encode(value, where)) - 1];
+  }
+
+  /** Only the name and message: errors often hold sockets and the like. */
+  writeError(error: unknown): ErrorRecord {
+    if (error instanceof Error) return { thrown: error.message, name: error.name };
+    return { thrown: isPlain(error) ? error : messageOf(error) };
+  }
+
+  protected encode(value: unknown, _where: () => string): unknown {
+    return value;
+  }
+}
+
+/** The value that a stored form stands for. */
+export function readValue(stored: Stored, pool: readonly unknown[]): unknown {
+  if (!Array.isArray(stored)) return stored;
+  return stored.length === 0 ? undefined : entry(pool, stored[0]!, 'value');
+}
+
+/** Something like what was thrown. */
+export function readError({ thrown, name }: ErrorRecord): unknown {
+  if (name === undefined) return thrown;
+  return Object.defineProperty(new Error(String(thrown)), 'name', {
+    value: name,
+    configurable: true,
+    writable: true,
+  });
+}

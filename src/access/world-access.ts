@@ -1,0 +1,170 @@
+import type { Observable } from 'rxjs';
+import type { Values } from '../api/blackboard.js';
+import type { WorldError } from '../api/events.js';
+import type { Agent, WorldStats } from '../api/world.js';
+import type { AgentHandle, Interceptor } from '../runtime/interceptor.js';
+import { generatorOf } from '../runtime/random.js';
+import { refuse } from '../support/checks.js';
+import type { Clock } from '../time/clock.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import { LiveAgent } from '../world/agent.js';
+import type { WorldEngine } from '../world/agent.js';
+import { StatsCounter } from '../world/stats.js';
+import { checkWorld } from '../world/world.js';
+import { exportAgent } from './export-agent.js';
+import { importAgent } from './import-world.js';
+import type { Arrival, Materials } from './import-world.js';
+import type { AgentRecord, WorldRecord } from './records.js';
+import { reloadAgents } from './reload.js';
+import type { TableWriter } from './table-writer.js';
+
+const orNull = (time: number): number | null => (time < Infinity ? time : null);
+
+/** All that persistence and the inspector can see of a world, and ask of it. */
+export class WorldAccess {
+  private constructor(private readonly engine: WorldEngine) {}
+
+  /** Refuses anything but a world that has not been destroyed. */
+  static of(subject: string, world: unknown): WorldAccess {
+    return new WorldAccess(checkWorld(subject, world).engine);
+  }
+
+  /** Refuses anything but an agent that has not been destroyed. */
+  static around(subject: string, agent: unknown): [WorldAccess, AgentHandle] {
+    if (!(agent instanceof LiveAgent)) refuse(subject, 'an agent', agent);
+    if (agent.closed) throw new Error(`${subject}, "${agent.id}", is destroyed.`);
+    return [new WorldAccess(agent.engine), agent];
+  }
+
+  get now(): number {
+    return this.engine.now;
+  }
+
+  get clock(): Readonly<Pick<Clock, 'now' | 'moment' | 'impulse' | 'lastTick' | 'isPaused'>> {
+    return this.engine.clock;
+  }
+
+  get agents(): ReadonlyMap<string, AgentHandle> {
+    return this.engine.agents.byId;
+  }
+
+  /** The agent that is being settled. */
+  get current(): AgentHandle | undefined {
+    return this.engine.current;
+  }
+
+  get isDestroyed(): boolean {
+    return this.engine.scheduler.closed;
+  }
+
+  /** Listening here does not keep errors from the console. */
+  get errors$(): Observable<WorldError> {
+    return this.engine.errorCopies;
+  }
+
+  get interceptor(): Interceptor | undefined {
+    return this.engine.interceptor;
+  }
+
+  set interceptor(interceptor: Interceptor | undefined) {
+    this.engine.interceptor = interceptor;
+  }
+
+  /** Refuses to look at a world in the middle of a call. */
+  checkSettled(verb: string): void {
+    if (this.engine.isBusy)
+      throw new Error(`Cannot ${verb} from a hook, an observer or a batch. Call it once that has returned.`);
+  }
+
+  report(error: unknown, where: string): void {
+    this.engine.report(error, where);
+  }
+
+  /** Counts what `world.stats()` does, an agent at a time. */
+  statsCounter(): { add(agent: AgentHandle): void; readonly stats: WorldStats } {
+    return new StatsCounter(this.engine);
+  }
+
+  /** The clock and counters, with every agent and board, or with only one agent. */
+  exportWorld(tables: TableWriter, only?: AgentHandle): WorldRecord {
+    const { engine } = this;
+    const agents = only ? [only as LiveAgent] : [...engine.agents.byId.values()];
+    const boards = only ? [] : [...engine.boards];
+    treesByName(agents.map((agent) => agent.latestTree));
+    return {
+      time: engine.now,
+      seed: engine.seed,
+      stopTimeout: orNull(engine.stopTimeout),
+      nextFrame: orNull(engine.realTime?.nextFrame ?? Infinity),
+      made: { timers: engine.clock.timers.made, stores: engine.serials, ids: engine.agents.idsMade },
+      boards: boards.map((store) => ({
+        name: store.name,
+        serial: store.serial,
+        cells: store.keys.map((key) => tables.cells.indexOf(store.promote(key))),
+      })),
+      agents: agents.map((agent) => exportAgent(agent, tables)),
+      counts: [agents.length, boards.length],
+    };
+  }
+
+  /** With `isLeaving`, its random stream is fixed, so that it does not come to depend on the next world's seed. */
+  exportAgent(agent: AgentHandle, tables: TableWriter, isLeaving = false): AgentRecord {
+    if (isLeaving) generatorOf(agent as LiveAgent);
+    return exportAgent(agent as LiveAgent, tables);
+  }
+
+  importAgent(record: AgentRecord, materials: Materials, arrival: Arrival): Agent<Values> {
+    return importAgent(this.engine, record, materials, arrival);
+  }
+
+  reload(from: CompiledTree, to: CompiledTree): number {
+    return reloadAgents(this.engine, from, to);
+  }
+
+  /** Holds world time still, from the present instant on. Writes and commands still take effect. */
+  pause(): void {
+    const { clock } = this.engine;
+    this.engine.batch(() => {
+      // Reading it brings a real-time clock up to date.
+      clock.time = clock.now;
+      clock.isPaused = true;
+    });
+  }
+
+  /** Lets world time go on from where it stood. */
+  resume(): void {
+    const { engine } = this;
+    if (!engine.clock.isPaused) return;
+    engine.batch(() => {
+      engine.clock.isPaused = false;
+      engine.realTime?.rejoin();
+    });
+  }
+
+  /** Moves a paused world on by one frame of `dt`, or less if it is paused again on the way. */
+  step(dt: number): void {
+    const { clock } = this.engine;
+    const { source } = clock;
+    this.engine.batch(() => {
+      clock.source = undefined;
+      clock.isPaused = false;
+      clock.runTo(clock.time + dt, true);
+      clock.isPaused = true;
+      clock.source = source;
+    });
+  }
+}
+
+/** Refuses two trees that stored data could not tell apart. */
+export function treesByName(trees: Iterable<CompiledTree>): Map<string, CompiledTree> {
+  const byName = new Map<string, CompiledTree>();
+  for (const tree of trees) {
+    if ((byName.get(tree.name) ?? tree) !== tree) {
+      throw new Error(
+        `Two different trees are named "${tree.name}". Give each its own: defineTree(defaults, root, { name }).`,
+      );
+    }
+    byName.set(tree.name, tree);
+  }
+  return byName;
+}

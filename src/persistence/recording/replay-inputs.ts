@@ -1,0 +1,34 @@
+import { readError, Thrown } from '../../internal.js';
+import type { Playback, QueueChange } from '../../internal.js';
+import { overwrite } from './in-place.js';
+import { isError, resultOf } from './log.js';
+import type { InputEntry, Target } from './log.js';
+
+/** Does to a replay's world what the outside world once did. */
+export function applyInput(playback: Playback, input: InputEntry): void {
+  if ('to' in input) return write(playback, input);
+  if (input.is === 'change') return overwrite(playback.value(input.object), playback.value(input.contents));
+  if (input.is === 'spawn') return playback.spawn(input.agent);
+  if (input.is === 'share') return playback.share(input.agent, input.cells);
+  if (input.is === 'evaluation') return playback.tell(input.agent, { evaluation: input.value });
+  if (input.is !== 'result') return playback.tell(input.agent, input.is);
+  const node = playback.match(input.agent).node(input.node);
+  if (node) playback.deliver(input.agent, node, resultOf(input.outcome));
+}
+
+function write(playback: Playback, input: Extract<InputEntry, { to: Target }>): void {
+  const [store, key] = playback.key(input.to);
+  if (key === undefined) return;
+  if (input.is === 'queue')
+    store.alterQueue(key, [
+      input.change,
+      playback.value(input.item),
+      playback.value(input.number),
+    ] as QueueChange);
+  else if (input.is === 'set')
+    store.write(key, isError(input.value) ? new Thrown(readError(input.value)) : playback.value(input.value));
+  else {
+    overwrite(store.read(key), playback.value(input.value));
+    store.touch(key);
+  }
+}

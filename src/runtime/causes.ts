@@ -1,0 +1,52 @@
+import type { Cause } from '../api/events.js';
+import { HIDDEN } from '../blackboard/keys.js';
+import type { Key } from '../blackboard/keys.js';
+import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import { AgentFlag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import { Flag } from './flags.js';
+
+// Why a node stops, suspends or takes over. Causes are frozen, since many events share one.
+
+/** A cause, unless nobody is listening. */
+export function causeOf(agent: AgentState, kind: string, node?: CompiledNode): Cause | undefined {
+  if (!(agent.flags & AgentFlag.Observed)) return undefined;
+  return Object.freeze(node ? { kind, path: node.info.path } : { kind });
+}
+
+/** The cause of all that a node stops by ending. */
+export function endCauseOf(agent: AgentState, node: CompiledNode): Cause | undefined {
+  return agent.flags & AgentFlag.Observed
+    ? (node.endCause ??= causeOf(agent, node.spec.kind, node))
+    : undefined;
+}
+
+/** The cause that a change of a guard is. */
+export function guardCauseOf(guard: CompiledGuard, written: readonly Key[]): Cause {
+  const position = written.length === 1 ? guard.keys.indexOf(written[0]!) : -1;
+  if (position >= 0 && guard.causes?.[position]) return guard.causes[position];
+  const keys = Object.freeze(written.map(({ name }) => name).filter((name) => name !== HIDDEN));
+  const cause = Object.freeze({ kind: 'guard', path: guard.node.info.path, keys });
+  if (position >= 0) (guard.causes ??= [])[position] = cause;
+  return cause;
+}
+
+/** Keeps a cause for a node that is slow to stop or suspend. */
+export function keepCause(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
+  if (cause === undefined) return;
+  agent.update(node, 0, Flag.HasCause);
+  (agent.more.causes ??= new Map()).set(node, cause);
+}
+
+/** Takes back the cause that was kept for a node, if any. */
+export function takeCause(agent: AgentState, node: CompiledNode): Cause | undefined {
+  return agent.flagsOf(node) & Flag.HasCause ? removeCause(agent, node) : undefined;
+}
+
+function removeCause(agent: AgentState, node: CompiledNode): Cause | undefined {
+  const causes = agent.more.causes!;
+  const cause = causes.get(node);
+  causes.delete(node);
+  agent.update(node, Flag.HasCause, 0);
+  return cause;
+}

@@ -1,0 +1,44 @@
+import type { CompiledGuard } from '../tree/compiled-node.js';
+import type { AgentState } from './agent-state.js';
+import { Changes } from './changes.js';
+
+// The guards that an agent has yet to react to. The outermost is in `agent.dirty`, so that a write which makes only
+// one guard dirty allocates nothing, even for a crowd. Any others are in `agent.changes`.
+
+/** So many empty `Changes` are kept for later writes. */
+const MAX_SPARE_CHANGES = 1024;
+
+export function addDirty(agent: AgentState, guard: CompiledGuard): void {
+  const { dirty } = agent;
+  if (dirty === undefined || guard.rank < dirty.rank) agent.dirty = guard;
+  if (dirty === undefined) agent.enqueue();
+  else changesOf(agent).guards.add(guard.rank < dirty.rank ? dirty : guard);
+}
+
+/** An agent's `changes`, made if need be. */
+export function changesOf(agent: AgentState): Changes {
+  return (agent.changes ??= agent.engine.spareChanges.pop() ?? new Changes());
+}
+
+/** Takes the outermost dirty guard off the list. */
+export function shiftDirty(agent: AgentState): void {
+  const { changes } = agent;
+  agent.dirty = changes === undefined || changes.guards.size === 0 ? undefined : changes.guards.take();
+  if (changes !== undefined && agent.dirty === undefined) recycle(agent, changes);
+}
+
+function recycle(agent: AgentState, changes: Changes): void {
+  const { spareChanges } = agent.engine;
+  agent.changes = undefined;
+  changes.clearKeys();
+  if (spareChanges.length < MAX_SPARE_CHANGES) spareChanges.push(changes);
+}
+
+/** Whether some guard that comes before a rank is dirty, or waits for the agent's turn. */
+export function hasDirtyGuards(agent: AgentState, before = Infinity): boolean {
+  const waiting = agent.extras?.turn?.changes?.guards.first;
+  return (
+    (agent.dirty !== undefined && agent.dirty.rank < before) ||
+    (waiting !== undefined && waiting.rank < before)
+  );
+}

@@ -1,0 +1,180 @@
+import { Subject } from 'rxjs';
+import type { Cause, WorldError } from '../api/events.js';
+import type { Preempt } from '../api/nodes.js';
+import { BoardRegistry } from '../blackboard/board-registry.js';
+import type { Job, Receiver, StoreEngine } from '../blackboard/store.js';
+import { messageOf } from '../support/checks.js';
+import { Fifo } from '../support/fifo.js';
+import { CrowdedSubjects } from '../support/subjects.js';
+import { Clock } from '../time/clock.js';
+import type { RealTime } from '../time/real-time.js';
+import { WorldScheduler } from '../time/scheduler.js';
+import type { SchedulerHost } from '../time/scheduler.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { Changes } from './changes.js';
+import type { AgentHandle, Interceptor } from './interceptor.js';
+import { Listeners } from './listeners.js';
+import { OutcomePages } from './outcome-pages.js';
+import { StartQueue } from './start-queue.js';
+
+/** A node's request to halt a child. */
+export interface Halt {
+  readonly child: CompiledNode;
+  readonly how: Preempt;
+  readonly cause: Cause | undefined;
+}
+
+/**
+ * What the agents of one world share, and its run-to-completion queue (R3). Whatever comes in while the engine
+ * is busy waits here, and the outermost call serves it all before it returns.
+ */
+export class Engine implements StoreEngine, SchedulerHost {
+  readonly clock = new Clock();
+  readonly scheduler: WorldScheduler = new WorldScheduler(this);
+  realTime: RealTime | undefined = undefined;
+  readonly boards = new BoardRegistry();
+  readonly subjects = new CrowdedSubjects();
+  readonly outcomePages = new OutcomePages();
+
+  readonly listeners = new Listeners();
+  readonly errors = new Subject<WorldError>();
+  /** The same errors, for a debugger. Its listening must not keep them from the console. */
+  readonly errorCopies = new Subject<WorldError>();
+  interceptor: Interceptor | undefined = undefined;
+  /** The engine then serves no agent unasked, and subscribes to nothing. */
+  isReplay = false;
+  /** Running totals. */
+  switches = 0;
+  errorCount = 0;
+  untrackedReads = 0;
+
+  isBusy = false;
+  /** The agent that is being settled, and what its nodes have asked for. */
+  current: AgentHandle | undefined = undefined;
+  readonly halts = new Fifo<Halt>();
+  readonly starts = new StartQueue();
+  /** Empty ones, to save making one for each write. */
+  readonly spareChanges: Changes[] = [];
+
+  private readonly jobs = new Fifo<Job>();
+  /** Receivers and their values, by turns. */
+  private readonly outbox: unknown[] = [];
+  private needsFlush = false;
+  private afterwards: (() => void)[] | undefined = undefined;
+
+  constructor(
+    readonly seed: number,
+    readonly stopTimeout: number,
+  ) {}
+
+  get now(): number {
+    // Between calls, each look at a real-time clock is a new one.
+    if (!this.isBusy && this.realTime) this.clock.beginMoment();
+    return this.clock.now;
+  }
+
+  /** Has an interceptor stand in for the outside world. */
+  replayWith(interceptor: Interceptor): void {
+    this.interceptor = interceptor;
+    this.isReplay = this.needsFlush = true;
+  }
+
+  enter(): boolean {
+    if (this.isBusy) return false;
+    this.isBusy = true;
+    this.clock.beginMoment();
+    return true;
+  }
+
+  leave(): void {
+    try {
+      this.drain();
+      if (this.afterwards !== undefined) this.runAfterwards(this.afterwards);
+      if (this.interceptor !== undefined) {
+        this.interceptor.settled();
+        // It may have reported an error.
+        this.drain();
+      }
+    } finally {
+      this.isBusy = false;
+    }
+    this.realTime?.rearm();
+  }
+
+  batch(call: () => void): void {
+    const outermost = this.enter();
+    try {
+      call();
+    } finally {
+      if (outermost) this.leave();
+    }
+  }
+
+  /** Calls `step` as soon as the world is settled: now, or as the outermost call ends. */
+  whenSettled(step: () => void): void {
+    this.batch(() => (this.afterwards ??= []).push(step));
+  }
+
+  /** Lets time pass. */
+  runTo(target: number, withFrame: boolean, yieldAt?: number): void {
+    if (!this.clock.isPaused) this.batch(() => this.clock.runTo(target, withFrame, yieldAt));
+  }
+
+  enqueue(job: Job): void {
+    if (!this.isReplay) this.jobs.add(job);
+  }
+
+  /** Settles each waiting agent in turn, so that one is done before the next reacts (R4). */
+  drain(): void {
+    this.flush();
+    while (!this.jobs.isEmpty) this.jobs.take().serve();
+  }
+
+  notify<T>(receiver: Receiver<T>, value: T): void {
+    this.outbox.push(receiver, value);
+    this.needsFlush = true;
+  }
+
+  /** Delivers what has been held back for observers. Only for when no hook or observer is running. */
+  flush(): void {
+    if (this.needsFlush) this.emptyOutbox();
+  }
+
+  runScheduled(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.report(error, 'scheduled work');
+    }
+    this.drain();
+  }
+
+  report(cause: unknown, where: string, agentId?: string, path?: string): void {
+    const error: WorldError = new Error(`In ${where}: ${messageOf(cause)}`, { cause });
+    Object.assign(error, agentId !== undefined && { agentId }, path !== undefined && { path });
+    this.errorCount++;
+    const next = () => {
+      this.errorCopies.next(error);
+      if (this.errors.observed) this.errors.next(error);
+      else console.error(error);
+    };
+    this.batch(() => this.notify({ next }, undefined));
+  }
+
+  private runAfterwards(steps: (() => void)[]): void {
+    for (const step of steps) {
+      step();
+      this.drain();
+    }
+    this.afterwards = undefined;
+  }
+
+  private emptyOutbox(): void {
+    const { outbox } = this;
+    for (let index = 0; index < outbox.length; index += 2)
+      (outbox[index] as Receiver).next(outbox[index + 1]);
+    outbox.length = 0;
+    this.needsFlush = this.isReplay;
+    if (this.isReplay) this.interceptor!.flushed();
+  }
+}

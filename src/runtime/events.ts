@@ -1,0 +1,98 @@
+import type { Cause, LifecycleEvent, Outcome, State } from '../api/events.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import { AgentFlag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import { flagsIfOpen } from './children.js';
+import { Flag, isAtRest, NodeState, outcomeOf, OUTCOMES, stateNameOf, stateOf } from './flags.js';
+import { wants } from './listeners.js';
+import type { Listener, Listeners } from './listeners.js';
+import { readOutcome, writeOutcome } from './outcome-pages.js';
+
+/** Where a node is in its lifecycle, and how it ended if it is done. */
+export interface VisibleState {
+  readonly state: State;
+  readonly outcome?: Outcome;
+}
+
+/** Whether anybody may want an agent's events. */
+export function isObserved({ engine, extras }: AgentState): boolean {
+  return engine.listeners.size > 0 || engine.interceptor !== undefined || (extras?.listeners?.size ?? 0) > 0;
+}
+
+/** Tells the listeners that a node has entered the state in its flags. */
+export function emit(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
+  if (agent.flags & AgentFlag.Observed) announce(agent, node, cause);
+}
+
+/** Notes how a node has ended, for as long as it is not active again. */
+export function keepOutcome(agent: AgentState, node: CompiledNode, flags: number): void {
+  writeOutcome(
+    agent.outcomePage,
+    agent.outcomeOffset + node.rank,
+    (flags & Flag.Outcome) >> Flag.OutcomeShift,
+  );
+}
+
+/** How a node last ended, as flags, or 0 if it never has. */
+export const lastOutcomeOf = (agent: AgentState, node: CompiledNode): number =>
+  readOutcome(agent.outcomePage, agent.outcomeOffset + node.rank) << Flag.OutcomeShift;
+
+/** A node's state, as users see it. */
+export function visibleStateOf(agent: AgentState, node: CompiledNode): VisibleState {
+  const flags = flagsIfOpen(agent, node);
+  if (!isAtRest(flags)) return { state: stateNameOf(flags), outcome: undefined };
+  const outcome = OUTCOMES[lastOutcomeOf(agent, node) >> Flag.OutcomeShift];
+  return { state: outcome ? 'done' : 'none', outcome };
+}
+
+function announce(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
+  const { engine } = agent;
+  const state = 1 << stateOf(agent.flagsOf(node));
+  const hasOwn = (agent.extras?.listeners?.size ?? 0) > 0;
+  if (!hasOwn && engine.interceptor === undefined && !isWanted(engine.listeners, node, state)) return;
+  engine.flush();
+  const event = eventOf(agent, node, cause);
+  engine.interceptor?.event(agent, node, event);
+  const others = engine.listeners.candidatesFor(node);
+  const count = others.length;
+  const own = agent.extras?.listeners?.candidatesFor(node);
+  if (own !== undefined) tell(own, own.length, node, state, event);
+  tell(others, count, node, state, event);
+  engine.flush();
+}
+
+function isWanted(listeners: Listeners, node: CompiledNode, state: number): boolean {
+  if (!(listeners.states & state)) return false;
+  for (const listener of listeners.candidatesFor(node)) if (wants(listener, node, state)) return true;
+  return false;
+}
+
+/** Those who subscribe meanwhile come after `count`, and do not get this event. */
+function tell(
+  listeners: readonly Listener[],
+  count: number,
+  node: CompiledNode,
+  state: number,
+  event: LifecycleEvent,
+) {
+  for (let index = 0; index < count; index++) {
+    const listener = listeners[index]!;
+    if (wants(listener, node, state)) listener.subscriber.next(event);
+  }
+}
+
+function eventOf(agent: AgentState, compiled: CompiledNode, cause: Cause | undefined): LifecycleEvent {
+  const flags = agent.flagsOf(compiled);
+  const agentId = agent.id;
+  const node = compiled.info;
+  const state = stateNameOf(flags);
+  const time = agent.engine.clock.now;
+  // Each shape is a literal, since adding a property afterwards costs more than all the rest.
+  if (stateOf(flags) !== NodeState.Done)
+    return cause ? { agentId, node, state, time, cause } : { agentId, node, state, time };
+  const outcome = outcomeOf(flags);
+  const errors = agent.extras?.errors;
+  if (errors?.has(compiled))
+    return { agentId, node, state, time, outcome, error: errors.get(compiled), ...(cause && { cause }) };
+  return cause ? { agentId, node, state, time, outcome, cause } : { agentId, node, state, time, outcome };
+}

@@ -1,0 +1,167 @@
+import type { Key } from '../../blackboard/keys.js';
+import { withRealItems } from '../../blackboard/queue.js';
+import { messageOf } from '../../support/checks.js';
+import { isStream, isThenable } from '../../support/streams.js';
+import type { CompiledGuard } from '../../tree/compiled-node.js';
+import { Source } from '../../tree/guard-definition.js';
+import { KeyBits } from '../../tree/key-tracker.js';
+import type { KeyTracker } from '../../tree/key-tracker.js';
+import { AgentFlag } from '../agent-state.js';
+import type { AgentState } from '../agent-state.js';
+import { hasThrown, Thrown } from '../../support/values.js';
+import type { GuardResult } from '../interceptor.js';
+import { debounce } from './debounce.js';
+import { isPolled, keepFresh } from './polling.js';
+import { findOrAddReading, keysRead, Reading, review } from './readings.js';
+
+/**
+ * A guard's value, for an owner who will watch it, or for 0. The last reading serves if that owner has watched
+ * it all along, or if no user code has run since it was made.
+ */
+export function readGuard(agent: AgentState, guard: CompiledGuard, owner: number): unknown {
+  const { tracker } = agent.tree;
+  const slot = findOrAddReading(agent, guard);
+  const bits = agent.slots[slot] as number;
+  const previous = bits & Reading.Owner;
+  const isTrusted = (previous === owner && owner !== 0) || guard.readAt >= tracker.userCodeAt;
+  agent.slots[slot] = bits - previous + owner;
+  guard.readAt = tracker.tick;
+  if (owner === 0 && previous !== 0) review(agent, guard);
+  return isTrusted && !(bits & Reading.Outdated) ? agent.slots[slot + 1] : evaluate(agent, guard, slot);
+}
+
+/** Whether a guard's value lets a node run. */
+export const isTrue = (value: unknown): boolean => value === true || (Boolean(value) && !hasThrown(value));
+
+/** Calls a guard, updates the reading in a slot, and returns its value. */
+export function evaluate(agent: AgentState, guard: CompiledGuard, slot: number): unknown {
+  const { engine, slots } = agent;
+  const { tracker } = agent.tree;
+  const { untrackedReads } = engine;
+  tracker.store = agent;
+  tracker.guard = guard;
+  tracker.bits = 0;
+  const isWrapped = engine.interceptor !== undefined || agent.flags & AgentFlag.Metered;
+  const value = isWrapped ? callWrapped(agent, guard, slot) : call(agent, guard, tracker);
+  tracker.guard = undefined;
+  const { bits } = tracker;
+  const isUntracked = bits === 0 || engine.untrackedReads !== untrackedReads;
+  const needsCare = isUntracked || !guard.isPlain || agent.flags & AgentFlag.Polls || bits & KeyBits.Others;
+  if (needsCare || typeof value === 'object' || tracker.until !== undefined)
+    return storeWithCare(agent, guard, slot, value, isUntracked);
+  slots[slot] = ((slots[slot] as number) & Reading.Owner) | guard.tag | (bits << Reading.KeyShift);
+  return (slots[slot + 1] = value);
+}
+
+/** For a guard that is polled or debounced, or whose value is an object or an error. */
+function storeWithCare(
+  agent: AgentState,
+  guard: CompiledGuard,
+  slot: number,
+  raw: unknown,
+  isUntracked: boolean,
+) {
+  const { tracker } = agent.tree;
+  const before = agent.slots[slot + 1];
+  let value = typeof raw === 'object' && raw !== before ? checkObject(raw) : raw;
+  keepFresh(agent, guard, isUntracked, tracker.until);
+  tracker.until = undefined;
+  if (hasThrown(value)) value = reportOnce(agent, guard, slot, value);
+  if (guard.isDebounced) value = debounce(agent, guard, before, value);
+  store(agent, guard, slot, value);
+  return value;
+}
+
+/** Makes a reading of a value and of the keys that the tracker has noted. */
+export function store(agent: AgentState, guard: CompiledGuard, slot: number, value: unknown): void {
+  const { slots } = agent;
+  const { tracker } = agent.tree;
+  const kept = guard.isDebounced || hasThrown(value) ? Reading.Kept : 0;
+  slots[slot] =
+    ((slots[slot] as number) & Reading.Owner) | guard.tag | kept | (tracker.bits << Reading.KeyShift);
+  slots[slot + 1] = value;
+  if (tracker.otherKeys === undefined) return;
+  (agent.more.otherKeys ??= new Map()).set(guard, tracker.otherKeys);
+  tracker.otherKeys = undefined;
+}
+
+/** Has the tracker note some keys, as if a guard had just read them and no others. */
+export function trackKeys(agent: AgentState, guard: CompiledGuard, keys: readonly Key[]): void {
+  const { tracker } = agent.tree;
+  tracker.bits = 0;
+  tracker.otherKeys = undefined;
+  for (const key of keys) {
+    tracker.note(guard, key);
+    agent.follow(key);
+  }
+}
+
+function call(agent: AgentState, guard: CompiledGuard, tracker: KeyTracker): unknown {
+  const { read } = guard;
+  const view = guard.view ?? (guard.view = tracker.viewOf(guard.node));
+  try {
+    if (guard.source === Source.Predicate) return read(view);
+    if (guard.source === Source.Stream) return tracker.read(guard.streamKey!);
+    return read(view, guard.source === Source.Poll ? agent.self : tracker);
+  } catch (error) {
+    return new Thrown(error);
+  }
+}
+
+function checkObject(value: unknown): unknown {
+  if (Array.isArray(value)) return withRealItems(value);
+  try {
+    const isPromise = isThenable(value);
+    if (!isPromise && !isStream(value)) return value;
+    if (isPromise) value.then(undefined, () => {});
+    throw new TypeError(
+      `A guard returned ${isPromise ? 'a Promise' : 'an Observable'}, which is always truthy. ` +
+        'Pass an Observable as the guard itself or as { observe }, or write the result to a key.',
+    );
+  } catch (error) {
+    return new Thrown(error);
+  }
+}
+
+function callWrapped(agent: AgentState, guard: CompiledGuard, slot: number): unknown {
+  const began = agent.flags & AgentFlag.Metered ? performance.now() : 0;
+  const value = agent.engine.interceptor
+    ? intercept(agent, guard, slot)
+    : call(agent, guard, agent.tree.tracker);
+  if (began > 0) agent.more.meter?.(guard.node, performance.now() - began);
+  return value;
+}
+
+function intercept(agent: AgentState, guard: CompiledGuard, slot: number): unknown {
+  const { engine } = agent;
+  const { tracker } = agent.tree;
+  const bits = agent.slots[slot] as number;
+  const before = agent.slots[slot + 1];
+  const last = { value: before, keys: keysRead(agent, guard, bits), isUntracked: isPolled(agent, guard) };
+  let own: GuardResult | undefined;
+  const result = engine.interceptor!.guard(agent, guard, last, (bits & Reading.Written) !== 0, () => {
+    const { untrackedReads } = engine;
+    const raw = call(agent, guard, tracker);
+    const value = typeof raw === 'object' && raw !== before ? checkObject(raw) : raw;
+    const keys = [...guard.keys.filter((_, at) => tracker.bits & (1 << at)), ...(tracker.otherKeys ?? [])];
+    return (own = {
+      value,
+      keys,
+      isUntracked: keys.length === 0 || engine.untrackedReads !== untrackedReads,
+    });
+  });
+  if (result === own) return result.value;
+  trackKeys(agent, guard, result.keys);
+  if (result.isUntracked) engine.untrackedReads++;
+  return result.value;
+}
+
+/** Reports an error, unless the guard has only been read again and has thrown the same one (R6). */
+function reportOnce(agent: AgentState, guard: CompiledGuard, slot: number, thrown: Thrown): Thrown {
+  // An Observable's error was reported as it came.
+  if (guard.streamKey !== undefined && agent.read(guard.streamKey) === thrown) return thrown;
+  const before = (agent.slots[slot] as number) & Reading.Written ? undefined : agent.slots[slot + 1];
+  if (hasThrown(before) && messageOf(before.error) === messageOf(thrown.error)) return before;
+  agent.reportError(thrown.error, `the guard of ${guard.node.info.path}`, guard.node);
+  return thrown;
+}

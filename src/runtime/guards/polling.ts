@@ -1,0 +1,118 @@
+import { NO_SLOT } from '../../tree/compiled-node.js';
+import type { CompiledGuard } from '../../tree/compiled-node.js';
+import { Source } from '../../tree/guard-definition.js';
+import { AgentFlag } from '../agent-state.js';
+import type { AgentState } from '../agent-state.js';
+import { isAtRest, NodeState, stateOf } from '../flags.js';
+import { AgentTimer } from '../timers.js';
+import { awaitFrame } from '../turns.js';
+import { expire } from './invalidate.js';
+import { findReading, freeOverflow, guardsInUse, isWatched, Reading, review } from './readings.js';
+
+// Guards that no write announces are read again by frame or by timer, but only while they are watched (R2).
+
+/** After a guard has been read: arranges its next reading, if it needs one. `until` is when it asked for that. */
+export function keepFresh(
+  agent: AgentState,
+  guard: CompiledGuard,
+  isUntracked: boolean,
+  until?: number,
+): void {
+  const { source, every } = guard.definition;
+  setPolled(agent, guard, source === Source.Poll ? every === 0 : source === Source.Predicate && isUntracked);
+
+  const { clock } = agent.engine;
+  const pending = agent.extras?.recheckTimers?.get(guard);
+  if (every > 0) {
+    if (pending === undefined) addRecheck(agent, guard).set(Math.max(every, clock.latest - clock.now));
+  } else if (until !== undefined) {
+    if (pending === undefined || clock.timers.dueOf(pending) !== until) {
+      const timer = addRecheck(agent, guard);
+      if (until < Infinity) clock.timers.add(timer, until);
+    }
+  } else if (pending !== undefined) dropRecheck(agent, guard);
+}
+
+/** Whether a guard is among those that an agent reads each frame. */
+export const isPolled = (agent: AgentState, guard: CompiledGuard): boolean =>
+  agent.extras?.polled?.has(guard) === true;
+
+/** Adds a guard to those, or takes it out. */
+export function setPolled(agent: AgentState, guard: CompiledGuard, isWanted: boolean): void {
+  if (isWanted === isPolled(agent, guard)) return;
+  const polled = (agent.more.polled ??= new Set());
+  if (!isWanted) return void polled.delete(guard);
+  polled.add(guard);
+  agent.flags |= AgentFlag.Polls;
+  review(agent, guard);
+}
+
+/** A new timer, not yet set, that has a guard read again. */
+export function addRecheck(agent: AgentState, guard: CompiledGuard): AgentTimer {
+  dropRecheck(agent, guard);
+  const timer = new AgentTimer(agent, 'recheck', guard.node, guard);
+  (agent.more.recheckTimers ??= new Map()).set(guard, timer);
+  agent.flags |= AgentFlag.Polls;
+  review(agent, guard);
+  return timer;
+}
+
+function dropRecheck(agent: AgentState, guard: CompiledGuard): void {
+  const { recheckTimers } = agent.more;
+  recheckTimers?.get(guard)?.cancel();
+  recheckTimers?.delete(guard);
+}
+
+/** Called when it is time to read one guard again. */
+export function onRecheck(agent: AgentState, guard: CompiledGuard): void {
+  dropRecheck(agent, guard);
+  expire(agent, guard, true);
+}
+
+/** Called each frame, or at each turn, while an agent has guards to poll. */
+export function onPoll(agent: AgentState): void {
+  const { evaluation, polled = [] } = agent.more;
+  for (const guard of evaluation === 'frame' ? watchedGuards(agent) : polled)
+    if (guard.definition.every === 0) expire(agent, guard, false);
+}
+
+const watchedGuards = (agent: AgentState) => guardsInUse(agent).filter((guard) => isWatched(agent, guard));
+
+/** How many guards an agent reads again by frame or by timer. */
+export function countPolled(agent: AgentState): number {
+  const { evaluation, polled, recheckTimers } = agent.more;
+  if (evaluation === 'frame') return watchedGuards(agent).length;
+  return (
+    (polled?.size ?? 0) +
+    [...(recheckTimers?.keys() ?? [])].filter(({ definition }) => definition.every).length
+  );
+}
+
+/** Once an agent has settled: drops what nothing needs any more, and sets the timer that polls. */
+export function tidyUp(agent: AgentState): void {
+  const { more, tree } = agent;
+  for (let guard; (guard = more.toReview?.pop());) {
+    if (!isWatched(agent, guard)) stopPolling(agent, guard);
+    freeOverflow(agent, guard);
+  }
+  const flags = agent.flagsOf(tree.root);
+  const isAwake = !isAtRest(flags) && stateOf(flags) !== NodeState.Suspended;
+  if (more.polled?.size || (more.evaluation === 'frame' && isAwake && tree.guards.length > 0)) {
+    if (more.pollTimer === undefined)
+      awaitFrame(agent, (more.pollTimer = new AgentTimer(agent, 'poll', tree.root)), 'polls');
+  } else {
+    more.pollTimer?.cancel();
+    more.pollTimer = undefined;
+  }
+  // A reload can give even a suspended agent work to do. Dirty guards stay marked, and are read when next needed.
+  if (more.turn && (isAwake ? more.turn.isIdle : more.turn.frames.size === 0)) more.turn.cancel();
+}
+
+function stopPolling(agent: AgentState, guard: CompiledGuard): void {
+  if (!isPolled(agent, guard) && !agent.more.recheckTimers?.has(guard)) return;
+  setPolled(agent, guard, false);
+  dropRecheck(agent, guard);
+  // A suspended selector would trust it again on resuming.
+  const slot = findReading(agent, guard);
+  if (slot !== NO_SLOT) agent.slots[slot] = (agent.slots[slot] as number) | Reading.Expired;
+}

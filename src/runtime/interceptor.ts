@@ -1,0 +1,93 @@
+import type { Cause, Outcome, State } from '../api/events.js';
+import type { Phase } from '../api/nodes.js';
+import type { Evaluation } from '../api/world.js';
+import type { Key } from '../blackboard/keys.js';
+import type { Change, Store } from '../blackboard/store.js';
+import type { Thrown } from '../support/values.js';
+import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+
+/** An agent, as code outside the runtime holds it. */
+export interface AgentHandle extends Store {
+  readonly id: string;
+  readonly tree: CompiledTree;
+}
+
+/** How a hook's work has come out. It is `'waiting'` for a Promise or an Observable, and `'frame'` for `RUNNING`. */
+export type WorkResult = 'success' | 'failure' | 'waiting' | 'frame' | Thrown;
+
+/** What an agent can be told to do. */
+export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy';
+
+/** Something from outside the tree that reaches one agent, other than a write. */
+export type Input =
+  | Command
+  | 'spawn'
+  | 'share'
+  /** User code has drawn from the agent's random stream. */
+  | 'random'
+  /** A periodic agent's turn has come. */
+  | 'turn'
+  | { readonly evaluation: Evaluation }
+  | { readonly node: CompiledNode; readonly result: WorkResult };
+
+/** What a timer is for. */
+export type TimerKind = 'wake' | 'retry' | 'debounce' | 'recheck' | 'deadline' | 'poll';
+
+/** A timer, or a hook's next frame. */
+export interface Trigger {
+  readonly kind: TimerKind | 'frame';
+  readonly node: CompiledNode;
+  readonly guard?: CompiledGuard;
+}
+
+/** What a guard returned or threw, and what it read. */
+export interface GuardResult {
+  readonly value: unknown;
+  readonly keys: readonly Key[];
+  /** Its keys cannot tell it of every change, so it is polled. */
+  readonly isUntracked: boolean;
+}
+
+/** A node's change of state. */
+export interface Transition {
+  readonly state: State;
+  readonly outcome?: Outcome;
+  readonly cause?: Cause;
+  readonly error?: unknown;
+}
+
+/**
+ * Sees all that comes into a world, and all that its trees do. A recorder notes it. A replay stands in for the
+ * outside world, and so does not make the calls that it is handed.
+ */
+export interface Interceptor {
+  wrote(store: Store, key: Key, change: Change, isByTree: boolean): void;
+  input(agent: AgentHandle, input: Input): void;
+  /** An agent is about to be served: for a trigger, or for whatever it has waiting. */
+  visit(agent: AgentHandle, by?: Trigger): void;
+  event(agent: AgentHandle, node: CompiledNode, event: Transition): void;
+  /** `isRepeat` says that the hook has asked for this frame. */
+  work(
+    agent: AgentHandle,
+    node: CompiledNode,
+    phase: Phase,
+    isRepeat: boolean,
+    call: () => WorkResult,
+  ): WorkResult;
+  /** `last` is the guard's last result, and `isWritten` says that one of its keys has been written since. */
+  guard(
+    agent: AgentHandle,
+    guard: CompiledGuard,
+    last: GuardResult,
+    isWritten: boolean,
+    call: () => GuardResult,
+  ): GuardResult;
+  duration(agent: AgentHandle, node: CompiledNode, call: () => number): number;
+  /** In a replay: observers may have run. */
+  flushed(): void;
+  /** The outermost call is about to return. */
+  settled(): void;
+  /** An agent has moved to another tree, or has come from saved data. */
+  reshaped(agent: AgentHandle): void;
+}

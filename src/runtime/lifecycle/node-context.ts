@@ -1,0 +1,341 @@
+import type { Blackboard, QueueEntry, Values } from '../../api/blackboard.js';
+import type { ChildStatus } from '../../api/contract.js';
+import type { Cause, NodeInfo } from '../../api/events.js';
+import type { Duration, DurationContext, Preempt } from '../../api/nodes.js';
+import { NodeBoard } from '../../blackboard/board.js';
+import type { Key } from '../../blackboard/keys.js';
+import { checkHalt, isTime, refuse } from '../../support/checks.js';
+import { NO_SLOT } from '../../tree/compiled-node.js';
+import type { CompiledNode } from '../../tree/compiled-node.js';
+import { SKIPPED } from '../../tree/spec.js';
+import type { BuiltInScope, Forecast, Status } from '../../tree/spec.js';
+import type { AgentState } from '../agent-state.js';
+import { flagsOfChild, hasOpenChild, nextActive, nextOpen, someOpen } from '../children.js';
+import { Flag, isAtRest, isSetAside, isUndecided, NodeOutcome } from '../flags.js';
+import { hasDirtyGuards } from '../dirty-guards.js';
+import { firstReady, isChildReady } from '../guards/choosing.js';
+import { clearFailed, markFailed } from '../guards/failed-branches.js';
+import { childAt, guardAt, holds, probe, read } from '../guards/readiness.js';
+import {
+  endOfWatchedChildren,
+  noteWatchedChild,
+  ownerFor,
+  scannedBy,
+  setScanned,
+  unwatchChildren,
+  unwatchOwn,
+} from '../guards/watching.js';
+import { countRestart } from '../livelock.js';
+import { random, randomForUser } from '../random.js';
+import { AgentTimer, clearWakeTimer, wakeTimerOf } from '../timers.js';
+import type { Delay } from '../timers.js';
+import { queue, queueStart } from './transitions.js';
+
+/** An endless loop waits for a frame after this many rounds with no frame or timer between (T3). */
+const MAX_ROUNDS = 100;
+
+/** A status as flags. */
+export function flagsOfStatus(status: Status): number {
+  if (status === 'success') return NodeOutcome.Success;
+  if (status === 'failure') return NodeOutcome.Failure;
+  return status === SKIPPED
+    ? NodeOutcome.Success | Flag.Skipped
+    : refuse('A result', 'SUCCESS or FAILURE', status);
+}
+
+/** In place of the index of a changed child: the call is the node's `start`. */
+export const START = -2;
+
+/** In place of an outcome: the call has returned. */
+const OVER = -1;
+
+/** Which of the guards that the node watched before a call stay watched, although the call has not read them. */
+const enum Keeps {
+  Nothing,
+  /** Those of the children that `firstReady` had no need to look at. */
+  Scanned,
+  All,
+}
+
+/** The `n` of one call of a node. */
+export class NodeContext implements BuiltInScope {
+  /** What the node has passed to `finish`, as flags. */
+  private outcome: number = NodeOutcome.None;
+  private keeps = Keeps.Nothing;
+  /** The last child that `ready` has been asked about. */
+  private furthestLook = -1;
+
+  constructor(
+    private readonly agent: AgentState,
+    private readonly node: CompiledNode,
+    private readonly cause: Cause | undefined,
+    /** The child whose entry guard has changed, or -1, or `START`. */
+    private readonly changed: number,
+  ) {}
+
+  /** Ends the call, and returns what it has passed to `finish`. */
+  close(): number {
+    const { outcome } = this;
+    this.outcome = OVER;
+    return outcome;
+  }
+
+  /** After a call that began at the tick `since`: lets go of what the node watched before, and has not read again. */
+  dropUnread(since: number): void {
+    const { agent, node, keeps } = this;
+    if (keeps === Keeps.All) return;
+    if (node.guards.length > 0) unwatchOwn(agent, node, since);
+    if (!(agent.flagsOf(node) & (keeps === Keeps.Scanned ? Flag.WatchesAllChildren : Flag.WatchesChildren)))
+      return;
+    const kept = keeps === Keeps.Scanned ? scannedBy(agent, node) : 0;
+    unwatchChildren(agent, node, kept, endOfWatchedChildren(agent, node), since);
+    setScanned(agent, node, kept);
+    agent.update(node, Flag.WatchesAllChildren | (keeps === Keeps.Scanned ? 0 : Flag.WatchesChildren), 0);
+    if (this.furthestLook >= 0) noteWatchedChild(agent, node, this.furthestLook);
+  }
+
+  get errored(): boolean {
+    return (
+      this.agent.tree.tracker.thrown !== undefined || (this.agent.flagsOf(this.node) & Flag.Errored) !== 0
+    );
+  }
+
+  watch(index: number): unknown {
+    return read(this.agent, guardAt(this.node, index), ownerFor(this.agent, this.node));
+  }
+
+  ready(index: number): Forecast {
+    return isChildReady(this.agent, this.node, this.child(index), this.lookAt(index));
+  }
+
+  firstReady(end = this.node.children.length): number {
+    if (this.node.scannedSlot === NO_SLOT) {
+      for (let index = 0; index < end; index++) if (this.ready(index)) return index;
+      return -1;
+    }
+    this.keeps = Keeps.Scanned;
+    return firstReady(this.agent, this.node, end, this.changed);
+  }
+
+  keepGuards(): boolean {
+    if (!hasDirtyGuards(this.agent)) this.keeps = Keeps.All;
+    return this.keeps === Keeps.All;
+  }
+
+  markFailed(index: number): void {
+    const { agent, node } = this;
+    const branch = this.child(index);
+    if (!isUndecided(agent.flagsOf(node))) return;
+    // One that is not ready stays out until its guards change anyway.
+    if (probe(agent, branch, this.lookAt(index))) markFailed(agent, branch);
+    if (index === scannedBy(agent, node)) setScanned(agent, node, index + 1);
+  }
+
+  clearFailed(index: number): void {
+    clearFailed(this.agent, this.child(index));
+  }
+
+  get memory(): unknown {
+    return this.node.memorySlot === NO_SLOT
+      ? undefined
+      : this.agent.slots[this.slot(this.node.memorySlot, 'memory')];
+  }
+
+  set memory(memory: unknown) {
+    this.agent.slots[this.slot(this.node.memorySlot, 'memory')] = memory;
+  }
+
+  get kept(): unknown {
+    return this.agent.read(this.keptKey);
+  }
+
+  set kept(value: unknown) {
+    this.agent.write(this.keptKey, value, true);
+  }
+
+  get blackboard(): Blackboard<Values> {
+    return new NodeBoard(this.agent, this.node.space);
+  }
+
+  get values(): Values {
+    const { tracker } = this.agent.tree;
+    tracker.store = this.agent;
+    tracker.isLent = true;
+    return tracker.viewOf(this.node);
+  }
+
+  get self(): unknown {
+    return this.agent.self;
+  }
+
+  get now(): number {
+    return this.agent.engine.clock.now;
+  }
+
+  get active(): number {
+    return nextActive(this.agent, this.node)?.ordinal ?? -1;
+  }
+
+  get hasSuspended(): boolean {
+    return someOpen(this.agent, this.node, isSetAside);
+  }
+
+  get isWaking(): boolean {
+    return this.node.wakeSlot !== NO_SLOT && wakeTimerOf(this.agent, this.node) !== undefined;
+  }
+
+  status(index: number): ChildStatus {
+    const flags = flagsOfChild(this.agent, this.node, this.child(index));
+    if (flags & Flag.Queued) return isAtRest(flags) ? 'pending' : 'active';
+    if (isUndecided(flags)) return 'active';
+    return flags === 0 ? 'idle' : isSetAside(flags) ? 'suspended' : 'leaving';
+  }
+
+  childInfo(index: number): NodeInfo {
+    return this.child(index).info;
+  }
+
+  random(): number {
+    return random(this.agent);
+  }
+
+  dequeue(name: string): QueueEntry | undefined {
+    const key = this.node.space.writable(name);
+    return this.agent.queueSize(key) === 0 ? undefined : this.agent.alterQueue(key, ['take'], true);
+  }
+
+  requeue(name: string, entry: QueueEntry): void {
+    this.agent.alterQueue(this.node.space.writable(name), ['putBack', entry.item, entry.time], true);
+  }
+
+  duration(duration: Duration<Values>, attempt = 1): number {
+    if (typeof duration === 'number') return duration;
+    if (typeof duration !== 'function') return duration[0] + this.random() * (duration[1] - duration[0]);
+    const { agent, node, values } = this;
+    const { interceptor } = agent.engine;
+    if (interceptor === undefined) return workOut(duration, agent, values, attempt);
+    return interceptor.duration(agent, node, workOut.bind(undefined, duration, agent, values, attempt));
+  }
+
+  wake(after: Delay | undefined): void {
+    const { agent, node } = this;
+    const slot = this.slot(node.wakeSlot, 'onWake');
+    if (after !== undefined && after !== 'frame' && !isTime(after))
+      refuse('The time to wake', "'frame' or a number, 0 or more", after);
+    clearWakeTimer(agent, node);
+    if (after !== undefined) agent.slots[slot] = new AgentTimer(agent, 'wake', node).set(after);
+  }
+
+  run(index: number): void {
+    const { agent, node } = this;
+    const child = this.child(index);
+    if (this.outcome === OVER) refuseLateUse();
+    const isOpen = hasOpenChild(agent, node) && isResumable(agent, node, child);
+    // It is on its way out of the tree, and the reload goes on from there.
+    if (isOpen && child.isRemoved) return;
+    if (node.roundSlot !== NO_SLOT) agent.slots[node.roundSlot] = agent.engine.clock.moment;
+    if (this.changed !== START) {
+      if (node.spec.chooses && node.children.length > 1) agent.engine.switches++;
+      if (!node.spec.finite) countRestart(agent, child);
+    }
+    if (!isOpen) queueStart(agent, child, this.cause);
+    else if (mayResume(agent, child)) queue(agent, child, this.cause);
+    else this.halt(index);
+  }
+
+  halt(index: number, how: Preempt = 'stop'): void {
+    checkHalt(how);
+    if (this.outcome === OVER) refuseLateUse();
+    this.agent.engine.halts.add({ child: this.child(index), how, cause: this.cause });
+  }
+
+  finish(status: Status): void {
+    if (this.outcome === OVER) refuseLateUse();
+    this.outcome = flagsOfStatus(status);
+  }
+
+  yields(): boolean {
+    const { slots, engine } = this.agent;
+    const slot = this.slot(this.node.roundSlot, 'onChild" and "onWake');
+    const began = slots[slot] as number;
+    const rounds = engine.clock.lastTick > began ? 0 : (slots[slot + 1] as number) + 1;
+    const mustYield = began === engine.clock.moment || rounds >= MAX_ROUNDS;
+    slots[slot + 1] = mustYield ? 0 : rounds;
+    if (mustYield) this.wake('frame');
+    return mustYield;
+  }
+
+  private child(index: number): CompiledNode {
+    return childAt(this.node, index);
+  }
+
+  /** Notes that the node is about to read a child's entry guards, and returns the owner bits for them. */
+  private lookAt(index: number): number {
+    const owner = ownerFor(this.agent, this.node);
+    if (owner === 0) return 0;
+    if (index > this.furthestLook) this.furthestLook = index;
+    noteWatchedChild(this.agent, this.node, index);
+    return owner;
+  }
+
+  private get keptKey(): Key {
+    return this.node.keptKey ?? refuseUndeclared('kept');
+  }
+
+  /** Once the call is over, the slot may be another node's. */
+  private slot(slot: number, field: string): number {
+    if (this.outcome === OVER) refuseLateUse();
+    return slot === NO_SLOT ? refuseUndeclared(field) : slot;
+  }
+}
+
+function refuseUndeclared(field: string): never {
+  throw new Error(`This needs "${field}" in the node's definition.`);
+}
+
+function refuseLateUse(): never {
+  throw new Error(
+    'This "n" belongs to a call that has returned. Use the one that the present call is given.',
+  );
+}
+
+/** Whether a child that is to be run is open already. It must then be suspended. */
+function isResumable(agent: AgentState, node: CompiledNode, child: CompiledNode): boolean {
+  const flags = flagsOfChild(agent, node, child);
+  const busy =
+    flags !== 0 ? !isSetAside(flags) && !child.isRemoved && child : node.isExclusive && nextOpen(agent, node);
+  if (busy) throw new Error(`Child ${busy.ordinal} is still active. Wait for onChild.`);
+  return flags !== 0;
+}
+
+/** Whether the guards around all the nodes that would resume with a suspended branch still hold (S5). */
+function mayResume(agent: AgentState, branch: CompiledNode): boolean {
+  for (let node = branch, previous: CompiledNode | undefined; ;) {
+    const isSkipped = agent.flagsOf(node) & (Flag.Decided | Flag.ResultPending | Flag.StartPending);
+    if (previous === undefined && !isSkipped && !holdsQuietly(agent, node)) return false;
+    // A `run` subtree resumes with its node; a branch that a selector has suspended waits for its own turn.
+    const child = isSkipped ? undefined : (node.phases ? nextOpen : nextActive)(agent, node, previous);
+    if (child === undefined && node === branch) return true;
+    previous = child === undefined ? node : undefined;
+    node = child ?? node.parent!;
+  }
+}
+
+/** An error of one of those guards is not that of the node which is being called. */
+function holdsQuietly(agent: AgentState, node: CompiledNode): boolean {
+  const { tracker } = agent.tree;
+  const { thrown } = tracker;
+  const result = holds(agent, node);
+  tracker.thrown = thrown;
+  return result;
+}
+
+function workOut(
+  duration: (bb: Values, ctx: DurationContext) => number,
+  agent: AgentState,
+  values: Values,
+  attempt: number,
+): number {
+  const time = duration(values, { self: agent.self, attempt, random: () => randomForUser(agent) });
+  return isTime(time) ? time : refuse('The duration', 'a number of milliseconds, 0 or more', time);
+}

@@ -1,0 +1,43 @@
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
+import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
+import type { AgentState } from './agent-state.js';
+
+/** An agent's own stream, which follows from the world's seed and the agent's id (T4). */
+export function generatorOf(agent: AgentState): RandomGenerator {
+  return (
+    agent.generator ??
+    setGenerator(
+      agent,
+      [1, 2, 3, 4].map((lane) => hash(`${lane}:${agent.engine.seed}:${agent.id}`)),
+    )
+  );
+}
+
+/** Puts an agent's stream into a state. */
+export function setGenerator(agent: AgentState, state: readonly number[]): RandomGenerator {
+  return (agent.generator = xoroshiro128plusFromState(state));
+}
+
+/** The next number of an agent's stream. */
+export function random(agent: AgentState): number {
+  return uniformFloat64(generatorOf(agent));
+}
+
+/** The same, for code that a replay does not run. */
+export function randomForUser(agent: AgentState): number {
+  const { engine } = agent;
+  if (engine.interceptor) engine.batch(() => engine.interceptor!.input(agent, 'random'));
+  return random(agent);
+}
+
+/** Mixes well, so that ids which differ in one digit start far apart. */
+function hash(text: string): number {
+  let mixed = 0;
+  for (let index = 0; index < text.length; index++) {
+    mixed = Math.imul(mixed ^ text.charCodeAt(index), 0x9e3779b1);
+    mixed ^= mixed >>> 15;
+  }
+  mixed = Math.imul(mixed, 0x85ebca6b);
+  return mixed ^ (mixed >>> 13);
+}

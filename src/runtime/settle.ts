@@ -1,0 +1,93 @@
+import { Fifo } from '../support/fifo.js';
+import { AgentFlag } from './agent-state.js';
+import type { AgentState, Step } from './agent-state.js';
+import { isObserved } from './events.js';
+import { tidyUp } from './guards/polling.js';
+import type { Input } from './interceptor.js';
+import { halt } from './lifecycle/ending.js';
+import { react } from './lifecycle/reacting.js';
+import { takeTurn } from './lifecycle/starting.js';
+
+/** Gives an agent a command or a result: now, or once the running hook or observer has returned (R3). */
+export function post(agent: AgentState, step: Step, input?: Input): void {
+  const { engine } = agent;
+  const outermost = engine.enter();
+  if (input !== undefined) engine.interceptor?.input(agent, input);
+  if (outermost) {
+    engine.interceptor?.visit(agent);
+    visit(agent, step, undefined);
+    return engine.leave();
+  }
+  (agent.more.commands ??= new Fifo()).add(step);
+  agent.flags |= AgentFlag.HasCommands;
+  agent.enqueue();
+}
+
+/** Does one thing for an agent, and lets the world settle. No other agent may be in the middle of it. */
+export function visit<T>(agent: AgentState, step: (agent: AgentState, subject: T) => void, subject: T): void {
+  beginVisit(agent);
+  step(agent, subject);
+  endVisit(agent);
+  agent.engine.drain();
+}
+
+/** Has an agent do whatever it has waiting. */
+export function serve(agent: AgentState): void {
+  agent.engine.interceptor?.visit(agent);
+  beginVisit(agent);
+  if (agent.flags & AgentFlag.HasCommands) runWaitingCommands(agent);
+  endVisit(agent);
+}
+
+function beginVisit(agent: AgentState): void {
+  agent.flags =
+    (agent.flags & ~AgentFlag.Observed) | AgentFlag.Queued | (isObserved(agent) ? AgentFlag.Observed : 0);
+  agent.noticeItems();
+  agent.engine.current = agent;
+  agent.tree.tracker.noteUserCode();
+}
+
+function endVisit(agent: AgentState): void {
+  settle(agent);
+  agent.flags &= ~AgentFlag.Queued;
+  agent.engine.current = agent.tree.tracker.store = undefined;
+}
+
+/**
+ * Does all that an agent has to do. The order of these branches is the order of R3 and R4: a decision
+ * to halt is carried out first, then commands and results, then reactions, and only then does a node start.
+ */
+function settle(agent: AgentState): void {
+  const { engine } = agent;
+  const { halts, starts } = engine;
+  for (;;) {
+    engine.flush();
+    if (!halts.isEmpty) halt(agent, halts.take());
+    else if (agent.flags & AgentFlag.HasCommands) runNextCommand(agent);
+    else if (agent.dirty !== undefined) react(agent, agent.dirty);
+    else if (!starts.isEmpty) {
+      const node = starts.take();
+      if (node !== undefined) takeTurn(agent, node, starts.takeCause(node));
+    } else if (!(agent.flags & AgentFlag.Reloading && agent.more.reload!.proceed())) break;
+  }
+  if (agent.flags & (AgentFlag.Polls | AgentFlag.HasOverflow)) tidyUp(agent);
+}
+
+function runNextCommand(agent: AgentState): void {
+  const commands = agent.more.commands!;
+  const step = commands.take();
+  if (commands.isEmpty) agent.flags &= ~AgentFlag.HasCommands;
+  step(agent);
+}
+
+/** Of the commands that came while the agent waited, each has its whole effect before the next. */
+function runWaitingCommands(agent: AgentState): void {
+  const commands = agent.more.commands!;
+  agent.more.commands = undefined;
+  agent.flags &= ~AgentFlag.HasCommands;
+  while (!commands.isEmpty) {
+    agent.tree.tracker.noteUserCode();
+    commands.take()(agent);
+    settle(agent);
+  }
+}

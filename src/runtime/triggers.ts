@@ -1,0 +1,77 @@
+import type { AgentState } from './agent-state.js';
+import { isUndecided, NodeOutcome } from './flags.js';
+import { onDebounced } from './guards/debounce.js';
+import { clearFailed } from './guards/failed-branches.js';
+import { onPoll, onRecheck } from './guards/polling.js';
+import type { WorkResult } from './interceptor.js';
+import { callNode } from './lifecycle/calls.js';
+import { finish, missDeadline, unwind } from './lifecycle/ending.js';
+import { Walk } from './lifecycle/halting.js';
+import { afterInit } from './lifecycle/phases.js';
+import { notifyChange } from './lifecycle/reacting.js';
+import { post, visit } from './settle.js';
+import { clearWakeTimer } from './timers.js';
+import type { AgentTimer } from './timers.js';
+import { accept, callHook } from './work/hooks.js';
+import { isCleanUp } from './work/task.js';
+import type { Task } from './work/task.js';
+
+// What an agent does when a timer fires, a frame comes or work ends.
+
+export function onTimer(agent: AgentState, timer: AgentTimer): void {
+  agent.engine.interceptor?.visit(agent, timer);
+  visit(agent, fire, timer);
+}
+
+function fire(agent: AgentState, { kind, node, guard }: AgentTimer): void {
+  if (kind === 'wake') {
+    clearWakeTimer(agent, node);
+    if (isUndecided(agent.flagsOf(node)))
+      finish(agent, node, callNode(agent, node, node.spec.onWake!, undefined));
+  } else if (kind === 'retry') {
+    clearFailed(agent, node);
+    notifyChange(agent, node.parent!, node.ordinal);
+  } else if (kind === 'poll') onPoll(agent);
+  else if (kind === 'recheck') onRecheck(agent, guard!);
+  else if (kind === 'debounce') onDebounced(agent, guard!);
+  else missDeadline(agent, node);
+}
+
+/** Calls a hook that has asked for another frame. */
+export function onFrame(agent: AgentState, task: Task): void {
+  const { engine } = agent;
+  // Work that only goes on leaves its agent nothing to settle, so it skips the visit.
+  engine.clock.impulse++;
+  engine.interceptor?.visit(agent, { kind: 'frame', node: task.node });
+  engine.current = agent;
+  const outcome = callHook(task);
+  engine.current = undefined;
+  if (outcome === NodeOutcome.None) engine.drain();
+  else endFrameWork(task, outcome);
+}
+
+/** Apart from `onFrame`, which would otherwise make room for this closure on every frame. */
+function endFrameWork(task: Task, outcome: NodeOutcome): void {
+  visit(task.agent, () => afterWork(task, outcome), undefined);
+}
+
+/** Takes the result of work whose hook has returned. Cancelled work has none. */
+export function onResult(agent: AgentState, task: Task, result: WorkResult): void {
+  if (task.control?.wasCancelled) return;
+  const take = () => {
+    if (task.control?.wasCancelled) return;
+    // Work that nobody waits for can still have an error to report.
+    const outcome = accept(task, result);
+    if (task.isAwaited) afterWork(task, outcome);
+  };
+  post(agent, take, agent.engine.interceptor && task.isAwaited ? { node: task.node, result } : undefined);
+}
+
+/** Moves a node on from work that has ended. */
+export function afterWork(task: Task, outcome: NodeOutcome): void {
+  const { agent, node, phase } = task;
+  task.detach();
+  agent.tree.tracker.noteUserCode();
+  if (isCleanUp(phase)) unwind(agent, node, Walk.Continue);
+  else finish(agent, node, phase === 'run' ? outcome : afterInit(agent, node, outcome));
+}

@@ -1,0 +1,96 @@
+import { ROUNDING } from '../time/clock.js';
+import { FrameList } from '../time/frames.js';
+import type { FrameWaiter } from '../time/frames.js';
+import type { Timer } from '../time/timers.js';
+import { AgentFlag } from './agent-state.js';
+import type { AgentState } from './agent-state.js';
+import type { Changes } from './changes.js';
+import { addDirty, changesOf } from './dirty-guards.js';
+
+/** Multiples of this, less their whole part, stay evenly spread however many there are. */
+const GOLDEN_RATIO = 0.6180339887498949;
+
+/** What waits for the next turn of an agent that is served once in a period (R5). It exists only while something does. */
+export class Turn implements Timer {
+  ticket = -1;
+  readonly polls = new FrameList();
+  readonly frames = new FrameList();
+  /** The guards whose keys were written since the last turn. */
+  changes: Changes | undefined = undefined;
+  private servedIn = 0;
+
+  constructor(private readonly agent: AgentState) {}
+
+  get isIdle(): boolean {
+    return this.changes === undefined && this.polls.size + this.frames.size === 0;
+  }
+
+  arm(): void {
+    const { agent } = this;
+    const { clock } = agent.engine;
+    const period = agent.more.evaluation as number;
+    const offset = ((agent.serial * GOLDEN_RATIO) % 1) * period;
+    clock.timers.add(this, offset + (Math.floor((clock.latest + ROUNDING - offset) / period) + 1) * period);
+  }
+
+  /** Gives the agent its dirty guards, as if their keys had only just been written. */
+  releaseChanges(): void {
+    const { agent, changes } = this;
+    if (changes === undefined) return;
+    this.changes = undefined;
+    while (changes.guards.size > 0) addDirty(agent, changes.guards.take());
+    for (const key of changes.keys) changesOf(agent).addKey(key);
+  }
+
+  cancel(): void {
+    this.agent.engine.clock.timers.remove(this);
+    this.agent.more.turn = undefined;
+  }
+
+  /** An extra turn. Work that asks for one while it is being served does not get it twice in a moment. */
+  wake(): void {
+    if (this.servedIn === this.agent.engine.clock.moment) this.beginTurn();
+    else this.serve();
+  }
+
+  onTimer(): void {
+    this.arm();
+    this.serve();
+  }
+
+  private beginTurn(): void {
+    if (this.changes) this.agent.engine.interceptor?.input(this.agent, 'turn');
+    this.releaseChanges();
+  }
+
+  /** The world must be settled. */
+  private serve(): void {
+    const { agent, polls, frames } = this;
+    const { engine } = agent;
+    this.servedIn = engine.clock.moment;
+    polls.admit();
+    frames.admit();
+    this.beginTurn();
+    polls.serve(engine.clock.now);
+    engine.drain();
+    frames.serve(engine.clock.now);
+    if (this.isIdle && agent.more.turn === this) this.cancel();
+  }
+}
+
+/** A periodic agent's next turn, arranged if need be. */
+export function turnOf(agent: AgentState): Turn {
+  const { more } = agent;
+  if (more.turn === undefined) (more.turn = new Turn(agent)).arm();
+  return more.turn;
+}
+
+/** Has a waiter served every frame, or at each of its agent's turns. */
+export function awaitFrame(
+  agent: AgentState,
+  waiter: FrameWaiter,
+  list: 'polls' | 'frames',
+  since = agent.engine.clock.now,
+): void {
+  (agent.flags & AgentFlag.Periodic ? turnOf(agent) : agent.engine.clock)[list].add(waiter, since);
+}

@@ -1,0 +1,128 @@
+import type { SchedulerLike, Subscriber } from 'rxjs';
+import type { Blackboard, Values } from '../../api/blackboard.js';
+import type { Outcome, State } from '../../api/events.js';
+import type { Context, Hook, Phase } from '../../api/nodes.js';
+import { HookBoard } from '../../blackboard/board.js';
+import type { FrameList, FrameWaiter } from '../../time/frames.js';
+import { NO_SLOT } from '../../tree/compiled-node.js';
+import type { CompiledNode } from '../../tree/compiled-node.js';
+import { EMPTY } from '../../tree/slots.js';
+import type { AgentState } from '../agent-state.js';
+import { Flag, NodeState, outcomeOf, stateNameOf, stateOf } from '../flags.js';
+import { randomForUser } from '../random.js';
+import type { AgentTimer } from '../timers.js';
+
+/** A hook, as the runtime sees it. */
+export type AnyHook = Hook<Values, unknown, unknown>;
+
+/** Whether a phase's work has a deadline, and no say in the outcome. */
+export const isCleanUp = (phase: Phase): boolean => phase === 'stop' || phase === 'suspend';
+
+/** What only some work needs. */
+class TaskControl {
+  controller: AbortController | undefined = undefined;
+  subscription: Subscriber<unknown> | undefined = undefined;
+  deadline: AgentTimer | undefined = undefined;
+  wasCancelled = false;
+}
+
+/** One piece of work of one node, which is also the `ctx` that its hook gets. */
+export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
+  list: FrameList | undefined = undefined;
+  seat = 0;
+  control: TaskControl | undefined = undefined;
+  readonly memory: unknown;
+  /** The flags of the node that this work cleans up for, as they were when it began; or 0. */
+  private readonly leaving: number;
+
+  constructor(
+    readonly agent: AgentState,
+    public node: CompiledNode,
+    readonly phase: Phase,
+    /** Undefined while a subtree does the work, and the task only holds its deadline. */
+    public hook: AnyHook | undefined,
+    readonly resumed: boolean,
+  ) {
+    const owner = isCleanUp(phase) ? node : node.cleansFor;
+    this.memory = node.memorySlot === NO_SLOT ? undefined : agent.slots[node.memorySlot];
+    this.leaving = owner === undefined ? 0 : agent.flagsOf(owner);
+  }
+
+  get blackboard(): Blackboard<Values> {
+    return new HookBoard(this.agent, this.node.space);
+  }
+
+  get self(): unknown {
+    return this.agent.self;
+  }
+
+  get signal(): AbortSignal {
+    const { more } = this;
+    more.controller ??= new AbortController();
+    if (more.wasCancelled) more.controller.abort();
+    return more.controller.signal;
+  }
+
+  get from(): State {
+    return stateNameOf(this.leaving >> Flag.FromShift);
+  }
+
+  get reason(): Outcome | 'suspended' | undefined {
+    return stateOf(this.leaving) === NodeState.Suspending ? 'suspended' : outcomeOf(this.leaving);
+  }
+
+  get agentId(): string {
+    return this.agent.id;
+  }
+
+  get now(): number {
+    return this.agent.engine.now;
+  }
+
+  get dt(): number {
+    return this.list === undefined ? 0 : this.list.dt;
+  }
+
+  get scheduler(): SchedulerLike {
+    return this.agent.engine.scheduler;
+  }
+
+  /** A getter, so that it can be taken out of `ctx`. */
+  get random(): () => number {
+    return () => randomForUser(this.agent);
+  }
+
+  get more(): TaskControl {
+    return (this.control ??= new TaskControl());
+  }
+
+  /** Whether its node is still waiting for it. */
+  get isAwaited(): boolean {
+    return this.agent.slots[this.node.taskSlot] === this;
+  }
+
+  onFrame(): void {
+    this.agent.onFrame(this);
+  }
+
+  /** Lets go of everything that would call the work again or deliver its result. */
+  detach(): void {
+    if (this.isAwaited) this.agent.slots[this.node.taskSlot] = EMPTY;
+    this.list?.remove(this);
+    this.control?.deadline?.cancel();
+    this.control?.subscription?.unsubscribe();
+  }
+
+  /** L4. */
+  cancel(): void {
+    this.more.wasCancelled = true;
+    this.detach();
+    this.more.controller?.abort();
+  }
+}
+
+/** An open node's work in flight, if any. */
+export function taskOf(agent: AgentState, node: CompiledNode): Task | undefined {
+  const task = node.taskSlot === NO_SLOT ? EMPTY : agent.slots[node.taskSlot];
+  return task === EMPTY ? undefined : (task as Task);
+}

@@ -1,0 +1,166 @@
+import type { Named, Node } from '../api/nodes.js';
+import type { Tree } from '../api/world.js';
+import { Derivation } from '../blackboard/derive.js';
+import { HIDDEN, Key, Keyspace } from '../blackboard/keys.js';
+import { checkObject, checkOptions, messageOf, refuse } from '../support/checks.js';
+import { CompiledGuard, CompiledNode } from './compiled-node.js';
+import { CompiledTree } from './compiled-tree.js';
+import { checkNode, NodeDefinition } from './definition.js';
+import { findEntryGuards } from './entry-guards.js';
+import { Source } from './guard-definition.js';
+import { assignSlots } from './slots.js';
+import type { NodeSpec } from './spec.js';
+
+/** How a variant of a tree differs from it. Only agents whose tree has changed under them run one. */
+export interface Variant {
+  /** The ranks of the nodes that a reload is taking out. */
+  readonly removed?: ReadonlySet<number>;
+  /** No node shares its slots, so that any of them can be open together. */
+  readonly isRoomy?: boolean;
+}
+
+/** A node that waits to be compiled. */
+type Pending = [definition: NodeDefinition, parent: CompiledNode | undefined, segment: string];
+
+/** Gives each node of a definition its path, its keys and its guards. */
+class Compiler {
+  private readonly keptKeys = new Map<string, Key>();
+
+  constructor(
+    private readonly tree: CompiledTree,
+    private readonly variant: Variant,
+  ) {}
+
+  compile(defaults: object, root: NodeDefinition): void {
+    const { tree } = this;
+    tree.space = spaceOf(new Map(), this.addKeys(defaults, ''));
+    for (const pending: Pending[] = [[root, undefined, segmentOf(root)]]; pending.length > 0;) {
+      const node = this.addNode(...pending.pop()!);
+      const { children } = node.definition;
+      const taken = children.length > 1 ? new Map<string, number>() : undefined;
+      const next = children.map((child): Pending => [child, node, segmentOf(child, taken)]);
+      while (next.length > 0) pending.push(next.pop()!);
+    }
+    tree.root = tree.nodes[0]!;
+    findEntryGuards(tree.nodes);
+    assignSlots(tree);
+  }
+
+  private addNode(
+    definition: NodeDefinition,
+    parent: CompiledNode | undefined,
+    segment: string,
+  ): CompiledNode {
+    const { nodes, guards, space } = this.tree;
+    const { spec, children } = definition;
+    const node = new CompiledNode(definition, nodes.length, parent, segment, parent?.space ?? space);
+    nodes.push(node);
+    (parent?.children as CompiledNode[] | undefined)?.push(node);
+    if (children.length > 0) node.children = [];
+    node.isExclusive = children.length <= 1 || (spec.exclusive === true && !this.variant.isRoomy);
+    node.isRemoved = this.variant.removed?.has(node.rank) === true;
+    for (let above = spec.shields ? node : undefined; above && !above.hasShield; above = above.parent)
+      above.hasShield = true;
+
+    if (spec.kept) node.keptKey = this.keptKey(node, spec.kept);
+    if (spec.keys) this.addScope(node, spec.keys);
+    spec.uses?.forEach((name) => keyAt(node, name));
+    node.firstGuardRank = guards.length;
+    if (definition.guards.length > 0) node.guards = definition.guards.map((_, at) => this.addGuard(node, at));
+    if (spec.conditional) node.condition = node.guards[0];
+    return node;
+  }
+
+  private addGuard(node: CompiledNode, ordinal: number): CompiledGuard {
+    const { guards } = this.tree;
+    const guard = new CompiledGuard(node, ordinal, guards.length);
+    if (guard.definition.source === Source.Stream)
+      guard.streamKey = this.addKey(HIDDEN, `@guard${ordinal}:${node.info.path}`, undefined);
+    guards.push(guard);
+    return guard;
+  }
+
+  private addKey(name: string, id: string, initial: unknown): Key {
+    const { keys, copiedKeys, template } = this.tree;
+    const key = new Key(name, id, keys.length, template.push(initial) - 1, initial);
+    keys.push(key);
+    if (key.hasMutableDefault) copiedKeys.push(key);
+    return key;
+  }
+
+  private addKeys(defaults: object, prefix: string): Key[] {
+    const [symbol] = Object.getOwnPropertySymbols(defaults);
+    if (symbol) refuse('The name of a key', 'a string', symbol);
+    return Object.entries(defaults).map(([name, initial]) => this.addKey(name, prefix + name, initial));
+  }
+
+  private keptKey(node: CompiledNode, { initial, tag }: NonNullable<NodeSpec['kept']>): Key {
+    const id = tag === undefined ? `@kept:${node.info.path}` : `@tag:${tag}`;
+    if (!this.keptKeys.has(id)) this.keptKeys.set(id, this.addKey(HIDDEN, id, initial));
+    return this.keptKeys.get(id)!;
+  }
+
+  private addScope(node: CompiledNode, { own = {}, map = {}, keep }: NonNullable<NodeSpec['keys']>): void {
+    const keys = new Map<string, Key>();
+    for (const [inner, outer] of Object.entries(map)) keys.set(inner, keyAt(node, outer));
+    const privates = this.addKeys(own, `${node.info.path}:`);
+    node.space = spaceOf(keys, privates, node.space);
+    if (!keep) node.resetKeys = privates;
+  }
+}
+
+/** Some mapped keys and some new ones, over the outer keys. Derived keys may read any of them. */
+function spaceOf(keys: Map<string, Key>, added: readonly Key[], outer?: Keyspace): Keyspace {
+  for (const key of added) keys.set(key.name, key);
+  const space = new Keyspace(keys, outer);
+  for (const key of added) {
+    const { initial } = key;
+    if (initial instanceof Derivation) key.derive = (reader) => initial.project(space.viewFor(reader));
+  }
+  return space;
+}
+
+function keyAt(node: CompiledNode, name: string): Key {
+  try {
+    return node.space.key(name);
+  } catch (cause) {
+    throw new Error(`In ${node.info.path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** `taken` counts the siblings so far by name and kind. */
+function segmentOf({ kind, spec: { name } }: NodeDefinition, taken?: Map<string, number>): string {
+  const text = name ?? kind;
+  const base = /[%/#]/.test(text) ? text.replace(/[%/#]/g, encodeURIComponent) : text;
+  const tally = name === undefined ? `${base}#` : base;
+  const count = taken?.get(tally) ?? 0;
+  taken?.set(tally, count + 1);
+  if (name === undefined) return `${base}#${count}`;
+  return count === 0 ? base : `${base}##${count}`;
+}
+
+/** Compiles a tree again, with some differences and with the keys of `keysFrom` as well. */
+export function compileVariant(tree: CompiledTree, variant: Variant, keysFrom = tree): CompiledTree {
+  const defaults = [...keysFrom.space.keys, ...tree.space.keys].map(([name, key]) => [name, key.initial]);
+  const copy = new CompiledTree(tree.name);
+  copy.original = tree.original;
+  const { removed = new Set(tree.nodes.filter((node) => node.isRemoved).map(({ rank }) => rank)) } = variant;
+  new Compiler(copy, { ...variant, removed }).compile(Object.fromEntries(defaults), tree.root.definition);
+  return copy;
+}
+
+/** Compiles a root node with its keys. `defaults` names every key; no two agents share a mutable default. */
+export function defineTree<B extends object, S = unknown>(
+  defaults: B,
+  root: Node<NoInfer<B>, S>,
+  options: Named = {},
+): Tree<B, S> {
+  checkObject('defineTree: the defaults', defaults);
+  if (defaults instanceof NodeDefinition)
+    refuse('defineTree: the first argument', 'the default values, {} for none', defaults);
+  checkOptions('defineTree', options, ['name']);
+  const definition = checkNode('defineTree: the root', root);
+  const tree = new CompiledTree(options.name ?? definition.spec.name ?? 'tree');
+  new Compiler(tree, {}).compile(defaults, definition);
+  return tree;
+}

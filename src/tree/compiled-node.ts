@@ -1,0 +1,190 @@
+import type { Values } from '../api/blackboard.js';
+import type { Cause, NodeInfo } from '../api/events.js';
+import type { Phase } from '../api/nodes.js';
+import type { Key, Keyspace } from '../blackboard/keys.js';
+import { phaseOfChild } from '../support/phases.js';
+import { NOTHING } from './definition.js';
+import type { NodeDefinition } from './definition.js';
+import { Source } from './guard-definition.js';
+import type { GuardDefinition } from './guard-definition.js';
+import type { NodeSpec } from './spec.js';
+
+/** In place of a slot that a node has no use for. */
+export const NO_SLOT = -1;
+
+/** A node at one position in a tree: what all agents share, and which of its slots each keeps the rest in. */
+export class CompiledNode {
+  // What every start and stop reads comes first, so that it lies close together in memory.
+  /** Its slots belong to it only while it is open. At other times its siblings may use them. */
+  flagsSlot = NO_SLOT;
+  readonly parent: CompiledNode | undefined = undefined;
+  /** Its position among its parent's children. */
+  readonly ordinal: number = 0;
+  /** Its position in the whole tree, parents first: also the order in which nodes start. */
+  readonly rank: number = 0;
+  readonly depth: number = 0;
+  children: readonly CompiledNode[] = NOTHING;
+  /** Says which children are open, and is empty if none is. See runtime/children.ts. */
+  childrenSlot = NO_SLOT;
+  /** Whether it can have only one open child. */
+  isExclusive = true;
+  readonly spec: NodeSpec = undefined!;
+  /** The work of an `action` or a `lifecycle`. */
+  readonly phases: NodeSpec['phases'] = undefined;
+  /** The guard that must hold for it to run, if it is conditional. */
+  condition: CompiledGuard | undefined = undefined;
+  /** Whether it would run whatever its children's guards say, once its own condition holds. */
+  ignoresChildren = false;
+  /** Whether it reacts to the guards that it has read. */
+  readonly watches: boolean = false;
+  /** Whether it has memory, a timer, hosted guards, private keys or `onDone`. */
+  hasResources = false;
+  /** The work in flight. */
+  taskSlot = NO_SLOT;
+  guards: readonly CompiledGuard[] = NOTHING;
+  /** The guards that a look at its readiness can read: a range of a list that it shares with other nodes. */
+  entryGuards: readonly CompiledGuard[] = NOTHING;
+  entryStart = 0;
+  entryEnd = 0;
+  /** How many leading children it knows not to be ready. */
+  scannedSlot = NO_SLOT;
+  memorySlot = NO_SLOT;
+  wakeSlot = NO_SLOT;
+  /** Two slots: the moment at which a loop's round began, and how many came with no tick between (T3). */
+  roundSlot = NO_SLOT;
+  /** The node whose `stop` or `suspend` subtree this one is part of. */
+  readonly cleansFor: CompiledNode | undefined = undefined;
+  /** The phase of its parent whose work it is. */
+  readonly phase: Phase | undefined = undefined;
+  /** A reload is taking this node out of the tree: it may finish stopping, but never starts. */
+  isRemoved = false;
+  /** Whether this node or one below it makes a stop wait for its children. */
+  hasShield = false;
+
+  /** The rank of the first guard that comes after the start of this node in the tree. */
+  firstGuardRank = 0;
+  /** The Observable and debounced guards that last as long as this node is active (R2). */
+  hostedGuards: readonly CompiledGuard[] = NOTHING;
+  /** How long its parent skips it after a failure, at most (S4). */
+  retryAfter = Infinity;
+  keptKey: Key | undefined = undefined;
+  /** The private keys that return to their defaults when this node is done. */
+  resetKeys: readonly Key[] = NOTHING;
+  readonly definition: NodeDefinition;
+  /** The last part of its path. */
+  readonly segment: string;
+  space: Keyspace;
+
+  // Made when first needed.
+  /** What its durations are given as `bb`. */
+  view: Values | undefined = undefined;
+  endCause: Cause | undefined = undefined;
+  private cachedInfo: NodeInfo | undefined = undefined;
+
+  constructor(
+    definition: NodeDefinition,
+    rank: number,
+    parent: CompiledNode | undefined,
+    segment: string,
+    space: Keyspace,
+  ) {
+    const { spec } = definition;
+    this.definition = definition;
+    this.spec = spec;
+    this.phases = spec.phases;
+    this.rank = rank;
+    this.parent = parent;
+    this.segment = segment;
+    this.space = space;
+    this.watches =
+      spec.onChange !== undefined || (spec.conditional === true && definition.children.length > 0);
+    if (parent === undefined) return;
+    this.ordinal = parent.children.length;
+    this.depth = parent.depth + 1;
+    this.phase = phaseOfChild(parent.phases, this.ordinal);
+    this.cleansFor = this.phase === 'stop' || this.phase === 'suspend' ? parent : parent.cleansFor;
+  }
+
+  get info(): NodeInfo {
+    return this.cachedInfo ?? this.makeInfo();
+  }
+
+  /** The child that is this node's work for a phase, if a subtree does that work. */
+  subtree(phase: Phase): CompiledNode | undefined {
+    const work = this.spec.phases?.[phase];
+    return typeof work === 'number' ? this.children[work] : undefined;
+  }
+
+  private makeInfo(): NodeInfo {
+    const unnamed: CompiledNode[] = [this];
+    for (let node = this.parent; node && !node.cachedInfo; node = node.parent) unnamed.push(node);
+    for (const node of unnamed.reverse()) {
+      const { kind, name = kind } = node.spec;
+      const path = node.parent ? `${node.parent.cachedInfo!.path}/${node.segment}` : node.segment;
+      node.cachedInfo = Object.freeze({ name, kind, path });
+    }
+    return this.cachedInfo!;
+  }
+}
+
+/** Two slots that hold one guard's last reading. Guards that are seldom needed together take turns in them. */
+export interface GuardHome {
+  slot: number;
+  /** By tag. Tag 0 stands for none. */
+  readonly guards: (CompiledGuard | undefined)[];
+}
+
+/** A guard at one position in a tree. */
+export class CompiledGuard {
+  /** The first slot of its home. */
+  slot = NO_SLOT;
+  /** Tells it from the others that share its home. */
+  tag = 0;
+  /** Its position in the whole tree, outer guards first: also the order in which they decide (R4). */
+  readonly rank: number = 0;
+  /** Whether it is a function of keys and nothing more. */
+  readonly isPlain: boolean = false;
+  readonly source: Source = Source.Predicate;
+  readonly read: GuardDefinition['read'] = undefined!;
+
+  // What the key tracker learns as agents run.
+  /** What it is given as `bb`. */
+  view: Values | undefined = undefined;
+  /** The tracker's `tick` when it was last read. */
+  readAt = 0;
+  /** The first two of `keys`, which is all that most guards have. */
+  firstKey: Key | undefined = undefined;
+  secondKey: Key | undefined = undefined;
+  /** The first few keys that it has read, for any agent. Their positions here are the bits of a reading. */
+  readonly keys: Key[] = [];
+  otherKeys: Set<Key> | undefined = undefined;
+  /** By position in `keys`: the cause of a change that this key alone has made. */
+  causes: (Cause | undefined)[] | undefined = undefined;
+
+  readonly node: CompiledNode;
+  readonly definition: GuardDefinition;
+  /** Its position among its node's guards. */
+  readonly ordinal: number;
+  readonly isDebounced: boolean;
+  home!: GuardHome;
+  /** The depth of the outermost node that can come to watch it. */
+  outermostWatcher: number;
+  /** The node with which its subscription and its debouncing last. */
+  host: CompiledNode;
+  /** For an Observable: the hidden key that it feeds. */
+  streamKey: Key | undefined = undefined;
+
+  constructor(node: CompiledNode, ordinal: number, rank: number) {
+    const definition = node.definition.guards[ordinal]!;
+    this.node = this.host = node;
+    this.definition = definition;
+    this.ordinal = ordinal;
+    this.rank = rank;
+    this.source = definition.source;
+    this.read = definition.read;
+    this.outermostWatcher = node.depth;
+    this.isDebounced = definition.holdFor > 0 || definition.releaseAfter > 0;
+    this.isPlain =
+      !this.isDebounced && (definition.source === Source.Predicate || definition.source === Source.Derive);
+  }
+}

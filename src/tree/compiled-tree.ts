@@ -1,0 +1,86 @@
+import type { Key, Keyspace } from '../blackboard/keys.js';
+import { refuse, suggestion } from '../support/checks.js';
+import type { CompiledGuard, CompiledNode, GuardHome } from './compiled-node.js';
+import { KeyTracker } from './key-tracker.js';
+
+/** What a `Tree` is at run time: its nodes, guards and keys, and the slots that an agent needs for them. */
+export class CompiledTree {
+  root!: CompiledNode;
+  /** Parents first. */
+  readonly nodes: CompiledNode[] = [];
+  readonly guards: CompiledGuard[] = [];
+  /** Private and hidden ones too. */
+  readonly keys: Key[] = [];
+  /** The keys that can be named from outside the tree. */
+  space!: Keyspace;
+  /** The keys of which each agent needs its own copy of the default. */
+  readonly copiedKeys: Key[] = [];
+  /** The slots of a new agent: the keys' values, then the nodes' slots, then the guards'. */
+  readonly template: unknown[] = [];
+  readonly homes: GuardHome[] = [];
+  readonly tracker = new KeyTracker();
+  /** The tree as the user defined it, if this one is a variant of that. */
+  original: CompiledTree = this;
+  private byPath: Map<string, CompiledNode> | undefined = undefined;
+  private byName: Map<string, CompiledNode[]> | undefined = undefined;
+  private byId: Map<string, Key> | undefined = undefined;
+
+  constructor(readonly name: string) {}
+
+  /** The slots of an agent that has not started. */
+  freshSlots(): unknown[] {
+    const slots = this.template.slice();
+    for (const key of this.copiedKeys) slots[key.slot] = key.freshDefault();
+    return slots;
+  }
+
+  keyById(id: string): Key | undefined {
+    this.byId ??= new Map(this.keys.map((key) => [key.id, key]));
+    return this.byId.get(id);
+  }
+
+  /** The node at a path, if there is one. */
+  at(path: string): CompiledNode | undefined {
+    this.byPath ??= new Map(this.nodes.map((node) => [node.info.path, node]));
+    return this.byPath.get(path);
+  }
+
+  /** The nodes with a name, or else the unnamed ones of that kind. */
+  named(name: string): readonly CompiledNode[] {
+    if (this.byName === undefined) {
+      this.byName = new Map();
+      for (const node of this.nodes) {
+        const others = this.byName.get(node.info.name);
+        if (others) others.push(node);
+        else this.byName.set(node.info.name, [node]);
+      }
+    }
+    const all = this.byName.get(name) ?? [];
+    const explicit = all.filter((node) => node.spec.name !== undefined);
+    return explicit.length > 0 ? explicit : all;
+  }
+
+  /** The node with a path or a unique name. */
+  find(nameOrPath: string): CompiledNode {
+    const atPath = this.at(nameOrPath);
+    if (atPath) return atPath;
+    const named = this.named(nameOrPath);
+    if (named.length === 1) return named[0]!;
+    const subject = `Tree "${this.name}" has`;
+    if (named.length > 1) {
+      const paths = named.slice(0, 5).map((node) => `"${node.info.path}"`);
+      throw new Error(
+        `${subject} ${named.length} nodes named "${nameOrPath}". Use a path: ${paths.join(', ')}.`,
+      );
+    }
+    const known = this.nodes.flatMap(({ info }) => [info.name, info.path]);
+    throw new Error(`${subject} no node "${nameOrPath}".${suggestion(nameOrPath, known)}`);
+  }
+}
+
+/** Refuses anything but a tree. */
+export function checkTree(subject: string, tree: unknown): CompiledTree {
+  return tree instanceof CompiledTree
+    ? tree
+    : refuse(subject, 'a tree, as defineTree(defaults, root) makes', tree);
+}

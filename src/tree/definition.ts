@@ -1,0 +1,135 @@
+import type { NodeKind } from '../api/contract.js';
+import type { Node } from '../api/nodes.js';
+import { checkFunction, checkObject, checkOptions, checkTime, refuse } from '../support/checks.js';
+import { defineGuard } from './guard-definition.js';
+import type { GuardDefinition } from './guard-definition.js';
+import type { NodeSpec } from './spec.js';
+
+/** A node's `ready` asks its children's, on the call stack. */
+const MAX_DEPTH = 1024;
+/** A node that is used in two places counts twice, so a small definition can be a huge tree. */
+const MAX_NODES = 2_000_000;
+
+/** Every field in one order, calls first, so that reading them is as fast for one kind as for another. */
+function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
+  const { phases } = given;
+  return {
+    start: given.start,
+    onOutcome: given.onOutcome,
+    onChild: given.onChild,
+    onChange: given.onChange,
+    onWake: given.onWake,
+    onCutShort: given.onCutShort,
+    onDone: given.onDone,
+    ready: given.ready,
+    holds: given.holds,
+    memory: given.memory,
+    shiftMemory: given.shiftMemory,
+    shields: given.shields === true,
+    chooses: given.chooses === true,
+    finite: given.finite === true,
+    skips: given.skips === true,
+    conditional: given.conditional === true,
+    exclusive: given.exclusive === true,
+    isCheck: given.isCheck === true,
+    entries: given.entries,
+    order: given.order,
+    kind: given.kind,
+    name: given.name,
+    children: given.children,
+    guards: given.guards,
+    uses: given.uses,
+    kept: given.kept,
+    keys: given.keys,
+    phases: phases && {
+      init: phases.init,
+      run: phases.run,
+      stop: phases.stop,
+      suspend: phases.suspend,
+      resume: phases.resume,
+    },
+    stopTimeout: given.stopTimeout,
+  };
+}
+
+const FIELDS = Object.keys(uniform({ kind: '' }));
+const CALLS: ReadonlySet<string> = new Set(FIELDS.slice(0, FIELDS.indexOf('shields')));
+const RULES: readonly unknown[] = ['all', 'any', 'child'];
+
+/** Shared by the many nodes that have none of something. */
+export const NOTHING: readonly never[] = [];
+
+/** Names a node in an error that is thrown before it has a path. */
+export function labelOf(kind: string, name: unknown): string {
+  return name === undefined ? kind : `${kind} "${String(name)}"`;
+}
+
+/** What a `Node` is at run time: checked, immutable, and usable in many places. */
+export class NodeDefinition {
+  readonly kind: string;
+  readonly spec: NodeSpec;
+  readonly children: readonly NodeDefinition[];
+  readonly guards: readonly GuardDefinition[];
+  readonly depth: number;
+  readonly size: number;
+
+  constructor(spec: NodeSpec) {
+    checkObject('The argument of defineNode', spec);
+    const { kind, name, children, guards } = spec;
+    if (typeof kind !== 'string' || kind === '') refuse('defineNode: kind', 'a string', kind);
+    const label = labelOf(kind, name);
+    if (name !== undefined && (typeof name !== 'string' || name === ''))
+      refuse(`${kind}: name`, 'some text', name);
+    this.kind = kind;
+    this.spec = uniform(spec);
+    for (const field in spec) {
+      const value = spec[field as keyof NodeSpec];
+      if (!(field in this.spec)) checkOptions(label, spec, FIELDS);
+      if (typeof value === 'function' || (field === 'ready' && RULES.includes(value))) continue;
+      if (CALLS.has(field)) checkFunction(`${label}: ${field}`, value);
+    }
+    if (spec.stopTimeout !== undefined) checkTime(`${label}: stopTimeout`, spec.stopTimeout);
+    this.children = children === undefined ? NOTHING : checkChildren(label, children);
+    this.guards = guards === undefined ? NOTHING : guards.map((guard) => defineGuard(label, guard));
+    this.depth = this.size = 1;
+    for (let index = 0; index < this.children.length; index++) {
+      this.depth = Math.max(this.depth, this.children[index]!.depth + 1);
+      this.size += this.children[index]!.size;
+    }
+    if (this.depth > MAX_DEPTH)
+      throw new RangeError(`${label} nests nodes more than ${MAX_DEPTH} deep. Flatten it.`);
+    if (this.size > MAX_NODES) throw new RangeError(`${label} has more than ${MAX_NODES} nodes. Split it.`);
+    Object.freeze(this);
+  }
+}
+
+/** Refuses anything but a node. */
+export function checkNode(subject: string, node: unknown): NodeDefinition {
+  if (node instanceof NodeDefinition) return node;
+  const hint =
+    typeof node === 'function' ? ' (call the function, or wrap it in action() or condition())' : '';
+  return refuse(subject, `a node${hint}`, node);
+}
+
+/** Refuses anything but an array of nodes, and returns a copy. */
+export function checkChildren(label: string, children: unknown): NodeDefinition[] {
+  if (!Array.isArray(children)) refuse(`${label}: the children`, 'an array of nodes', children);
+  const stranger = children.findIndex((child) => !(child instanceof NodeDefinition));
+  if (stranger >= 0) checkNode(`${label}: child ${stranger}`, children[stranger]);
+  return children.slice();
+}
+
+/** Whether a node only reads guards and ends at once. */
+export function isCheck(node: unknown): boolean {
+  return node instanceof NodeDefinition && node.spec.isCheck === true;
+}
+
+/** Makes a node of a new kind. */
+export function defineNode<B, S = unknown, M = undefined>(kind: NodeKind<B, S, M>): Node<B, S> {
+  return new NodeDefinition(kind as unknown as NodeSpec);
+}
+
+/** `defineNode`, with the wider contract of the built-in nodes. */
+export function builtIn<B, S = unknown, M = undefined>(spec: NodeSpec<B, S, M>): Node<B, S> {
+  return new NodeDefinition(spec as unknown as NodeSpec);
+}

@@ -1,0 +1,88 @@
+import type { QueueEntry, Values } from '../api/blackboard.js';
+import type { NodeKind, Probe, Readiness, Scope } from '../api/contract.js';
+import type { NodeInfo, Outcome, Result } from '../api/events.js';
+import type { Hook, Phase } from '../api/nodes.js';
+
+// The contract of the built-in nodes: the public one, and what the compiler and a few of them need besides.
+
+/** BehaviorTree.CPP's third way to end. To a node that does not declare `skips` it is a success. */
+export const SKIPPED = 'skipped';
+
+/** How a node ends by itself. */
+export type Status = Result | typeof SKIPPED;
+
+/** What entry guards show, or that the node would be skipped. Most nodes take that for ready. */
+export type Forecast = Readiness | typeof SKIPPED;
+
+/** What a built-in node can read without running anything. */
+export interface BuiltInProbe extends Omit<Probe, 'ready'> {
+  ready(index: number): Forecast;
+}
+
+/** The `n` of a built-in node. */
+export interface BuiltInScope<B = Values, S = unknown, M = unknown>
+  extends BuiltInProbe, Omit<Scope<B, S, M>, 'ready'> {
+  /** The keys' values, for use during this call only. */
+  readonly values: Readonly<B>;
+  /** Whether the node has suspended any child. */
+  readonly hasSuspended: boolean;
+  childInfo(index: number): NodeInfo;
+  finish(status: Status): void;
+  clearFailed(index: number): void;
+  /** Unless a guard is waiting to be read: goes on watching all that the last call did, and returns true. */
+  keepGuards(): boolean;
+  /** Takes the oldest item from a queue key. */
+  dequeue(key: string): QueueEntry | undefined;
+  /** Returns an item to the front of a queue key. */
+  requeue(key: string, entry: QueueEntry): void;
+}
+
+/**
+ * The usual ways in which a node's readiness follows from its children's. Declaring one lets the compiler see
+ * that a node is always ready, so that the guards inside it need not be read from outside.
+ *
+ * - `'all'`: as the first child that would not succeed at once, as in a sequence.
+ * - `'any'`: as the first child that is ready, as in a selector.
+ * - `'child'`: ready if its child is, but never done at once.
+ */
+export type ReadinessRule = 'all' | 'any' | 'child';
+
+type Data<B, S, M> = Omit<NodeKind<B, S, M>, 'ready' | 'holds' | 'start' | `on${string}`>;
+
+/** All that a node can declare. See `NodeKind` for the calls. */
+export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, S, M> {
+  /** The node's work: a hook, or a child's index, for each phase. It takes the place of the calls below. */
+  phases?: { [P in Phase]?: Hook<B, S, M> | number };
+  /** The deadline of each piece of this node's clean-up work. */
+  stopTimeout?: number;
+  /** A stop or suspend waits until the children have ended by themselves, or for `stopTimeout`. */
+  shields?: boolean;
+  /** The names of keys that the node was given, for `defineTree` to check. */
+  uses?: readonly string[];
+  /** Gives the subtree keys of its own, and other names for outer keys, as `scope` does. */
+  keys?: { own?: object; map?: Readonly<Record<string, string>>; keep?: boolean };
+  /** Its first guard must hold: it is not ready without that, and fails as soon as that turns falsy. */
+  conditional?: boolean;
+  /** It runs a child only once the last is done, so its children can share their slots. */
+  exclusive?: boolean;
+  /** It runs children a bounded number of times, so those runs are no sign of a livelock (R7). */
+  finite?: boolean;
+  /** It only reads guards and ends at once, so a sequence's entry guards go on past it. */
+  isCheck?: boolean;
+  /** How many leading children `ready` can look at. Default: all. */
+  entries?: number;
+  /** `onOutcome` is told of a child that was skipped. */
+  skips?: boolean;
+
+  ready?: ReadinessRule | ((n: BuiltInProbe) => Forecast);
+  holds?: (n: BuiltInProbe) => boolean;
+  /** Default: run the first child, or succeed if there is none. With `ready: 'any'`: run the first that is ready, or fail. */
+  start?: (n: BuiltInScope<B, S, M>) => void;
+  onOutcome?: (n: BuiltInScope<B, S, M>, index: number, status: Status) => Status | void;
+  /** This node is about to be cut short while that child still stops. Returns the result that it would have had. */
+  onCutShort?: (n: BuiltInScope<B, S, M>, index: number, status: Status) => Status | void;
+  onChild?: (n: BuiltInScope<B, S, M>, index: number, end: Outcome | 'suspended') => void;
+  onChange?: (n: BuiltInScope<B, S, M>, index: number) => void;
+  onWake?: (n: BuiltInScope<B, S, M>) => void;
+  onDone?: (n: BuiltInScope<B, S, M>, outcome: Outcome) => void;
+}

@@ -1,0 +1,190 @@
+import { Observable } from 'rxjs';
+import type { AnyBlackboard, Values } from '../api/blackboard.js';
+import type { LifecycleEvent, Outcome, State } from '../api/events.js';
+import type { Agent, Evaluation, NodeStream } from '../api/world.js';
+import type { Key } from '../blackboard/keys.js';
+import { AgentFlag, AgentState } from '../runtime/agent-state.js';
+import { Engine } from '../runtime/engine.js';
+import { visibleStateOf } from '../runtime/events.js';
+import type { VisibleState } from '../runtime/events.js';
+import { isAtRest } from '../runtime/flags.js';
+import { invalidateKey } from '../runtime/guards/invalidate.js';
+import type { WorkResult } from '../runtime/interceptor.js';
+import { ALL_STATES } from '../runtime/listeners.js';
+import { restartLogOf } from '../runtime/livelock.js';
+import { post, serve } from '../runtime/settle.js';
+import type { AgentTimer } from '../runtime/timers.js';
+import { onFrame, onResult, onTimer } from '../runtime/triggers.js';
+import type { Task } from '../runtime/work/task.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import { AgentRegistry, idOf } from './agent-registry.js';
+import { abortRoot, resumeRoot, startRoot, stopRoot, suspendRoot } from './commands.js';
+import { applyEvaluation, checkEvaluation } from './evaluation.js';
+import { agentEvents } from './event-streams.js';
+import { moveToBoards } from './sharing.js';
+
+/** An engine, with the list of its agents. */
+export class WorldEngine extends Engine {
+  readonly agents = new AgentRegistry<LiveAgent>();
+  /** How many agents and boards have been made. */
+  serials = 0;
+}
+
+class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
+  constructor(
+    private readonly agent: AgentState,
+    private readonly path: string,
+  ) {
+    super(
+      agentEvents(agent, { states: ALL_STATES, names: [path], accepts: ({ info }) => info.path === path }),
+    );
+  }
+
+  get state(): State {
+    return this.visible.state;
+  }
+
+  get outcome(): Outcome | undefined {
+    return this.visible.outcome;
+  }
+
+  private get visible(): VisibleState {
+    const node = this.agent.tree.at(this.path);
+    return node ? visibleStateOf(this.agent, node) : { state: 'none' };
+  }
+}
+
+function destroy(state: AgentState): void {
+  const agent = state as LiveAgent;
+  if (!abortRoot(agent)) return;
+  agent.engine.agents.remove(agent);
+  agent.engine.flush();
+  agent.close();
+  agent.extras?.listeners?.complete();
+}
+
+/** What an `Agent` is at run time: its state, with the commands and streams that users call. */
+export class LiveAgent extends AgentState implements Agent<Values> {
+  declare readonly engine: WorldEngine;
+  seat = 0;
+
+  constructor(
+    engine: WorldEngine,
+    tree: CompiledTree,
+    serial: number,
+    /** Its id, or the number from which to make one. */
+    public name: string | number,
+    self: unknown,
+  ) {
+    super(engine, tree, serial, self);
+  }
+
+  get id(): string {
+    return typeof this.name === 'string' ? this.name : (this.name = idOf(this.name));
+  }
+
+  get state(): State {
+    return visibleStateOf(this, this.tree.root).state;
+  }
+
+  get outcome(): Outcome | undefined {
+    return visibleStateOf(this, this.tree.root).outcome;
+  }
+
+  get events$(): Observable<LifecycleEvent> {
+    return new Observable(agentEvents(this, { states: ALL_STATES }));
+  }
+
+  get evaluation(): Evaluation {
+    return this.extras?.evaluation ?? 'events';
+  }
+
+  set evaluation(evaluation: Evaluation) {
+    this.checkAlive('change the evaluation of');
+    checkEvaluation(this, evaluation);
+    if (evaluation === this.evaluation) return;
+    this.more.evaluation = evaluation;
+    post(this, applyEvaluation, { evaluation });
+  }
+
+  /** The tree that it runs, or will once a reload is over. */
+  get latestTree(): CompiledTree {
+    return this.extras?.reload?.target ?? this.tree.original;
+  }
+
+  node(nameOrPath: string): NodeStream {
+    return new AgentNode(this, this.latestTree.find(nameOrPath).info.path);
+  }
+
+  start(): void {
+    this.checkAlive('start');
+    post(this, startRoot, 'start');
+  }
+
+  stop(): Promise<void> {
+    return new Promise((resolve) => this.stopThen(resolve));
+  }
+
+  suspend(): void {
+    this.checkAlive('suspend');
+    post(this, suspendRoot, 'suspend');
+  }
+
+  resume(): void {
+    this.checkAlive('resume');
+    post(this, resumeRoot, 'resume');
+  }
+
+  share(boards: readonly AnyBlackboard[]): void {
+    this.checkAlive('move');
+    moveToBoards(this, boards);
+  }
+
+  wake(): void {
+    this.checkAlive('wake');
+    if (this.flags & AgentFlag.Periodic) this.engine.whenSettled(() => this.extras?.turn?.wake());
+  }
+
+  destroy(): void {
+    post(this, destroy, 'destroy');
+  }
+
+  /** Stops the agent, and calls `then` as soon as its root is done. */
+  stopThen(then: () => void): void {
+    const step = () => {
+      stopRoot(this);
+      if (isAtRest(this.flagsOf(this.tree.root))) then();
+      else (this.more.onDone ??= []).push(then);
+    };
+    post(this, step, 'stop');
+  }
+
+  terminate(): void {
+    post(this, destroy);
+  }
+
+  serve(): void {
+    serve(this);
+  }
+
+  onTimer(timer: AgentTimer): void {
+    onTimer(this, timer);
+  }
+
+  onFrame(task: Task): void {
+    onFrame(this, task);
+  }
+
+  onResult(task: Task, result: WorkResult): void {
+    onResult(this, task, result);
+  }
+
+  protected invalidate(key: Key): boolean {
+    restartLogOf(this)?.noteWrite(key, this.content(key));
+    return !this.closed && invalidateKey(this, key);
+  }
+
+  private checkAlive(verb: string): void {
+    if (this.closed) throw new Error(`Cannot ${verb} ${this.label}: it is destroyed. Spawn a new one.`);
+  }
+}

@@ -1,0 +1,53 @@
+import { AgentFlag } from '../runtime/agent-state.js';
+import type { AgentState } from '../runtime/agent-state.js';
+import { causeOf } from '../runtime/causes.js';
+import { Flag, NodeState, stateOf } from '../runtime/flags.js';
+import { abort, stop, suspend } from '../runtime/lifecycle/ending.js';
+import { decideBeforeCut } from '../runtime/lifecycle/outcomes.js';
+import { queue, restart } from '../runtime/lifecycle/transitions.js';
+import { countRestart } from '../runtime/livelock.js';
+
+// What each of an agent's commands does to its root. A destroyed agent ignores them.
+
+/** During a reload, the last command says whether a new root is to wait for `resume()`. */
+function obeys(agent: AgentState, holdsRoot = false): boolean {
+  if (agent.flags & AgentFlag.Reloading && !agent.closed) agent.more.reload!.holdsRoot = holdsRoot;
+  return !agent.closed;
+}
+
+export function startRoot(agent: AgentState): void {
+  if (!obeys(agent)) return;
+  restart(agent, agent.tree.root);
+  countRestart(agent, agent.tree.root);
+}
+
+export function stopRoot(agent: AgentState): void {
+  if (!obeys(agent)) return;
+  decideBeforeCut(agent, agent.tree.root);
+  stop(agent, agent.tree.root, causeOf(agent, 'stop'));
+}
+
+export function suspendRoot(agent: AgentState): void {
+  if (obeys(agent, true)) suspend(agent, agent.tree.root, causeOf(agent, 'suspend'));
+}
+
+export function resumeRoot(agent: AgentState): void {
+  if (!obeys(agent)) return;
+  const { root } = agent.tree;
+  const flags = agent.flagsOf(root);
+  if (stateOf(flags) === NodeState.Suspended || flags & Flag.StartPending)
+    queue(agent, root, causeOf(agent, 'resume'));
+  else if (stateOf(flags) === NodeState.Suspending && !(flags & Flag.StopRequested))
+    agent.update(root, 0, Flag.StartRequested);
+  countRestart(agent, root);
+}
+
+/** Returns whether the agent was still alive. */
+export function abortRoot(agent: AgentState): boolean {
+  if (!obeys(agent)) return false;
+  const { root } = agent.tree;
+  decideBeforeCut(agent, root);
+  agent.update(root, Flag.StartRequested, 0);
+  abort(agent, root, causeOf(agent, 'destroy'));
+  return true;
+}

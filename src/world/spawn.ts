@@ -1,0 +1,55 @@
+import type { Values } from '../api/blackboard.js';
+import type { SpawnOptions } from '../api/world.js';
+import { checkObject, checkOptions, refuse } from '../support/checks.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import { LiveAgent } from './agent.js';
+import type { WorldEngine } from './agent.js';
+import { checkEvaluation } from './evaluation.js';
+import { joinBoards } from './sharing.js';
+
+const OPTIONS = ['id', 'blackboard', 'shared', 'self', 'evaluation', 'start'];
+
+/** Makes an agent. If anything is wrong with the options, the world stays as it was. */
+export function spawn(
+  engine: WorldEngine,
+  tree: CompiledTree,
+  options: SpawnOptions<Values, unknown>,
+): LiveAgent {
+  checkOptions('spawn', options, OPTIONS);
+  const { blackboard, shared, self, evaluation = 'events', start = true } = options;
+  const id = options.id ?? engine.agents.nextNumber();
+  if (id === options.id) checkId(engine, id);
+
+  const agent = new LiveAgent(engine, tree, engine.serials, id, self);
+  checkEvaluation(agent, evaluation);
+  if (shared !== undefined) joinBoards(agent, shared);
+  if (blackboard !== undefined) fill(agent, blackboard);
+  engine.serials++;
+  engine.agents.add(agent);
+  if (engine.interceptor) announce(agent);
+  if (evaluation !== 'events') agent.evaluation = evaluation;
+  if (start) agent.start();
+  return agent;
+}
+
+function announce(agent: LiveAgent): void {
+  agent.engine.batch(() => agent.engine.interceptor!.input(agent, 'spawn'));
+}
+
+function checkId(engine: WorldEngine, id: unknown): void {
+  if (typeof id !== 'string') refuse('spawn: id', 'a string', id);
+  if (engine.agents.byId.has(id))
+    throw new Error(`There is already an agent "${id}". Destroy it, or choose another id.`);
+}
+
+function fill(agent: LiveAgent, values: Values): void {
+  checkObject('spawn: blackboard', values);
+  // V8 reads `values[name]` in this kind of loop without looking the name up.
+  for (const name in values) {
+    if (!Object.prototype.hasOwnProperty.call(values, name)) continue;
+    const key = agent.tree.space.writable(name);
+    const cell = agent.cellOf(key);
+    if (cell) throw new Error(`Key "${name}" of ${agent.label} lives on ${cell.owner.label}. Set it there.`);
+    agent.slots[key.slot] = values[name];
+  }
+}

@@ -1,0 +1,192 @@
+import { Subscription } from 'rxjs';
+import type { Observable, SchedulerLike } from 'rxjs';
+import type { LifecycleEvent, WorldError } from '../api/events.js';
+import type { Named } from '../api/nodes.js';
+import type {
+  Agent,
+  EventFilter,
+  SpawnOptions,
+  Tree,
+  World,
+  WorldOptions,
+  WorldStats,
+} from '../api/world.js';
+import { SharedStore } from '../blackboard/shared.js';
+import type { Blackboard, Values } from '../api/blackboard.js';
+import { ALL_STATES } from '../runtime/listeners.js';
+import { checkObject, checkOptions, checkTime, isTime, refuse } from '../support/checks.js';
+import { isStream, Sink } from '../support/streams.js';
+import { RealTime } from '../time/real-time.js';
+import { checkTree } from '../tree/compiled-tree.js';
+import { WorldEngine } from './agent.js';
+import { interestOf, worldEvents } from './event-streams.js';
+import { spawn } from './spawn.js';
+import { StatsCounter } from './stats.js';
+
+/** The names in `WorldOptions`. */
+export const WORLD_OPTIONS = ['clock', 'seed', 'stopTimeout', 'frameInterval', 'timerResolution'];
+
+/** What a `World` is at run time. */
+export class LiveWorld implements World {
+  readonly engine: WorldEngine;
+  readonly events$: Observable<LifecycleEvent>;
+  readonly errors$: Observable<WorldError>;
+  private readonly drives = new Subscription();
+  isDestroyed = false;
+
+  /** `time` is the world time at which it begins. */
+  constructor(options: WorldOptions, time = 0) {
+    checkOptions('createWorld', options, WORLD_OPTIONS);
+    const {
+      clock,
+      seed = Math.floor(Math.random() * 2 ** 32),
+      stopTimeout = 30_000,
+      frameInterval = 16,
+      timerResolution = 0,
+    } = options;
+    if (clock !== undefined && clock !== 'manual' && typeof clock?.schedule !== 'function') {
+      refuse('createWorld: clock', "'manual' or an RxJS scheduler", clock);
+    }
+    if (!Number.isFinite(seed)) refuse('createWorld: seed', 'a number', seed);
+    checkTime('createWorld: stopTimeout', stopTimeout);
+    if (!isTime(timerResolution) || timerResolution === Infinity)
+      refuse('createWorld: timerResolution', 'a finite number of milliseconds, 0 or more', timerResolution);
+    if (!(Number.isFinite(frameInterval) && frameInterval > 0)) {
+      refuse('createWorld: frameInterval', 'a number of milliseconds above 0', frameInterval);
+    }
+
+    const engine = (this.engine = new WorldEngine(seed, stopTimeout));
+    engine.clock.time = time;
+    if (clock !== 'manual')
+      engine.realTime = new RealTime(engine.clock, clock, frameInterval, timerResolution, (...step) =>
+        engine.runTo(...step),
+      );
+    this.events$ = worldEvents(engine, { states: ALL_STATES });
+    this.errors$ = engine.errors.asObservable();
+  }
+
+  get now(): number {
+    return this.engine.now;
+  }
+
+  get scheduler(): SchedulerLike {
+    return this.engine.scheduler;
+  }
+
+  get agents(): World['agents'] {
+    return this.engine.agents.byId as ReadonlyMap<string, Agent<Values>>;
+  }
+
+  get boards(): World['boards'] {
+    return this.engine.boards.byName as ReadonlyMap<string, Blackboard<Values>>;
+  }
+
+  events(filter: EventFilter): Observable<LifecycleEvent> {
+    return worldEvents(this.engine, interestOf(filter));
+  }
+
+  stats(): WorldStats {
+    const counter = new StatsCounter(this.engine);
+    for (const agent of this.engine.agents.byId.values()) counter.add(agent);
+    return counter.stats;
+  }
+
+  spawn<B, S>(tree: Tree<B, S>, options: SpawnOptions<B, S> = {}): Agent<B> {
+    this.checkAlive('spawn');
+    const compiled = checkTree('spawn: the first argument', tree);
+    return spawn(
+      this.engine,
+      compiled,
+      options as SpawnOptions<Values, unknown>,
+    ) as Agent<Values> as Agent<B>;
+  }
+
+  blackboard<B extends object>(values: B, options: Named = {}): Blackboard<B> {
+    this.checkAlive('blackboard');
+    checkObject('world.blackboard: the values', values);
+    checkOptions('world.blackboard', options, ['name']);
+    const { engine } = this;
+    const serial = engine.serials++;
+    const store = new SharedStore(engine, serial, values as Values, options.name ?? `board-${serial}`);
+    return engine.boards.add(store).blackboard as Blackboard<Values> as Blackboard<B>;
+  }
+
+  batch(writes: () => void): void {
+    if (typeof writes !== 'function') refuse('The argument of batch', 'a function', writes);
+    this.engine.batch(writes);
+  }
+
+  advance(dt: number): void {
+    const { engine } = this;
+    this.checkManual('advance');
+    if (!isTime(dt) || dt === Infinity)
+      refuse('advance: dt', 'a finite number of milliseconds, 0 or more', dt);
+    if (engine.isBusy)
+      throw new Error('Cannot advance from a hook, an observer or a batch. Call it from the game loop.');
+    engine.runTo(engine.clock.time + dt, true);
+  }
+
+  drive(deltas$: Observable<number>): Subscription {
+    this.checkManual('drive');
+    if (!isStream(deltas$)) refuse('The argument of drive', 'an Observable of deltas', deltas$);
+    const error = (cause: unknown) => this.engine.report(cause, 'the deltas that drive the world');
+    const next = (dt: number) => {
+      try {
+        this.advance(dt);
+      } catch (cause) {
+        error(cause);
+      }
+    };
+    const sink = new Sink({ next, error, teardownError: error });
+    this.drives.add(sink);
+    return sink.listen(deltas$);
+  }
+
+  async stop(): Promise<void> {
+    const stops: Promise<void>[] = [];
+    this.engine.batch(() => this.agents.forEach((agent) => stops.push(agent.stop())));
+    await Promise.all(stops);
+  }
+
+  destroy(): void {
+    if (this.isDestroyed) return;
+    this.isDestroyed = true;
+    const { engine } = this;
+    engine.batch(() => {
+      for (const agent of engine.agents.byId.values()) agent.destroy();
+      engine.whenSettled(() => {
+        this.drives.unsubscribe();
+        for (const store of engine.boards) store.close();
+        engine.scheduler.close();
+        engine.flush();
+        engine.listeners.complete();
+        engine.errors.complete();
+      });
+    });
+  }
+
+  private checkAlive(method: string): void {
+    if (this.isDestroyed) throw new Error(`Cannot call ${method}: the world is destroyed. Create a new one.`);
+  }
+
+  private checkManual(method: string): void {
+    this.checkAlive(method);
+    if (this.engine.realTime) {
+      throw new Error(
+        `Cannot call ${method}: this world keeps its own time. Create it with { clock: 'manual' }.`,
+      );
+    }
+  }
+}
+
+/** Makes a world: a clock, and a place to spawn agents. By default it runs in real time. */
+export function createWorld(options: WorldOptions = {}): World {
+  return new LiveWorld(options);
+}
+
+/** Refuses anything but a world that has not been destroyed. */
+export function checkWorld(subject: string, world: unknown): LiveWorld {
+  if (!(world instanceof LiveWorld)) refuse(subject, 'a world', world);
+  if (world.isDestroyed) throw new Error(`${subject} is destroyed.`);
+  return world;
+}
