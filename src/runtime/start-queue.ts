@@ -7,10 +7,11 @@ export class StartQueue {
   private readonly nodes = new PriorityQueue<CompiledNode>();
   /** Still in the heap, but to be skipped. */
   private readonly withdrawn = new Set<CompiledNode>();
-  private readonly causes = new Map<CompiledNode, Cause>();
-  /** The sizes of those two, which are nearly always 0. */
   private withdrawnCount = 0;
-  private causeCount = 0;
+  /** The first node that was given a cause. There is seldom a second. */
+  private firstCaused: CompiledNode | undefined = undefined;
+  private firstCause: Cause | undefined = undefined;
+  private laterCauses: Map<CompiledNode, Cause> | undefined = undefined;
 
   get isEmpty(): boolean {
     return this.nodes.size === 0;
@@ -19,7 +20,7 @@ export class StartQueue {
   add(node: CompiledNode, cause: Cause | undefined): void {
     if (this.withdrawnCount > 0 && this.withdrawn.delete(node)) this.withdrawnCount--;
     else this.nodes.add(node);
-    if (cause !== undefined) this.causeCount = this.causes.set(node, cause).size;
+    if (cause !== undefined) this.keepCause(node, cause);
   }
 
   withdraw(node: CompiledNode): void {
@@ -37,8 +38,21 @@ export class StartQueue {
 
   /** Why a node that has just been taken starts. */
   takeCause(node: CompiledNode): Cause | undefined {
-    const cause = this.causeCount > 0 ? this.causes.get(node) : undefined;
-    if (cause !== undefined && this.causes.delete(node)) this.causeCount--;
+    if (node !== this.firstCaused) return this.laterCauses === undefined ? undefined : this.takeLater(node);
+    this.firstCaused = undefined;
+    return this.firstCause;
+  }
+
+  private keepCause(node: CompiledNode, cause: Cause): void {
+    if (this.firstCaused === undefined && this.laterCauses === undefined) this.firstCaused = node;
+    if (this.firstCaused === node) this.firstCause = cause;
+    else (this.laterCauses ??= new Map()).set(node, cause);
+  }
+
+  private takeLater(node: CompiledNode): Cause | undefined {
+    const cause = this.laterCauses!.get(node);
+    this.laterCauses!.delete(node);
+    if (this.laterCauses!.size === 0) this.laterCauses = undefined;
     return cause;
   }
 }

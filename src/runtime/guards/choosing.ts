@@ -48,8 +48,10 @@ export function firstReady(agent: AgentState, node: CompiledNode, end: number, c
     if (isReady) break;
   }
   if (owner !== 0) {
-    if (index < scanned)
-      unwatchChildren(agent, node, index + 1, Math.min(scanned + 1, children.length), tick + 1);
+    // The child at `end` is running, and what its entry guards say no longer matters.
+    const unread = index === end ? index : index + 1;
+    if (index < scanned || changed === end)
+      unwatchChildren(agent, node, unread, Math.min(scanned + 1, children.length), tick + 1);
     agent.slots[scannedSlot] = index;
     agent.update(node, 0, Flag.WatchesChildren);
   }

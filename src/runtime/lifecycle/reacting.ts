@@ -28,7 +28,7 @@ export function react(agent: AgentState, guard: CompiledGuard): void {
   const bits = slot === NO_SLOT ? 0 : (agent.slots[slot] as number);
   const cause = agent.flags & AgentFlag.Observed ? causeOfChange(agent, guard, bits) : undefined;
   shiftDirty(agent);
-  if (!(bits & Reading.Outdated)) return;
+  if (!(bits & Reading.Outdated) || !(bits & Reading.InUse)) return;
   if (!(bits & Reading.Watched)) return reactUnwatched(agent, guard, slot, cause);
   if (!refresh(agent, guard, slot)) return;
   const watcher = ownerOf(guard, bits);
