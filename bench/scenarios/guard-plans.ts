@@ -29,7 +29,7 @@ export interface Species {
 export type PlanAdapter = (setup: GuardSetup, species: readonly Species[]) => ReturnType<GuardAdapter>;
 
 /** The action that a plan leads to. */
-export function chooseAction(plan: Plan, { senses }: Guard): number {
+export function chooseAction(plan: Plan, { senses }: Pick<Guard, 'senses'>): number {
   while (typeof plan !== 'number') {
     let index = 0;
     while (plan[index].holds?.(senses) === false) index++;

@@ -1,27 +1,13 @@
 import * as bt from 'rx-behavior-tree';
-import type { Option, Plan, PlanAdapter } from '../../scenarios/guard-plans.js';
+import type { Plan, PlanAdapter } from '../../scenarios/guard-plans.js';
 import type { Senses } from '../../scenarios/guard-script.js';
+import { byIfElse, byMatch, bySelector } from './choices.js';
 import { DEFAULTS, guardAction, spawnGuards, type GuardNode } from './guard.js';
 
-type Choice = (options: readonly Option[], nodes: GuardNode[]) => GuardNode;
-
-const byIfElse: Choice = ([{ holds }, ...options], [node, ...nodes]) =>
-  holds ? bt.ifElse(holds, node, byIfElse(options, nodes)) : node;
-
-/** Ways to write a choice. */
-const CHOICES: readonly Choice[] = [
-  (options, nodes) =>
-    bt.selector(options.map(({ holds }, at) => (holds ? bt.when(holds, nodes[at]) : nodes[at]))),
-  byIfElse,
-  (options, nodes) =>
-    bt.match<Senses, number>(
-      (senses) => options.findIndex(({ holds }) => !holds || holds(senses)),
-      Object.fromEntries(nodes.entries()),
-    ),
-];
+const CHOICES = [bySelector, byIfElse, byMatch];
 
 /** What may stand around an action, and leaves the decisions as they are. */
-const SURROUNDINGS: readonly ((action: GuardNode) => GuardNode)[] = [
+const WRAPPERS: readonly ((action: GuardNode) => GuardNode)[] = [
   (action) => action,
   (action) => bt.sequence([bt.action(() => bt.SUCCESS), action]),
   (action) => bt.lifecycle({ run: action }),
@@ -31,12 +17,12 @@ const SURROUNDINGS: readonly ((action: GuardNode) => GuardNode)[] = [
   (action) => bt.retry(action),
 ];
 
-/** No two species have the same pair of choice and surroundings. The first is all `selector`, `when` and `action`. */
+/** No two species have the same pair of choice and wrapper. The first is all `selector`, `when` and `action`. */
 export const adapter: PlanAdapter = (setup, species) => {
   const trees = species.map(({ plan, spare }, kind) => {
     const build = (part: Plan): GuardNode =>
       typeof part === 'number'
-        ? SURROUNDINGS[kind % SURROUNDINGS.length](guardAction(setup, part, {}))
+        ? WRAPPERS[kind % WRAPPERS.length](guardAction(setup, part, {}))
         : CHOICES[kind % CHOICES.length](
             part,
             part.map((option) => build(option.plan)),
