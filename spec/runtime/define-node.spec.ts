@@ -73,6 +73,35 @@ describe('defineNode', () => {
     expect([s.agent.outcome, s.starts('a')]).toEqual(['failure', 0]);
   });
 
+  test('a selector can be written with firstReady, status and markFailed', () => {
+    const choose = (n) => (n.firstReady() < 0 ? n.finish(bt.FAILURE) : n.run(n.firstReady()));
+    const statuses: string[] = [];
+    const root = bt.defineNode({
+      kind: 'choice',
+      chooses: true,
+      children: [on('x', fails('a', 10)), leaf('b', { stop: takes(5) })],
+      start: choose,
+      onOutcome: (n, index, result) => (result === bt.SUCCESS ? result : n.markFailed(index)),
+      onChild: choose,
+      onChange(n) {
+        statuses.push(`${n.status(0)} ${n.status(1)}`);
+        if (n.firstReady(n.active) >= 0) n.halt(n.active);
+      },
+    });
+    const s = stage(root, { x: 0 });
+    s.bb.set('x', 1);
+    s.bb.set('x', 2);
+    s.advance(20);
+    expect(statuses).toEqual(['idle active', 'idle leaving']);
+    expect(s.calls.filter((call) => call.endsWith('init'))).toEqual(['b.init', 'a.init', 'b.init']);
+  });
+
+  test('an n that is kept past its call is refused', () => {
+    let kept;
+    stage(bt.defineNode({ kind: 'keeper', start: (n) => void (kept = n) }));
+    expect(() => kept.finish(bt.SUCCESS)).toThrow('belongs to a call that has returned');
+  });
+
   test('a misspelt call is refused', () => {
     expect(() => bt.defineNode({ kind: 'faulty', onChlid() {} } as any)).toThrow(/faulty.*"onChild"/);
   });

@@ -21,14 +21,14 @@ const REST = 1000;
 /** How many different errors are printed. */
 const MAX_ERRORS = 100;
 
-/** How a tree file is rehearsed. */
-export interface RehearsalOptions extends FileOptions {
+/** The options of a dry run. */
+export interface DryRunOptions extends FileOptions {
   leaf?: Timed<Step[]>[];
   duration: number;
 }
 
 /** Runs a tree file with stub leaves in real time, again and again, and follows its saves. */
-export class Rehearsal {
+export class DryRun {
   readonly world = createWorld();
   private readonly stubs: Stubs;
   private readonly watched = new Set<string>();
@@ -37,7 +37,7 @@ export class Rehearsal {
 
   constructor(
     private readonly path: string,
-    private readonly options: RehearsalOptions,
+    private readonly options: DryRunOptions,
     private readonly terminal: Terminal,
     private readonly announce: (news: string) => void,
   ) {

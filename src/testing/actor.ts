@@ -1,6 +1,6 @@
 import { FAILURE, SUCCESS } from '../index.js';
 import type { Agent, Blackboard, LifecycleEvent, Result, World } from '../index.js';
-import { openBackstage } from './backstage.js';
+import { openScriptState } from './script-state.js';
 import { traceOf } from './trace.js';
 import type { Trace } from './trace.js';
 
@@ -21,7 +21,7 @@ export interface Actor<B> extends Trace {
 
 /** Follows an agent that has not started yet. */
 export function follow<B>(world: World, agent: Agent<B>): Actor<B> {
-  const { calls, cues } = openBackstage(world, agent.id);
+  const { calls, cues } = openScriptState(world, agent.id);
   const events: LifecycleEvent[] = [];
   agent.events$.subscribe((event) => events.push(event));
 

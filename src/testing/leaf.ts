@@ -1,8 +1,8 @@
 import { Observable } from 'rxjs';
 import { action } from '../index.js';
 import type { Hook, Node, Phase, Result } from '../index.js';
-import { backstageOf } from './backstage.js';
-import type { Cue } from './backstage.js';
+import { scriptStateOf } from './script-state.js';
+import type { Cue } from './script-state.js';
 import { instant } from './work.js';
 import type { ScriptedHook } from './work.js';
 
@@ -28,7 +28,7 @@ export function leaf<B, S = unknown, M = undefined>(name: string, script: Script
     if (typeof hook !== 'function')
       throw new TypeError(`leaf "${name}": ${phase} must be a hook or 'manual', not ${String(work)}.`);
     return (ctx) => {
-      backstageOf(ctx)?.calls.push(`${name}.${phase}`);
+      scriptStateOf(ctx)?.calls.push(`${name}.${phase}`);
       return hook(ctx);
     };
   }
@@ -47,7 +47,7 @@ export function leaf<B, S = unknown, M = undefined>(name: string, script: Script
 function awaitFinish(leaf: string): ScriptedHook {
   return (ctx) =>
     new Observable<Result>((work) => {
-      const cues = backstageOf(ctx)?.cues;
+      const cues = scriptStateOf(ctx)?.cues;
       const cue: Cue = { leaf, end: (end) => (typeof end === 'string' ? work.next(end) : work.error(end)) };
       cues?.add(cue);
       return () => cues?.delete(cue);

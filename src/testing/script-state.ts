@@ -8,7 +8,7 @@ export interface Cue {
 }
 
 /** What scripted leaves note about one agent. */
-class Backstage {
+class ScriptState {
   readonly calls: string[] = [];
   /** Oldest first. */
   readonly cues = new Set<Cue>();
@@ -18,17 +18,17 @@ class Backstage {
 
 // A hook is not given its world, and `self` is the user's. The scheduler is the one object that a hook
 // shares with its world, so it carries the notes.
-const CAST = Symbol('cast');
-type Carrier = SchedulerLike & { [CAST]?: Map<string, Backstage> };
+const STATES = Symbol('script states');
+type Carrier = SchedulerLike & { [STATES]?: Map<string, ScriptState> };
 
 /** Begins the notes on an agent, in place of those on any earlier one with its id. */
-export function openBackstage(world: World, agentId: string): Backstage {
-  const backstage = new Backstage();
-  ((world.scheduler as Carrier)[CAST] ??= new Map()).set(agentId, backstage);
-  return backstage;
+export function openScriptState(world: World, agentId: string): ScriptState {
+  const state = new ScriptState();
+  ((world.scheduler as Carrier)[STATES] ??= new Map()).set(agentId, state);
+  return state;
 }
 
 /** The notes on a hook's agent, if a stage spawned it. */
-export function backstageOf(ctx: Pick<Context<unknown>, 'scheduler' | 'agentId'>): Backstage | undefined {
-  return (ctx.scheduler as Carrier)[CAST]?.get(ctx.agentId);
+export function scriptStateOf(ctx: Pick<Context<unknown>, 'scheduler' | 'agentId'>): ScriptState | undefined {
+  return (ctx.scheduler as Carrier)[STATES]?.get(ctx.agentId);
 }

@@ -5,8 +5,8 @@ import type { InspectorServer } from '../../inspector/index.js';
 import { messageOf } from '../../internal.js';
 import { parseCount, parseScript, parseTime, repeated } from '../arguments.js';
 import { readArgument, withFileOptions } from '../files.js';
-import { Rehearsal } from '../rehearsal.js';
-import type { RehearsalOptions } from '../rehearsal.js';
+import { DryRun } from '../dry-run.js';
+import type { DryRunOptions } from '../dry-run.js';
 import { DEFAULT_DURATION } from '../stubs.js';
 import { FAULTY, UsageError } from '../terminal.js';
 import type { Terminal } from '../terminal.js';
@@ -15,7 +15,7 @@ const MAX_RECORDING_SIZE = 256 * 2 ** 20;
 /** Snapshots count too, so that they are refused for what they are. */
 const STORED_DATA = /"format"\s*:\s*"rx-behavior-tree\/(recording|snapshot|agent)"/;
 
-interface InspectOptions extends RehearsalOptions {
+interface InspectOptions extends DryRunOptions {
   port: number;
 }
 
@@ -33,13 +33,13 @@ async function inspect(path: string, options: InspectOptions, terminal: Terminal
   if (options.port > 65_535) throw new UsageError('A port is a number up to 65535.');
   const text = readArgument(path, MAX_RECORDING_SIZE);
   let server: InspectorServer | undefined;
-  const rehearsal = STORED_DATA.test(text)
+  const dryRun = STORED_DATA.test(text)
     ? undefined
-    : new Rehearsal(path, options, terminal, (news) => server?.notify(news));
+    : new DryRun(path, options, terminal, (news) => server?.notify(news));
   try {
-    if (rehearsal && !rehearsal.begin()) return;
+    if (dryRun && !dryRun.begin()) return;
     try {
-      server = await serveInspector(rehearsal?.world ?? text, { port: options.port, title: basename(path) });
+      server = await serveInspector(dryRun?.world ?? text, { port: options.port, title: basename(path) });
     } catch (error) {
       const isAboutPort = 'syscall' in Object((error as Error).cause);
       if (isAboutPort) throw new UsageError(messageOf(error), { cause: error });
@@ -50,7 +50,7 @@ async function inspect(path: string, options: InspectOptions, terminal: Terminal
     await interrupted();
     await server.close();
   } finally {
-    rehearsal?.end();
+    dryRun?.end();
   }
 }
 

@@ -12,7 +12,7 @@ import type { Script, Scripts } from './scripts.js';
 import { attributeOf } from './xml.js';
 import type { Attribute, Element } from './xml.js';
 
-/** What an element's surroundings mean for it. */
+/** What an element's place in its file means for it. */
 export interface Context {
   readonly build: Build;
   readonly scripts: Scripts;

@@ -68,7 +68,7 @@ export class Method {
   }
 
   private missing(self: unknown): Error {
-    const mend = self === undefined ? ' Spawn it with a "self".' : suggestion(this.name, methodsOf(self));
-    return new TypeError(`${this.line}: The agent has no method "${this.name}".${mend}`);
+    const hint = self === undefined ? ' Spawn it with a "self".' : suggestion(this.name, methodsOf(self));
+    return new TypeError(`${this.line}: The agent has no method "${this.name}".${hint}`);
   }
 }
