@@ -1,5 +1,14 @@
 export { FAILURE, RUNNING, SUCCESS } from './api/events.js';
-export type { Cause, LifecycleEvent, NodeInfo, Outcome, Result, State, WorldError } from './api/events.js';
+export type {
+  Cause,
+  CleanUp,
+  LifecycleEvent,
+  NodeInfo,
+  Outcome,
+  Result,
+  State,
+  WorldError,
+} from './api/events.js';
 export type {
   AnyNode,
   Child,
@@ -50,8 +59,8 @@ export type {
   PushOptions,
   SensorOptions,
   Sensors,
+  SharedBoard,
 } from './api/blackboard.js';
-export type { QueueEntry } from './api/blackboard.js';
 
 export { derive } from './blackboard/derive.js';
 export { createWorld } from './world/world.js';

@@ -3,7 +3,7 @@
 // The runtime, for persistence and the inspector. They read it through these names, and write none of its state.
 export { AgentView, type GuardState } from './access/agent-view.js';
 export { importWorld } from './access/import-world.js';
-export { Playback } from './access/playback.js';
+export { formerIdOf, Playback } from './access/playback.js';
 export { treesByName, WorldAccess } from './access/world-access.js';
 export { TableWriter } from './access/table-writer.js';
 export {

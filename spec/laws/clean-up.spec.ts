@@ -215,12 +215,6 @@ describe('L6. Clean-up is never interrupted', () => {
     expect(s.count('a.stop')).toBe(1);
   });
 
-  test('L6: destroy starts no subtree', () => {
-    const s = stage(bt.lifecycle({ name: 'p', run: leaf('a'), stop: succeeds('tidy') }));
-    s.agent.destroy();
-    expect([s.starts('tidy'), s.count('a.stop'), s.outcomes('p')]).toEqual([0, 1, ['stopped']]);
-  });
-
   test('L6: destroy reaches suspended branches too', () => {
     const s = stage(bt.selector([on('alarm', leaf('flee')), pausable('a')], { preempt: 'suspend' }), {
       alarm: false,

@@ -58,9 +58,9 @@ describe('R1. Guards subscribe to what they read', () => {
     expect(guard).toHaveBeenCalledTimes(runs);
   });
 
-  test('R1: frames read no guard of a waiting agent', () => {
+  test('R1: but for the audit, frames read no guard of a waiting agent', () => {
     const guard = jest.fn(key('x'));
-    const s = watching(guard, { x: false });
+    const s = stage(bt.waitUntil(guard), { x: false }, { world: { audit: false } });
     guard.mockClear();
     s.frames(10);
     expect(guard).not.toHaveBeenCalled();
@@ -75,10 +75,9 @@ describe('R1. Guards subscribe to what they read', () => {
     expect(guard).not.toHaveBeenCalled();
   });
 
-  test('R1: a change made in place is seen only after touch', () => {
+  test('R1: a change made in place is seen at once after touch', () => {
     const s = watching((bb) => bb.jobs.length, { jobs: [] });
     s.bb.get('jobs').push('dig');
-    s.frames();
     expect(s.starts('a')).toBe(0);
     s.bb.touch('jobs');
     expect(s.state('a')).toBe('running');

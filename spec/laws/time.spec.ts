@@ -158,7 +158,7 @@ describe('T3. Loops yield', () => {
     'T3: a %s sleeps at no cost while its child is not ready',
     (_, loop) => {
       const guard = jest.fn(key('x'));
-      const s = stage(loop(bt.when(guard, leaf('a'))), { x: false });
+      const s = stage(loop(bt.when(guard, leaf('a'))), { x: false }, { world: { audit: false } });
       guard.mockClear();
       s.frames(10);
       expect([guard.mock.calls.length, s.starts('when'), s.agent.state]).toEqual([0, 0, 'running']);

@@ -55,11 +55,13 @@ describe('L3. One rule for all work', () => {
 
   describe.each(phases)('%s', (phase, commands, during) => {
     const [afterSuccess, afterFailure] = after[phase];
+    const reportsOfFailure = phase === 'stop' || phase === 'suspend' ? 1 : 0;
 
     test.each(results)('L3: work that returns %s is finished', async (_, work, succeeded) => {
       const s = enter(phase, commands, work);
       await flush();
       expect(s.trace().at(-1)).toBe(succeeded ? afterSuccess : afterFailure);
+      expect(s.takeErrors()).toHaveLength(succeeded ? 0 : reportsOfFailure);
     });
 
     test('L3: RUNNING asks for one more call, next frame', () => {
@@ -105,6 +107,7 @@ describe('L3. One rule for all work', () => {
       for (const command of commands) s.agent[command]();
       s.advance(10);
       expect(s.trace('a').at(-1)).toBe(afterFailure);
+      expect(s.takeErrors()).toHaveLength(reportsOfFailure);
     });
   });
 
@@ -135,7 +138,8 @@ describe('L3. One rule for all work', () => {
   });
 
   test('L3: a stop that fails leaves a success standing', () => {
-    expect(stage(leaf('a', { run: () => true, stop: () => false })).agent.outcome).toBe('success');
+    const s = stage(leaf('a', { run: () => true, stop: () => false }));
+    expect([s.agent.outcome, s.takeErrors().length]).toEqual(['success', 1]);
   });
 });
 
@@ -205,7 +209,7 @@ describe('L4. Cancelled work is over', () => {
     expect(aborted.mock.calls).toEqual([[false]]);
   });
 
-  test('L4: code after an await sees its own signal and memory, and its writes count', async () => {
+  test('L4: code after an await sees its own signal and memory, and its writes are dropped', async () => {
     const answer = deferred();
     const seen: unknown[] = [];
     let activations = 0;
@@ -223,7 +227,7 @@ describe('L4. Cancelled work is over', () => {
       [1, true],
       [2, false],
     ]);
-    expect(s.bb.get('late')).toBe(true);
+    expect([s.bb.get('late'), s.takeErrors().length]).toEqual([false, 1]);
   });
 });
 

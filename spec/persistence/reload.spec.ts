@@ -1,6 +1,6 @@
 import * as bt from 'rx-behavior-tree';
 import { reload, restore, snapshot } from 'rx-behavior-tree/persistence';
-import { NEVER, Subject } from 'rxjs';
+import { Subject } from 'rxjs';
 import { collect } from '../support/async.js';
 import { emptyStage } from '../support/stage.js';
 import { leaf, on, pausable, takes, takesFrames, throws } from '../support/leaves.js';
@@ -38,7 +38,10 @@ test('a tree that fails to build changes nothing', () => {
 
 test("sensors, select and a hook's blackboard outlive a reload that moves their key", () => {
   let held;
-  const root = bt.selector([on('n', leaf('high')), bt.action((ctx) => ((held = ctx.blackboard), NEVER))]);
+  const root = bt.selector([
+    on('n', leaf('high')),
+    bt.action({ init: (ctx) => void (held = ctx.blackboard) }),
+  ]);
   const s = running(root, { n: 0 });
   const sensor = new Subject();
   s.bb.connect('n', sensor);
@@ -58,8 +61,9 @@ test('a snapshot of an older tree restores under the reload rules', () => {
     bt.sequence([bt.wait(100), bt.action<any>((ctx) => ctx.blackboard.set('at', ctx.now))]),
   );
   const world = restore(snapshot(s.world), { trees: [tree], clock: 'manual' });
+  const agent = world.agents.get(s.agent.id)!;
   world.advance(500);
-  expect(world.agents.get(s.agent.id)!.blackboard.get('at')).toBe(100);
+  expect(agent.blackboard.get('at')).toBe(100);
 });
 
 test.each([

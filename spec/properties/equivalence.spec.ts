@@ -1,4 +1,5 @@
 import { NO_TIMEOUT, forAllScenarios } from './check.js';
+import { withoutMixedGuards } from './generators.js';
 import { assertAlike } from './invariants/alike.js';
 import { play } from './player.js';
 
@@ -8,7 +9,7 @@ test("'events' and 'frame' evaluation decide alike", () =>
   forAllScenarios(200, async (scenario) => {
     // A manual clock gives both the same frames; on a scheduler they begin when first wanted.
     const evaluated = (evaluation: 'events' | 'frame') =>
-      play({ ...scenario, setup: { ...scenario.setup, clock: undefined, evaluation } });
+      play(withoutMixedGuards({ ...scenario, setup: { ...scenario.setup, clock: undefined, evaluation } }));
     assertAlike(
       { events: await evaluated('events'), frame: await evaluated('frame') },
       // A guard that throws does so as often as it is read, so errors are left out.

@@ -85,6 +85,7 @@ const step = fc.oneof<fc.WeightedArbitrary<Step>[]>(
   { weight: 24, arbitrary: fc.constant({ do: 'resume' }) },
   { weight: 9, arbitrary: fc.constant({ do: 'suspend' }) },
   { weight: 3, arbitrary: fc.constant({ do: 'stop' }) },
+  { weight: 3, arbitrary: fc.constant({ do: 'stall' }) },
   { weight: 1, arbitrary: fc.constant({ do: 'destroy' }) },
 );
 
@@ -95,6 +96,10 @@ const setup = fields<Setup>({
   shared: oneIn(4, fc.constant(true)),
   abrupt: oneIn(4, fc.constant(true)),
 });
+
+/** Without guards that read both a key and the sensor: only the audit sees those change, and a replay has no sensor. */
+export const withoutMixedGuards = <T>(scenario: T): T =>
+  JSON.parse(JSON.stringify(scenario), (_, it) => (it === 'closure and key' ? 'closure' : it));
 
 /** Queue workers that interrupt each other, or compete for the same items. */
 const workers = (() => {

@@ -34,13 +34,19 @@ const FAULTS: Fault[] = [
   {
     title: 'destroy skips the stop hooks that it owes',
     file: 'runtime/lifecycle/phases.ts',
-    find: "if (typeof stop !== 'function') return;",
-    replace: 'return;',
+    find: 'if (flags & Flag.CleaningUp) return true;',
+    replace: 'if (flags & (Flag.CleaningUp | Flag.Aborting)) return true;',
   },
   {
     title: 'cancelled work stays subscribed',
     file: 'runtime/work/task.ts',
     find: 'this.control?.subscription?.unsubscribe();',
+    replace: '',
+  },
+  {
+    title: 'cancelled work can still write',
+    file: 'runtime/work/task.ts',
+    find: 'this.more.isOver = true;',
     replace: '',
   },
   {

@@ -3,15 +3,21 @@ import { VirtualTimeScheduler } from 'rxjs';
 import { buildTree, consumersOf } from './builder.js';
 import { printTurns } from './print.js';
 import { Probe, SCENARIO_ERROR } from './probe.js';
-import { FRAME, nodesOf, type Board, type Command, type Scenario, type Step } from './scenario.js';
+import { FRAME, nodesOf, STALL, type Board, type Command, type Scenario, type Step } from './scenario.js';
 import type { ErrorSource, Turn } from './trace.js';
 
 /** The world's stop deadline. Only work that never ends takes this long. */
 const STOP_TIMEOUT = 200;
 
+/** With more hook calls than this in one turn, the agents are in a livelock, whose trace would take minutes to check. */
+const MAX_CALLS = 400;
+
 function sourceOf(message: string): ErrorSource {
   if (message.includes(SCENARIO_ERROR)) return 'scenario';
   if (message.includes('missed its deadline')) return 'deadline';
+  if (message.includes('clean-up may be incomplete')) return 'clean-up';
+  if (message.includes('after it was cancelled')) return 'dropped write';
+  if (message.includes('polled from now on')) return 'audit';
   return message.includes('Livelock') ? 'livelock' : 'unknown';
 }
 
@@ -28,6 +34,7 @@ export class Player {
   protected readonly boards: bt.AnyBlackboard[];
   protected pendingStops = 0;
   private pushed = 0;
+  private wasLivelocked = false;
 
   /** With `listen` off nobody subscribes to events, and the trace holds only what the leaves saw. */
   constructor(
@@ -113,6 +120,7 @@ export class Player {
   protected apply(step: Exclude<Step, { do: 'advance' }>): void {
     if (step.do === 'sense') this.probe.sensor.next(step.value);
     else if (step.do === 'push') this.push();
+    else if (step.do === 'stall') this.stall();
     else if (step.do !== 'write') this.command(step.do);
     else if (this.alive) this.agent.blackboard.patch(step.values);
   }
@@ -132,9 +140,15 @@ export class Player {
     void this.agent.stop().then(() => this.pendingStops--);
   }
 
+  /** The host's time moves, and its timers do not fire. */
+  private stall(): void {
+    if (this.scenario.setup.clock) this.host.frame += STALL;
+  }
+
   private advance(ms: number): void {
     if (!this.scenario.setup.clock) return this.world.advance(ms);
     this.host.maxFrames = this.host.frame + ms;
+    for (const action of this.host.actions as any[]) action.delay = Math.max(action.delay, this.host.frame);
     this.host.flush();
     this.host.frame = this.host.maxFrames;
   }
@@ -150,12 +164,17 @@ export class Player {
     }
     // Lets every promise reaction run.
     await new Promise((resolve) => setImmediate(resolve));
+    if (this.probe.callCount > MAX_CALLS) {
+      this.wasLivelocked = true;
+      this.world.agents.forEach((agent) => agent.destroy());
+    }
     const { a, b, c, jobs } = this.agent.blackboard.values;
     this.turns.push({
       input,
       entries: this.probe.takeEntries(),
       after: {
         time: this.world.now,
+        hostTime: this.host.frame,
         values: { a, b, c, jobs },
         pushed: this.pushed,
         root: this.agent.state,
@@ -163,6 +182,7 @@ export class Player {
         held: [...this.probe.held],
         hostTimers: this.host.actions.length,
         pendingStops: this.pendingStops,
+        wasLivelocked: this.wasLivelocked,
       },
     });
   }

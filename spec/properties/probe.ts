@@ -28,6 +28,11 @@ export class Probe {
     this.entries.push(entry);
   }
 
+  /** How many pieces of work have begun since the entries were last taken. */
+  get callCount(): number {
+    return this.entries.filter(({ type }) => type === 'began').length;
+  }
+
   /** The entries since the last call. */
   takeEntries(): Entry[] {
     return this.entries.splice(0);

@@ -3,6 +3,8 @@ import type * as bt from 'rx-behavior-tree';
 
 /** The length of a frame, in ms. */
 export const FRAME = 10;
+/** How long a stall of the host lasts, in ms. */
+export const STALL = 150;
 /** The blackboard keys that guards read and that hooks and scripts write. */
 export const KEYS = ['a', 'b', 'c'] as const;
 /** One of {@link KEYS}. */
@@ -39,6 +41,7 @@ export type Step =
   /** Adds an item to each queue. */
   | { do: 'push' }
   | { do: 'advance'; ms: number }
+  | { do: 'stall' }
   | { do: Command };
 
 /** How the world and the agent are made. */

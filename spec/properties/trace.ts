@@ -11,6 +11,8 @@ export type Entry =
   | { type: 'succeeded'; node: string; phase: bt.Phase }
   /** Work that had not been cancelled raised an error. */
   | { type: 'threw'; node: string; message: string }
+  /** A write of work that had been cancelled has counted. */
+  | { type: 'wrote late'; node: string; phase: bt.Phase }
   /** A `consume` took an item other than its last. */
   | { type: 'took'; node: string; item: number }
   /** An event of any agent, in full. */
@@ -18,7 +20,8 @@ export type Entry =
   | { type: 'reported'; node?: string; message: string; source: ErrorSource };
 
 /** Where an error on `world.errors$` came from. */
-export type ErrorSource = 'scenario' | 'deadline' | 'livelock' | 'unknown';
+export type ErrorSource =
+  'scenario' | 'deadline' | 'livelock' | 'clean-up' | 'dropped write' | 'audit' | 'unknown';
 
 /** An Observable, or a Promise whose signal is not aborted, that the engine still holds. */
 export interface Held {
@@ -30,6 +33,8 @@ export interface Held {
 /** The world once it has settled. */
 export interface Settled {
   time: number;
+  /** The time of the host's scheduler. */
+  hostTime: number;
   values: Pick<Board, Key | 'jobs'>;
   /** How many items have been pushed. They are numbered from 1. */
   pushed: number;
@@ -40,6 +45,8 @@ export interface Settled {
   hostTimers: number;
   /** Promises from `agent.stop()` that have not resolved. */
   pendingStops: number;
+  /** The player has ended a livelock, at a count of restarts that may differ from run to run. */
+  wasLivelocked: boolean;
 }
 
 /** One input, and everything up to the moment when the world had settled again. */

@@ -1,20 +1,8 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import * as bt from 'rx-behavior-tree';
 import { NEVER, timer } from 'rxjs';
 import { key } from '../support/leaves.js';
+import { survivorsOf } from '../support/memory.js';
 import { emptyStage } from '../support/stage.js';
-
-setFlagsFromString('--expose-gc');
-const collect: () => void = runInNewContext('gc');
-
-/** How many of these a full collection leaves. */
-async function survivorsOf(references: WeakRef<object>[]): Promise<number> {
-  // A WeakRef holds on to its target until the task that made it has ended.
-  await new Promise((resolve) => setImmediate(resolve));
-  collect();
-  return references.filter((reference) => reference.deref() !== undefined).length;
-}
 
 describe('garbage collection', () => {
   const chase = bt.when(key('target'), bt.wait([50, 100]), { restart: true, into: 'copy' });

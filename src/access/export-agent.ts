@@ -1,5 +1,6 @@
 import type { Cause } from '../api/events.js';
 import type { Key } from '../blackboard/keys.js';
+import { AgentFlag } from '../runtime/agent-state.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { openNodes } from '../runtime/children.js';
 import { lastOutcomeOf } from '../runtime/events.js';
@@ -8,7 +9,8 @@ import { debounceTimerOf } from '../runtime/guards/debounce.js';
 import { forEachFailed } from '../runtime/guards/failed-branches.js';
 import { isPolled } from '../runtime/guards/polling.js';
 import { bitsOf, guardsInUse, keysRead, ownerOf, Reading, valueOf } from '../runtime/guards/readings.js';
-import { hasThrown } from '../support/values.js';
+import { hasIdentity, hasThrown } from '../support/values.js';
+import { TOOK_INPUT } from '../runtime/rounds.js';
 import { wakeTimerOf } from '../runtime/timers.js';
 import type { AgentTimer } from '../runtime/timers.js';
 import { taskOf } from '../runtime/work/task.js';
@@ -20,7 +22,6 @@ import { OUTCOME_LETTERS } from './records.js';
 import type { AgentRecord, GuardRecord, KeyRecord, NodeDetails, NodeRecord, When } from './records.js';
 import { STATUS_FLAGS } from './statuses.js';
 import type { TableWriter } from './table-writer.js';
-import { hasIdentity } from './value-pool.js';
 
 /** A settled agent as data. It runs none of the tree's code. */
 export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord {
@@ -34,13 +35,22 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
   };
   const guards = guardsInUse(agent);
   if (guards.length > 0) record.guards = guards.map((guard) => exportGuard(agent, guard, tables));
+  if (agent.flags & AgentFlag.Unnamed) record.unnamed = true;
   if (agent.generator) record.random = [...agent.generator.getState()];
   if (agent.extras === undefined) return record;
 
-  const { evaluation, turn, pollTimer } = agent.extras;
+  const { evaluation, turn, pollTimer, untracked, resubscribeTimers, throttle } = agent.extras;
   if (evaluation !== 'events') record.evaluation = evaluation;
   if (turn) record.turn = [whenOf(agent, turn), turn.changes?.keys.map((key) => key.index) ?? []];
   if (pollTimer) record.poll = whenOf(agent, pollTimer);
+  if (untracked) record.untracked = Array.from(untracked, ({ node, ordinal }) => [node.rank, ordinal]);
+  if (resubscribeTimers?.size)
+    record.resubscribe = Array.from(resubscribeTimers, ([{ node, ordinal }, timer]) => [
+      node.rank,
+      ordinal,
+      whenOf(agent, timer),
+    ]);
+  if (throttle) record.throttle = [throttle.frames, throttle.ranOut, whenOf(agent, throttle.timer)];
   return record;
 }
 
@@ -78,7 +88,11 @@ function exportNode(agent: AgentState, node: CompiledNode, tables: TableWriter):
   return details ? [node.rank, status, details] : [node.rank, status];
 }
 
-function detailsOf(agent: AgentState, node: CompiledNode, { values }: TableWriter): NodeDetails | undefined {
+function detailsOf(
+  agent: AgentState,
+  node: CompiledNode,
+  { values, cells }: TableWriter,
+): NodeDetails | undefined {
   const { slots, extras } = agent;
   let details: NodeDetails | undefined;
   if (node.memorySlot !== NO_SLOT)
@@ -87,7 +101,9 @@ function detailsOf(agent: AgentState, node: CompiledNode, { values }: TableWrite
     };
   if (node.roundSlot !== NO_SLOT) {
     const hasTicked = agent.engine.clock.lastTick > (slots[node.roundSlot] as number);
-    (details ??= {}).rounds = [hasTicked, slots[node.roundSlot + 1] as number];
+    const rounds = slots[node.roundSlot + 1] as number;
+    (details ??= {}).rounds = [hasTicked, rounds & ~TOOK_INPUT];
+    if (rounds & TOOK_INPUT) details.tookInput = true;
   }
   const wake = node.wakeSlot === NO_SLOT ? undefined : wakeTimerOf(agent, node);
   if (wake) (details ??= {}).wake = whenOf(agent, wake);
@@ -112,7 +128,16 @@ function detailsOf(agent: AgentState, node: CompiledNode, { values }: TableWrite
     );
   }
   if (extras.causes?.has(node)) (details ??= {}).cause = copyOfCause(extras.causes.get(node)!);
-  if (extras.errors?.has(node)) (details ??= {}).error = values.writeError(extras.errors.get(node));
+  const successor = extras.successors?.get(node);
+  if (successor)
+    (details ??= {}).successor = {
+      child: successor.child,
+      ...(successor.cause && { cause: copyOfCause(successor.cause) }),
+    };
+  const origin = extras.origins?.get(node);
+  if (origin !== undefined) (details ??= {}).origin = origin && cells.indexOf(origin);
+  const kept = extras.errors?.get(node);
+  if (kept) (details ??= {})[kept.isOwn ? 'error' : 'errorBelow'] = values.writeError(kept.error);
   return details;
 }
 

@@ -1,3 +1,4 @@
+import type { Cause } from '../api/events.js';
 import type { Key } from '../blackboard/keys.js';
 import { AgentFlag } from '../runtime/agent-state.js';
 import type { AgentState } from '../runtime/agent-state.js';
@@ -9,16 +10,19 @@ import { Flag, isAtRest, isLive, isUndecided, NodeState, stateOf } from '../runt
 import { addDebounce } from '../runtime/guards/debounce.js';
 import { store, trackKeys } from '../runtime/guards/evaluate.js';
 import { addFailed, failedOf } from '../runtime/guards/failed-branches.js';
-import { addRecheck, setPolled } from '../runtime/guards/polling.js';
+import { addResubscribe } from '../runtime/guards/hosted.js';
+import { addRecheck, addUntracked, setPolled } from '../runtime/guards/polling.js';
 import { childToward, findOrAddReading, Reading, watchedBy, watchedFor } from '../runtime/guards/readings.js';
 import { noteWatchedChild, setScanned } from '../runtime/guards/watching.js';
 import { hasThrown, Thrown } from '../support/values.js';
+import { addThrottle } from '../runtime/livelock.js';
 import { setGenerator } from '../runtime/random.js';
+import { TOOK_INPUT } from '../runtime/rounds.js';
 import { AgentTimer } from '../runtime/timers.js';
 import { Turn } from '../runtime/turns.js';
 import { Task } from '../runtime/work/task.js';
 import { isRecord } from '../support/values.js';
-import { NO_SLOT } from '../tree/compiled-node.js';
+import { isWithin, NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import { DamagedData, entry, OUTCOME_LETTERS } from './records.js';
 import type {
@@ -66,6 +70,7 @@ export class AgentImporter {
     if (record.evaluation !== undefined) agent.more.evaluation = record.evaluation;
     if (typeof record.evaluation === 'number') agent.flags |= AgentFlag.Periodic;
     if (record.evaluation !== undefined || record.poll) agent.flags |= AgentFlag.Polls;
+    if (record.throttle) this.loadThrottle(...record.throttle);
     if (record.random) setGenerator(agent, record.random);
     if (record.turn) agent.more.turn = reader.schedule(agent, new Turn(agent), record.turn[0]);
     if (record.poll) agent.more.pollTimer = this.timer('poll', match.tree.root, record.poll);
@@ -77,7 +82,23 @@ export class AgentImporter {
     }
     for (const node of record.nodes) this.loadNode(node);
     for (const guard of record.guards ?? []) this.loadGuard(guard);
+    for (const [node, ordinal] of record.untracked ?? []) {
+      const guard = match.node(node)?.guards[ordinal];
+      if (guard) addUntracked(agent, guard);
+    }
+    for (const [node, ordinal, when] of record.resubscribe ?? []) {
+      const guard = match.node(node)?.guards[ordinal];
+      if (guard?.streamKey && !isAtRest(flagsIfOpen(agent, guard.host)))
+        reader.schedule(agent, addResubscribe(agent, guard), when);
+    }
     if (record.turn) this.loadWritten(record.turn[1]);
+  }
+
+  private loadThrottle(frames: number, ranOut: boolean, next: When): void {
+    const throttle = addThrottle(this.agent, frames);
+    throttle.ranOut = ranOut;
+    if (!ranOut) this.agent.flags &= ~AgentFlag.OutOfRestarts;
+    this.reader.schedule(this.agent, throttle.timer, next);
   }
 
   private loadKey(key: Key, saved: KeyRecord): void {
@@ -99,6 +120,7 @@ export class AgentImporter {
     if (flagsIfOpen(agent, node) !== 0 || (node.parent && isAtRest(flagsIfOpen(agent, node.parent))))
       throw new DamagedData(`${node.info.path} of ${agent.label} is active twice, or without its parent.`);
     open(agent, node, flags);
+    if (flags & Flag.Queued) this.postpone(node);
     if (flags & Flag.Decided || stateOf(flags) === NodeState.Stopping) agent.flags |= AgentFlag.HadSlowStop;
     // A selector whose branch runs has found none above it ready.
     if (node.parent && isUndecided(flags) && isUndecided(agent.flagsOf(node.parent)) && this.match.isExact)
@@ -106,6 +128,13 @@ export class AgentImporter {
     if (isAtRest(flags)) return;
     if (node.memorySlot !== NO_SLOT) agent.slots[node.memorySlot] = this.memoryOf(node, details);
     if (details) this.loadDetails(node, details, index);
+  }
+
+  private postpone(node: CompiledNode): void {
+    const { throttle } = this.agent.more;
+    if (throttle === undefined)
+      throw new DamagedData(`${node.info.path} of ${this.agent.label} waits for nothing.`);
+    throttle.waiting.set(node, undefined);
   }
 
   private loadScanned(node: CompiledNode, count: number): void {
@@ -124,10 +153,10 @@ export class AgentImporter {
 
   private loadDetails(node: CompiledNode, details: NodeDetails, index: number): void {
     const { agent } = this;
-    const { rounds, work, wake, failed = [], cause, error } = details;
+    const { rounds, work, wake, failed = [], cause, error, errorBelow, successor, origin } = details;
     if (rounds && node.roundSlot !== NO_SLOT) {
       agent.slots[node.roundSlot] = agent.engine.clock.lastTick - Number(rounds[0]);
-      agent.slots[node.roundSlot + 1] = rounds[1];
+      agent.slots[node.roundSlot + 1] = rounds[1] | (details.tookInput ? TOOK_INPUT : 0);
     }
     if (work && node.taskSlot !== NO_SLOT) this.loadWork(node, work, this.liveTasks?.get(index));
     if (wake && node.wakeSlot !== NO_SLOT) agent.slots[node.wakeSlot] = this.timer('wake', node, wake);
@@ -137,12 +166,14 @@ export class AgentImporter {
       addFailed(agent, branch).retryTimer =
         retry && branch.retryAfter < Infinity ? this.timer('retry', branch, retry) : undefined;
     }
-    keepCause(
-      agent,
-      node,
-      cause && Object.freeze({ ...cause, ...(cause.keys && { keys: Object.freeze([...cause.keys]) }) }),
-    );
-    if (error) (agent.more.errors ??= new Map()).set(node, readError(error));
+    keepCause(agent, node, frozen(cause));
+    if (successor)
+      (agent.more.successors ??= new Map()).set(node, { ...successor, cause: frozen(successor.cause) });
+    if (origin !== undefined)
+      (agent.more.origins ??= new Map()).set(node, origin === null ? null : this.reader.cell(origin));
+    const thrown = error ?? errorBelow;
+    if (thrown)
+      (agent.more.errors ??= new Map()).set(node, { error: readError(thrown), isOwn: thrown === error });
   }
 
   private loadWork(
@@ -239,9 +270,7 @@ export class AgentImporter {
   }
 }
 
-function isWithin(node: CompiledNode, ancestor: CompiledNode): boolean {
-  while (node.depth > ancestor.depth) node = node.parent!;
-  return node === ancestor;
-}
+const frozen = (cause: Cause | undefined): Cause | undefined =>
+  cause && Object.freeze({ ...cause, ...(cause.keys && { keys: Object.freeze([...cause.keys]) }) });
 
 function doNothing(): void {}

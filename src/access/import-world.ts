@@ -3,7 +3,15 @@ import type { AnyBlackboard, Sensors, Values } from '../api/blackboard.js';
 import type { World, WorldOptions } from '../api/world.js';
 import { connectAll } from '../blackboard/board.js';
 import { Cell } from '../blackboard/cell.js';
+import type { Key } from '../blackboard/keys.js';
 import { SharedStore } from '../blackboard/shared.js';
+import { flagsIfOpen } from '../runtime/children.js';
+import { Flag, isOpenAndUndecided, isUndecided, NodeOutcome } from '../runtime/flags.js';
+import { borrowers } from '../runtime/items.js';
+import { finish } from '../runtime/lifecycle/ending.js';
+import { decide } from '../runtime/lifecycle/outcomes.js';
+import { post } from '../runtime/settle.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
 import { joinBoards } from '../world/sharing.js';
@@ -43,8 +51,8 @@ export function loadWorld(saved: WorldRecord, { tables, trees, self }: Materials
 
   for (const { name, serial, cells } of saved.boards) {
     const keys = Object.fromEntries(cells.map((index) => [reader.cellRecord(index).key, undefined]));
-    const store = engine.boards.add(new SharedStore(engine, serial, keys, name));
-    engine.boards.restored.push(store);
+    const store = new SharedStore(engine, serial, keys, name);
+    engine.boards.add(store);
     reader.stores.set(serial, store);
     for (const index of cells) reader.cell(index);
   }
@@ -58,7 +66,23 @@ export function loadWorld(saved: WorldRecord, { tables, trees, self }: Materials
     return importer;
   });
   reader.setTimers();
+  if (saved.audit) loadAudit(engine, saved.audit, agents, reader);
   return { world, reader, importers };
+}
+
+function loadAudit(
+  engine: WorldEngine,
+  { next, found }: NonNullable<WorldRecord['audit']>,
+  agents: LiveAgent[],
+  reader: TableReader,
+): void {
+  [engine.agents.cursor, engine.agents.position] = [agents[next[0]], next[1]];
+  for (const [tree, node, ordinal, count] of found) {
+    const guard = reader.match(tree).node(node)?.guards[ordinal];
+    if (guard === undefined) continue;
+    engine.audited.set(guard, count);
+    guard.isPlain = false;
+  }
 }
 
 /** Makes a world that goes on as the saved one would have. `prepare` is called before anything runs. */
@@ -81,6 +105,7 @@ export function importWorld(
     for (const store of [...importers.map(({ agent }) => agent), ...engine.boards]) store.close();
     throw error;
   }
+  engine.whenSettled(() => importers.forEach(({ agent }) => agent.onFinished()));
   engine.leave();
   return world;
 }
@@ -101,8 +126,7 @@ export function importAgent(
   arrival: Arrival,
 ): LiveAgent {
   const { id, time, shared } = arrival;
-  if (engine.agents.byId.has(id))
-    throw new Error(`There is already an agent "${id}". Destroy it, or pass another id.`);
+  engine.checkFree(id, 'pass another id');
   const sensors = materials.sensors?.(id) ?? {};
   const reader = new TableReader(engine, materials.tables, materials.trees);
   reader.keepsOrder = false;
@@ -110,9 +134,10 @@ export function importAgent(
   const agent = reader.blankAgent(record, materials.self?.(id), id, engine.serials);
   const importer = new AgentImporter(agent, record, reader);
   importer.loadKeys();
+  const sharedKeys = new Set(agent.keys.filter((key) => (agent.cellOf(key)?.owner ?? agent) !== agent));
   for (const key of agent.keys) {
     const cell = agent.cellOf(key);
-    if (cell) agent.link(key, new Cell(agent, key, cell.content));
+    if (cell) agent.link(key, Object.assign(new Cell(agent, key, cell.content), { taken: cell.taken }));
   }
   try {
     checkSensors(agent, sensors);
@@ -128,10 +153,32 @@ export function importAgent(
     engine.agents.add(agent);
     reader.setTimers();
     engine.interceptor?.reshaped(agent);
+    giveUpSharedItems(agent, sharedKeys);
     reactivate(importer);
     connectAll(agent.blackboard, sensors);
+    engine.whenSettled(() => agent.onFinished());
   });
   return agent;
+}
+
+/**
+ * The agent that was saved gives a shared item back when it is stopped or destroyed. So its copy must not serve that
+ * item too, unless it has a copy of the whole queue.
+ */
+function giveUpSharedItems(agent: LiveAgent, sharedKeys: ReadonlySet<Key>): void {
+  const nodes = borrowers(agent)
+    .filter(
+      ([node, key]) =>
+        agent.extras?.origins?.has(node) || (sharedKeys.has(key) && agent.cellOf(key)!.owner !== agent),
+    )
+    .map(([node]) => node);
+  for (const node of nodes) (agent.more.origins ??= new Map()).set(node, null);
+  const fail = (node: CompiledNode) => {
+    const flags = flagsIfOpen(agent, node);
+    if (isUndecided(flags)) finish(agent, node, NodeOutcome.Failure);
+    else if (isOpenAndUndecided(flags) && !(flags & Flag.Outcome)) decide(agent, node, NodeOutcome.Failure);
+  };
+  if (nodes.length > 0) post(agent, () => nodes.forEach(fail));
 }
 
 /** Refuses sensors that would not connect, by trying their options on a board of no account. It subscribes to none. */

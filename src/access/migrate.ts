@@ -4,6 +4,7 @@ import { openNodes } from '../runtime/children.js';
 import { debounceTimerOf } from '../runtime/guards/debounce.js';
 import { expire } from '../runtime/guards/invalidate.js';
 import { findReading, guardsInUse, isWatched, Reading, valueOf } from '../runtime/guards/readings.js';
+import { requeueStarts } from '../runtime/livelock.js';
 import { wakeTimerOf } from '../runtime/timers.js';
 import { taskOf } from '../runtime/work/task.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
@@ -42,6 +43,7 @@ export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): voi
   importer.loadKeys();
   importer.loadNodes();
   reader.setTimers();
+  if (agent.flags & AgentFlag.Throttled) requeueStarts(agent);
 
   for (const [{ node, ordinal }, value] of values) {
     const guard = match.node(node.rank)?.guards[ordinal];
@@ -77,6 +79,8 @@ function detach(agent: LiveAgent): void {
   more.debounceTimers?.forEach((_, guard) => debounceTimerOf(agent, guard)?.cancel());
   more.recheckTimers?.forEach((timer) => timer.cancel());
   more.streams?.forEach((subscription) => subscription.unsubscribe());
+  more.resubscribeTimers?.forEach((timer) => timer.cancel());
+  more.throttle?.timer.cancel();
   more.pollTimer?.cancel();
   more.turn?.cancel();
   agent.unfollowAll();

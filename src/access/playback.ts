@@ -1,11 +1,12 @@
-import type { Evaluation, World } from '../api/world.js';
+import type { World } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
 import type { Store } from '../blackboard/store.js';
 import { flagsIfOpen } from '../runtime/children.js';
+import { noteAsyncWrite, resumeChanges } from '../runtime/guards/async-writes.js';
 import { debounceTimerOf } from '../runtime/guards/debounce.js';
 import { onPoll } from '../runtime/guards/polling.js';
 import { bitsOf, guardsInUse, Reading, valueOf } from '../runtime/guards/readings.js';
-import type { AgentHandle, Command, Interceptor, Trigger, WorkResult } from '../runtime/interceptor.js';
+import type { AgentHandle, Input, Interceptor, Trigger, WorkResult } from '../runtime/interceptor.js';
 import { random } from '../runtime/random.js';
 import { visit } from '../runtime/settle.js';
 import { AgentTimer, wakeTimerOf } from '../runtime/timers.js';
@@ -13,6 +14,7 @@ import { taskOf } from '../runtime/work/task.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
+import { readAgain } from '../world/audit.js';
 import { moveToCells } from '../world/sharing.js';
 import { AgentImporter, SOME_OBJECT } from './import-agent.js';
 import { loadWorld } from './import-world.js';
@@ -25,6 +27,9 @@ import type { TreeMatch } from './tree-match.js';
 
 /** Times closer than this are the same. */
 const TOLERANCE = 1e-6;
+
+/** How a log names an agent that is being destroyed, once a new one has its id. */
+export const formerIdOf = ({ id, serial }: AgentHandle): string => `${id}\0${serial}`;
 
 /** A world that does only what it is told, one input or trigger at a time. A replay drives it from a log. */
 export class Playback {
@@ -73,8 +78,9 @@ export class Playback {
   }
 
   /** The agent's tree, matched with the recorded one. */
-  match(id: string): TreeMatch {
-    return this.member(id).match;
+  match(agent: string | AgentHandle): TreeMatch {
+    if (typeof agent === 'string') return this.member(agent).match;
+    return (this.members.get(formerIdOf(agent)) ?? this.member(agent.id)).match;
   }
 
   value(stored: Stored): unknown {
@@ -92,20 +98,28 @@ export class Playback {
   }
 
   spawn(record: AgentRecord): void {
-    const agent = this.reader.blankAgent(record, this.materials.self?.(record.id));
+    const earlier = this.members.get(record.id);
+    // One that had finished and left the list has been started again.
+    const known = earlier?.agent.serial === record.serial ? (earlier.agent as LiveAgent) : undefined;
+    if (earlier && !known && !earlier.agent.closed) this.members.set(formerIdOf(earlier.agent), earlier);
+    const agent = known ?? this.reader.blankAgent(record, this.materials.self?.(record.id));
     const importer = new AgentImporter(agent, record, this.reader);
     importer.loadKeys();
-    this.engine.agents.add(agent);
+    importer.loadNodes();
+    if (!known) this.engine.agents.add(agent);
+    else if (!known.isListed) known.relist();
     this.members.set(agent.id, importer);
   }
 
-  tell(id: string, input: Command | 'random' | 'turn' | { evaluation: Evaluation }): void {
+  tell(id: string, input: Exclude<Input, 'spawn' | 'share' | { result: unknown }>): void {
     const agent = this.live(id);
     if (agent.closed) return;
     if (input === 'random') random(agent);
     else if (input === 'turn') agent.extras?.turn?.releaseChanges();
-    else if (typeof input === 'object') agent.evaluation = input.evaluation;
-    else void agent[input]();
+    else if (input === 'microtasks') resumeChanges(agent);
+    else if (typeof input === 'string') void agent[input]();
+    else if ('writer' in input) noteAsyncWrite(agent, input.writer);
+    else agent.evaluation = input.evaluation;
   }
 
   share(id: string, links: readonly (readonly [key: number, cell: number])[]): void {
@@ -124,8 +138,9 @@ export class Playback {
   }
 
   /** `moment` and `tick` count from the start of the recording. */
-  setTime(time: number, moment: number, tick: number): void {
+  setTime({ time, moment, tick, late }: { time: number; moment: number; tick: number; late?: true }): void {
     const { clock } = this.engine;
+    if (late) clock.skippedTo = time;
     clock.time = time;
     clock.moment = this.firstMoment + 1 + moment;
     clock.lastTick = tick === 0 ? this.firstMoment : this.firstMoment + 1 + tick;
@@ -137,7 +152,7 @@ export class Playback {
     for (let due = timers.nextDue; due < time - TOLERANCE; due = timers.nextDue) {
       const timer = timers.takeNext();
       // Turns and polls are logged only if they change something.
-      if (timer instanceof AgentTimer && timer.kind !== 'recheck')
+      if (timer instanceof AgentTimer && timer.kind !== 'recheck' && timer.kind !== 'resubscribe')
         return { due, agent: timer.agent, node: timer.node };
     }
     return undefined;
@@ -156,13 +171,15 @@ export class Playback {
   /** Fires a trigger. If the agent is not waiting for it now, returns when it is: `Infinity` for never. */
   fire(id: string, trigger: Trigger): number | undefined {
     const agent = this.live(id);
-    const { timers, time } = this.engine.clock;
+    const { timers, time, skippedTo } = this.engine.clock;
     if (trigger.kind === 'poll') return void visit(agent, onPoll, undefined);
+    if (trigger.kind === 'audit') return void (trigger.guard && readAgain(agent, trigger.guard));
     const waiter = waiterOf(agent, trigger);
     if (!(waiter instanceof AgentTimer)) return waiter?.list ? void agent.onFrame(waiter) : Infinity;
     const due = waiter.ticket >= 0 ? timers.dueOf(waiter) : Infinity;
-    // A poll that was missed is put off by the host's time, which a replay does not have.
-    if (!waiter.list && trigger.kind !== 'recheck' && !(Math.abs(due - time) < TOLERANCE)) return due;
+    const isDue = Math.abs(due - time) < TOLERANCE || (due < time && time === skippedTo);
+    // When a guard is polled has no effect of its own.
+    if (!waiter.list && trigger.kind !== 'recheck' && !isDue) return due;
     timers.remove(waiter);
     return void waiter.onTimer();
   }
@@ -184,6 +201,7 @@ export class Playback {
 }
 
 function waiterOf(agent: LiveAgent, { kind, node, guard }: Trigger) {
+  if (kind === 'throttle') return agent.extras?.throttle?.timer;
   if (kind === 'retry') return agent.extras?.failed?.get(node)?.retryTimer;
   if (kind === 'recheck') return guard && agent.extras?.recheckTimers?.get(guard);
   if (kind === 'debounce') return guard && debounceTimerOf(agent, guard);

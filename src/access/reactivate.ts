@@ -2,11 +2,11 @@ import type { AgentState } from '../runtime/agent-state.js';
 import { flagsIfOpen, openNodes } from '../runtime/children.js';
 import { isAtRest, NodeOutcome, NodeState, stateOf } from '../runtime/flags.js';
 import { evaluate } from '../runtime/guards/evaluate.js';
-import { subscribeGuard } from '../runtime/guards/hosted.js';
+import { resubscribeLater, subscribeGuard } from '../runtime/guards/hosted.js';
 import { expire } from '../runtime/guards/invalidate.js';
 import { isPolled, tidyUp } from '../runtime/guards/polling.js';
 import { bitsOf, findReading, guardsInUse, isWatched, Reading, valueOf } from '../runtime/guards/readings.js';
-import { hasThrown } from '../support/values.js';
+import { hasIdentity, hasThrown } from '../support/values.js';
 import { post } from '../runtime/settle.js';
 import { afterWork } from '../runtime/triggers.js';
 import { callHook } from '../runtime/work/hooks.js';
@@ -15,7 +15,6 @@ import type { CompiledGuard } from '../tree/compiled-node.js';
 import { SOME_OBJECT } from './import-agent.js';
 import type { AgentImporter } from './import-agent.js';
 import { reconcile } from './reconcile.js';
-import { hasIdentity } from './value-pool.js';
 
 /** Sets an imported agent going again. The engine must be busy, so that all of it happens in the agent's own turn. */
 export function reactivate(importer: AgentImporter): void {
@@ -47,13 +46,14 @@ export function reactivate(importer: AgentImporter): void {
 
 /**
  * Subscribes to the Observable guards of active nodes again. Each keeps its last value until it emits. One that
- * has failed gets another chance only if the tree `isNew`.
+ * has failed waits for its `retryAfter`, unless the tree `isNew`.
  */
 export function subscribeGuards(agent: AgentState, isNew: boolean): void {
   for (const guard of agent.tree.guards) {
     if (guard.streamKey === undefined) continue;
     if (isAtRest(flagsIfOpen(agent, guard.host))) agent.slots[guard.streamKey.slot] = undefined;
     else if (isNew || !hasThrown(agent.slots[guard.streamKey.slot])) subscribeGuard(agent, guard);
+    else if (!agent.extras?.resubscribeTimers?.has(guard)) resubscribeLater(agent, guard);
   }
 }
 
@@ -67,8 +67,7 @@ export function matters(agent: AgentState, guard: CompiledGuard): boolean {
 function refreshGuards(agent: AgentState): void {
   for (const guard of guardsInUse(agent)) {
     if (bitsOf(agent, guard) & Reading.Outdated) {
-      if (guard.isDebounced && !agent.extras?.turn?.changes && matters(agent, guard))
-        expire(agent, guard, false);
+      if (!agent.extras?.turn?.changes && matters(agent, guard)) expire(agent, guard, false);
       continue;
     }
     const polled =

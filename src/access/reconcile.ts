@@ -4,6 +4,7 @@ import { lastOutcomeOf } from '../runtime/events.js';
 import {
   Flag,
   isAtRest,
+  isLeaving,
   isLive,
   isStarting,
   isUndecided,
@@ -65,9 +66,6 @@ export function reconcile({ agent, record, match, reader }: AgentImporter): void
     if (mayChangeItsMind(agent, node)) notifyChange(agent, node, -1);
   }
 }
-
-const isLeaving = (flags: number): boolean =>
-  stateOf(flags) === NodeState.Stopping || stateOf(flags) === NodeState.Suspending;
 
 const isWaiting = (flags: number): boolean =>
   !(flags & Flag.Decided) && stateOf(flags) !== NodeState.Stopping;

@@ -32,7 +32,10 @@ export interface NodeStatus {
   /** Requests that wait for its clean-up (L6). */
   stopRequested?: true;
   startRequested?: true;
+  /** It waits for the next frame to start or go on (R7). */
+  postponed?: true;
   cleaningUp?: true;
+  aborting?: true;
   /** L5. */
   owesStop?: true;
   initialized?: true;
@@ -53,12 +56,20 @@ export interface NodeDetails {
   memory?: Stored;
   /** For a loop: whether a frame or timer has come since its round began, and its rounds without one (T3). */
   rounds?: [boolean, number];
+  /** Its round has taken an event or a queue item (T3). */
+  tookInput?: true;
   work?: WorkRecord;
   wake?: When;
   /** The children that are marked as failed (S4), each with the time of its retry. */
   failed?: { node: number; retry?: When }[];
   cause?: Cause;
+  /** The child that is to follow the one that is leaving, and why, if that has changed since. */
+  successor?: { child: number; cause?: Cause };
+  /** The position in `cells` of the queue that its item came from, if its key has left that. `null`: none. */
+  origin?: number | null;
+  /** What its own work or guard threw, or else what failed a node below it. */
   error?: ErrorRecord;
+  errorBelow?: ErrorRecord;
 }
 
 /** An active node, with the position of its status in the table. */
@@ -86,6 +97,8 @@ export type KeyRecord = Stored | { cell: number } | ErrorRecord;
 /** One agent. */
 export interface AgentRecord {
   id: string;
+  /** The world made its id up. */
+  unnamed?: true;
   tree: number;
   serial: number;
   /** One for each key of the tree. */
@@ -96,6 +109,12 @@ export interface AgentRecord {
   outcomes: string;
   guards?: GuardRecord[];
   poll?: When;
+  /** The guards that are polled whenever they are watched (R2). */
+  untracked?: [node: number, guard: number][];
+  /** The Observable guards that have failed, and are to be subscribed again. */
+  resubscribe?: [node: number, guard: number, when: When][];
+  /** In how many frames in a row it has run out of restarts, and whether it has in this one (R7). */
+  throttle?: [frames: number, ranOut: boolean, next: When];
   random?: number[];
   evaluation?: 'frame' | number;
   /** A periodic agent's next turn, and the keys written since its last. */
@@ -119,7 +138,9 @@ export interface CellRecord {
   owner: number;
   key: string;
   value?: Stored;
-  queue?: [item: Stored, time: number][];
+  /** An item that has come back has a rank: how many were `taken` before it. */
+  queue?: [item: Stored, time: number, rank?: number][];
+  taken?: number;
 }
 
 /** What the agents of one snapshot or recording refer to. */
@@ -138,6 +159,8 @@ export interface WorldRecord {
   stopTimeout: number | null;
   nextFrame: number | null;
   made: { timers: number; stores: number; ids: number };
+  /** The agent and the position at which the audit goes on, and in how many agents it has found each guard wrong. */
+  audit?: { next: [number, number]; found: [tree: number, node: number, guard: number, count: number][] };
   boards: { name: string; serial: number; cells: number[] }[];
   agents: AgentRecord[];
   /** The lengths of the last two lists, which show whether either has been cut short. */

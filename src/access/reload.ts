@@ -118,7 +118,8 @@ class Move implements PendingReload {
 /** Moves every agent of one tree to another, each once its removed nodes have stopped. Returns how many they are. */
 export function reloadAgents(engine: WorldEngine, from: CompiledTree, to: CompiledTree): number {
   const plan = new Plan(from, to);
-  const agents = [...engine.agents.byId.values()].filter((agent) => agent.latestTree === from);
+  const agents = engine.allAgents.filter((agent) => agent.latestTree === from);
+  const count = agents.filter((agent) => agent.isListed).length;
   engine.batch(() => {
     for (const agent of agents) {
       ((agent.more.reload ??= new Move(agent)) as Move).plans.push(plan);
@@ -126,5 +127,5 @@ export function reloadAgents(engine: WorldEngine, from: CompiledTree, to: Compil
       agent.enqueue();
     }
   });
-  return agents.length;
+  return count;
 }

@@ -10,6 +10,8 @@ const FACTS = Object.entries({
   stopRequested: Flag.StopRequested,
   startRequested: Flag.StartRequested,
   cleaningUp: Flag.CleaningUp,
+  postponed: Flag.Queued,
+  aborting: Flag.Aborting,
   owesStop: Flag.OwesStop,
   initialized: Flag.Initialized,
   hasRun: Flag.HasRun,
@@ -37,5 +39,5 @@ export function flagsOf(status: NodeStatus): number {
     STATE_NUMBERS[status.state] | outcome | (STATE_NUMBERS[status.from ?? 'none'] << Flag.FromShift);
   for (const [name, flag] of FACTS) if (status[name]) flags |= flag;
   if (outcome === NodeOutcome.Success || outcome === NodeOutcome.Failure) flags |= Flag.Decided;
-  return status.state === 'none' ? flags | Flag.StartPending : flags;
+  return status.state === 'none' && !status.postponed ? flags | Flag.StartPending : flags;
 }

@@ -2,6 +2,7 @@ import { Cell } from '../blackboard/cell.js';
 import { Queue } from '../blackboard/queue.js';
 import { SharedStore } from '../blackboard/shared.js';
 import type { Store } from '../blackboard/store.js';
+import { AgentFlag } from '../runtime/agent-state.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { Flag } from '../runtime/flags.js';
 import type { AgentTimer } from '../runtime/timers.js';
@@ -53,7 +54,7 @@ export class TableReader {
 
   /** The tree that an agent is to run, matched with the one that it was saved under. */
   matchFor(record: AgentRecord): TreeMatch {
-    const match = (this.matches[record.tree] ??= this.match(record.tree));
+    const match = this.match(record.tree);
     if (this.fits(record, match)) return match;
     return (this.roomyMatches[record.tree] ??= new TreeMatch(
       match.saved,
@@ -64,6 +65,7 @@ export class TableReader {
   /** An agent with the defaults of its tree, in no world's list yet. */
   blankAgent(record: AgentRecord, self: unknown, id = record.id, serial = record.serial): LiveAgent {
     const agent = new LiveAgent(this.engine, this.matchFor(record).tree, serial, id, self);
+    if (record.unnamed && id === record.id) agent.flags |= AgentFlag.Unnamed;
     this.stores.set(record.serial, agent);
     return agent;
   }
@@ -74,11 +76,13 @@ export class TableReader {
 
   cell(index: number): Cell {
     if (this.cells[index]) return this.cells[index];
-    const { owner: serial, key: id, value, queue } = this.cellRecord(index);
+    const { owner: serial, key: id, value, queue, taken = 0 } = this.cellRecord(index);
     if (value === undefined && queue === undefined)
       throw new DamagedData(`shared key ${index} has no value.`);
     const content = queue
-      ? new Queue(queue.map(([item, time]) => ({ item: this.value(item), time: time + this.shift })))
+      ? new Queue(
+          queue.map(([item, time, rank]) => ({ item: this.value(item), time: time + this.shift, rank })),
+        )
       : this.value(value!);
     // Its owner may be gone, or may have left the key behind, while others still share it.
     const saved = this.stores.get(serial);
@@ -86,6 +90,7 @@ export class TableReader {
       ? saved
       : new SharedStore(this.engine, serial, { [id]: undefined }, 'unnamed');
     const cell = new Cell(owner, owner.keyById(id)!, content);
+    cell.taken = taken;
     if (owner instanceof SharedStore) owner.link(cell.key, cell);
     return (this.cells[index] = cell);
   }
@@ -115,10 +120,11 @@ export class TableReader {
     }
   }
 
-  private match(index: number): TreeMatch {
+  match(index: number): TreeMatch {
+    if (this.matches[index]) return this.matches[index];
     const saved = entry(this.tables.trees, index, 'tree');
     const tree = this.trees.get(saved.name);
-    if (tree) return new TreeMatch(saved, tree);
+    if (tree) return (this.matches[index] = new TreeMatch(saved, tree));
     throw new Error(
       `The data needs tree "${saved.name}". Pass it in "trees".${suggestion(saved.name, this.trees.keys())}`,
     );

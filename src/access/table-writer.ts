@@ -38,10 +38,16 @@ export class TableWriter<Values extends ValueWriter = ValueWriter> {
     };
   }
 
-  private exportCell({ owner, key, content }: Cell): CellRecord {
+  private exportCell({ owner, key, content, taken }: Cell): CellRecord {
     const write = (value: unknown) => this.values.write(value, () => `key "${key.id}" of ${owner.label}`);
-    const home = { owner: owner.serial, key: key.id };
+    const home = { owner: owner.serial, key: key.id, ...(taken > 0 && { taken }) };
     if (!(content instanceof Queue)) return { ...home, value: write(content) };
-    return { ...home, queue: content.entries.map(({ item, time }) => [write(item), time]) };
+    content.adoptChanges(owner.engine.now);
+    return {
+      ...home,
+      queue: content.entries.map(({ item, time, rank }) =>
+        rank === undefined ? [write(item), time] : [write(item), time, rank],
+      ),
+    };
   }
 }

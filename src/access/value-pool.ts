@@ -8,11 +8,6 @@ export function isPlain(value: unknown): value is string | number | boolean | nu
   return value === null || typeof value === 'string' || typeof value === 'boolean';
 }
 
-/** Whether a value is equal only to itself, so that no stored copy could stand for it. */
-export function hasIdentity(value: unknown): boolean {
-  return value !== null && ['object', 'function', 'symbol'].includes(typeof value);
-}
-
 /** Turns values into their stored form. The base class pools them as they are, for use in the same process. */
 export class ValueWriter {
   readonly pool: unknown[] = [];

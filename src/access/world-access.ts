@@ -40,7 +40,7 @@ export class WorldAccess {
     return this.engine.now;
   }
 
-  get clock(): Readonly<Pick<Clock, 'now' | 'moment' | 'impulse' | 'lastTick' | 'isPaused'>> {
+  get clock(): Readonly<Pick<Clock, 'now' | 'moment' | 'impulse' | 'lastTick' | 'skippedTo' | 'isPaused'>> {
     return this.engine.clock;
   }
 
@@ -88,7 +88,7 @@ export class WorldAccess {
   /** The clock and counters, with every agent and board, or with only one agent. */
   exportWorld(tables: TableWriter, only?: AgentHandle): WorldRecord {
     const { engine } = this;
-    const agents = only ? [only as LiveAgent] : [...engine.agents.byId.values()];
+    const agents = only ? [only as LiveAgent] : [...engine.agents];
     const boards = only ? [] : [...engine.boards];
     treesByName(agents.map((agent) => agent.latestTree));
     return {
@@ -97,6 +97,7 @@ export class WorldAccess {
       stopTimeout: orNull(engine.stopTimeout),
       nextFrame: orNull(engine.realTime?.nextFrame ?? Infinity),
       made: { timers: engine.clock.timers.made, stores: engine.serials, ids: engine.agents.idsMade },
+      audit: this.exportAudit(agents, tables),
       boards: boards.map((store) => ({
         name: store.name,
         serial: store.serial,
@@ -119,6 +120,25 @@ export class WorldAccess {
 
   reload(from: CompiledTree, to: CompiledTree): number {
     return reloadAgents(this.engine, from, to);
+  }
+
+  private exportAudit(agents: LiveAgent[], tables: TableWriter): WorldRecord['audit'] {
+    const {
+      audited,
+      agents: { cursor, position },
+    } = this.engine;
+    const trees = audited.size > 0 ? [...new Set(agents.map(({ tree }) => tree))] : [];
+    const found = trees.flatMap((tree) =>
+      tree.guards
+        .filter((guard) => audited.has(guard))
+        .map((guard): [number, number, number, number] => [
+          tables.trees.indexOf(tree),
+          guard.node.rank,
+          guard.ordinal,
+          audited.get(guard)!,
+        ]),
+    );
+    return { next: [Math.max(agents.indexOf(cursor!), 0), position], found };
   }
 
   /** Holds world time still, from the present instant on. Writes and commands still take effect. */

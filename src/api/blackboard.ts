@@ -5,7 +5,7 @@ export interface Blackboard<B> {
   /** A live, read-only view of every key. */
   readonly values: Readonly<B>;
   get<K extends keyof B>(key: K): B[K];
-  /** An unknown key throws, naming the nearest known one. Writing the same value does nothing. */
+  /** An unknown key throws, naming the nearest known one. The same value again does nothing, except that an object's guards are read again. */
   set<K extends keyof B>(key: K, value: B[K]): void;
   /** Writes several keys, which leads to one decision. */
   patch(values: Partial<B>): void;
@@ -19,6 +19,12 @@ export interface Blackboard<B> {
   select<T>(project: (bb: Readonly<B>) => T): Observable<T>;
   /** Feeds a sensor into a key until unsubscribed or the owner is gone. */
   connect<K extends keyof B>(key: K, source: Observable<B[K]>, options?: SensorOptions<B[K]>): Subscription;
+}
+
+/** A blackboard that belongs to a world, for agents to share. */
+export interface SharedBoard<B> extends Blackboard<B> {
+  /** Takes it out of `world.boards`, and ends its sensors and streams. Agents that share it keep its keys. */
+  destroy(): void;
 }
 
 /** A blackboard with any keys. */
@@ -50,9 +56,3 @@ export interface SensorOptions<T> {
 export type Sensors<B> = {
   [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K]>);
 };
-
-/** An item, with the world time at which it was pushed. */
-export interface QueueEntry<T = unknown> {
-  readonly item: T;
-  readonly time: number;
-}

@@ -15,6 +15,12 @@ export type Result = typeof SUCCESS | typeof FAILURE;
 /** How a node ended. */
 export type Outcome = Result | 'stopped';
 
+/**
+ * What went wrong with `stop` work. It is `'cancelled'` or `'skipped'` by `destroy()`, by `'abort'` or by a
+ * deadline (L6).
+ */
+export type CleanUp = 'failed' | 'cancelled' | 'skipped';
+
 /** One place in a tree. */
 export interface NodeInfo {
   /** The node's name, or else its kind. */
@@ -42,9 +48,11 @@ export interface LifecycleEvent {
   readonly time: number;
   /** On `done`. */
   readonly outcome?: Outcome;
-  /** On `done`, if this node's own work or guard threw. */
+  /** On `done`, if this node's own work or guard threw. The root's also has the error that failed the tree. */
   readonly error?: unknown;
-  /** It is carried through a slow stop, to the `done` and to the branch that takes over. */
+  /** On `done`, if the node's `stop` work did not succeed. */
+  readonly cleanUp?: CleanUp;
+  /** It is carried through a slow stop to the `done`. On a branch that takes over, it names what decided that. */
   readonly cause?: Cause;
 }
 

@@ -16,6 +16,7 @@ export interface Named {
 
 /** What a hook is called with. Each piece of work has its own, which stays valid after an `await`. */
 export interface Context<B, S = unknown, M = undefined> {
+  /** Once this work has been cut short, writes through it are dropped (L4). */
   readonly blackboard: Blackboard<B>;
   /** The game's own object for this agent, given at spawn. Never watched, never saved. */
   readonly self: S;
@@ -37,6 +38,8 @@ export interface Context<B, S = unknown, M = undefined> {
   readonly scheduler: SchedulerLike;
   /** The next number of the agent's seeded stream, from 0 up to but not including 1. */
   random(): number;
+  /** Resolves after so much world time, and rejects if this work is cut short first. */
+  sleep(ms: number): Promise<void>;
 }
 
 /** What a hook may return: a result now, `RUNNING` to be called next frame, or something to wait for. */

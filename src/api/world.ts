@@ -1,5 +1,5 @@
 import type { Observable, SchedulerLike, Subscription } from 'rxjs';
-import type { AnyBlackboard, Blackboard } from './blackboard.js';
+import type { AnyBlackboard, Blackboard, SharedBoard } from './blackboard.js';
 import type { LifecycleEvent, Outcome, State, WorldError } from './events.js';
 import type { Named } from './nodes.js';
 
@@ -15,7 +15,7 @@ export type Evaluation = 'events' | 'frame' | number;
 
 /** What makes one agent differ from another of the same tree. */
 export interface SpawnOptions<B, S> {
-  /** Unique in the world. With the seed, it decides the agent's random stream. */
+  /** Unique in the world. With the seed, it decides the agent's random stream. An agent without one leaves `world.agents` when it has finished. */
   id?: string;
   /** Values in place of the tree's defaults. */
   blackboard?: Partial<B>;
@@ -61,7 +61,7 @@ export interface Agent<B> {
   share(boards: readonly AnyBlackboard[]): void;
   /** Gives an agent that is evaluated once in a period an extra turn now. Others need none. */
   wake(): void;
-  /** Ends all work at once, calls each owed `stop` hook without waiting for it, and leaves the world. */
+  /** Ends all work at once, runs each owed `stop` without waiting for it, and leaves the world. */
   destroy(): void;
 }
 
@@ -77,6 +77,8 @@ export interface WorldOptions {
   frameInterval?: number;
   /** A world that is not manual wakes for its timers at most once in this time. Each still sees its own due time. Default: 0. */
   timerResolution?: number;
+  /** Each frame, a few watched guards are read again, to find those that have changed with no write. Default: true. */
+  audit?: boolean;
 }
 
 /** Which events to hear. What is left out lets all through. */
@@ -103,13 +105,13 @@ export interface WorldStats {
 /** A clock, and the agents that live by it. */
 export interface World {
   readonly now: number;
-  /** Runs RxJS operators on world time. */
+  /** Runs RxJS operators on world time. In a real-time world, its `now()` is a date. */
   readonly scheduler: SchedulerLike;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- agents of different trees have different keys
   readonly agents: ReadonlyMap<string, Agent<any>>;
   /** The shared boards that are in use, by name. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- different boards have different keys
-  readonly boards: ReadonlyMap<string, Blackboard<any>>;
+  readonly boards: ReadonlyMap<string, SharedBoard<any>>;
   /** Every event of every agent. */
   readonly events$: Observable<LifecycleEvent>;
   /** While nobody subscribes, errors go to `console.error`. */
@@ -121,8 +123,8 @@ export interface World {
     tree: Tree<B, S>,
     ...options: WithSelf<SpawnOptions<NoInfer<B>, NoInfer<S>>, NoInfer<S>>
   ): Agent<B>;
-  /** Makes a board for agents to share. */
-  blackboard<B extends object>(values: B, options?: Named): Blackboard<B>;
+  /** Makes a board for agents to share. With a name, it stays until it is destroyed. */
+  blackboard<B extends object>(values: B, options?: Named): SharedBoard<B>;
   /** Holds reactions back until `writes` returns, so that they lead to one decision. */
   batch(writes: () => void): void;
   /** Moves a manual clock on: fires the timers that fall due, then runs one frame. */

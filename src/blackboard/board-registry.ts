@@ -1,17 +1,22 @@
-import type { Board } from './board.js';
-import type { SharedStore } from './shared.js';
+import type { SharedBoard, Values } from '../api/blackboard.js';
+import { WeakList } from '../support/weak-list.js';
+import type { Store } from './store.js';
 
-/** A world's shared boards. It holds them weakly, so that one which nobody uses any more is collected. */
+/** What the registry needs of a shared board. */
+interface Member extends Store {
+  readonly name: string;
+  readonly isNamed: boolean;
+  readonly blackboard: SharedBoard<Values>;
+}
+
+/** A world's shared boards. A named one stays until it is destroyed, and any other until nothing uses it. */
 export class BoardRegistry {
-  private readonly refs = new Set<WeakRef<SharedStore>>();
-  private readonly registry = new FinalizationRegistry<WeakRef<SharedStore>>((ref) => this.refs.delete(ref));
+  private readonly all = new WeakList<Member>();
+  private readonly named = new Map<string, Member>();
   /** Weak too, since the map holds every board. */
-  private map: WeakRef<Map<string, Board>> | undefined = undefined;
+  private map: WeakRef<Map<string, SharedBoard<Values>>> | undefined = undefined;
 
-  /** Boards that a restore has made. They are kept, since nobody has had the chance to ask for them. */
-  readonly restored: SharedStore[] = [];
-
-  get byName(): ReadonlyMap<string, Board> {
+  get byName(): ReadonlyMap<string, SharedBoard<Values>> {
     let map = this.map?.deref();
     if (map === undefined) {
       map = new Map(Array.from(this, ({ name, blackboard }) => [name, blackboard]));
@@ -20,18 +25,20 @@ export class BoardRegistry {
     return map;
   }
 
-  add(store: SharedStore): SharedStore {
-    const ref = new WeakRef(store);
-    this.refs.add(ref);
-    this.registry.register(store, ref);
+  add(store: Member): void {
+    this.all.add(store);
+    if (store.isNamed) this.named.set(store.name, store);
     this.map?.deref()?.set(store.name, store.blackboard);
-    return store;
   }
 
-  *[Symbol.iterator](): Generator<SharedStore> {
-    for (const ref of this.refs) {
-      const store = ref.deref();
-      if (store) yield store;
-    }
+  /** Lets go of a board that has been closed. */
+  remove({ name, blackboard }: Member): void {
+    if (this.named.get(name)?.blackboard === blackboard) this.named.delete(name);
+    const map = this.map?.deref();
+    if (map?.get(name) === blackboard) map.delete(name);
+  }
+
+  *[Symbol.iterator](): Generator<Member> {
+    for (const store of this.all) if (!store.closed) yield store;
   }
 }

@@ -20,8 +20,7 @@ export class Board implements Blackboard<Values> {
 
   get(name: string): unknown {
     const key = this.space.key(name);
-    this.store.engine.untrackedReads++;
-    return key.derive === undefined ? this.store.read(key) : key.derive(this.store);
+    return key.derive === undefined ? this.store.readFromOutside(key) : key.derive(this.store.attach());
   }
 
   set(name: string, value: unknown): void {

@@ -2,7 +2,8 @@ import { refuse } from '../support/checks.js';
 import { PriorityQueue } from '../support/priority-queue.js';
 import type { Key } from './keys.js';
 import { Queue } from './queue.js';
-import type { Store } from './store.js';
+import type { QueueChange, TakenEntry } from './queue.js';
+import type { Change, Store } from './store.js';
 
 /** A store whose guards have found a shared queue empty, and care only that it stops being so. */
 export interface Waiter {
@@ -18,6 +19,8 @@ export interface Waiter {
 export class Cell {
   /** The other stores that may want to hear of a change. One that does not is dropped until it reads again. */
   private dependents: Map<Store, Key> | undefined = undefined;
+  /** How many items have been taken from it, for the first time. */
+  taken = 0;
   private inOrder = true;
   private lastSerial = -1;
   private waiters: PriorityQueue<Waiter> | undefined = undefined;
@@ -40,8 +43,14 @@ export class Cell {
     return content instanceof Queue ? content.size === 0 : Array.isArray(content) && content.length === 0;
   }
 
+  /** Returns the entry that a `take` took. */
+  alterQueue(change: QueueChange, now: number): TakenEntry | undefined {
+    const entry = this.asQueue(now).apply(change, now);
+    return entry && { item: entry.item, time: entry.time, rank: entry.rank ?? this.taken++ };
+  }
+
   /** The value as a queue. Items that were set rather than pushed count as pushed `now`. */
-  asQueue(now: number): Queue {
+  private asQueue(now: number): Queue {
     const { content } = this;
     if (content instanceof Queue) return content;
     checkQueue(this.key, content);
@@ -74,15 +83,15 @@ export class Cell {
   }
 
   /** Agents hear of it in the order in which they were spawned, whatever they have read since. */
-  announce(touched: boolean): void {
+  announce(change: Change): void {
     const { owner, key } = this;
-    if (owner.cellOf(key) === this) owner.changed(key, touched);
+    if (owner.cellOf(key) === this) owner.changed(key, change);
     if (!this.inOrder)
       this.dependents = new Map([...this.dependents!].sort(([a], [b]) => a.serial - b.serial));
     this.inOrder = true;
     this.dependents?.forEach((theirs, store) => {
       if (this.waiting > 0) this.wakeWaitersBefore(store.serial);
-      if (!store.changed(theirs, touched)) this.removeDependent(store);
+      if (!store.changed(theirs, change)) this.removeDependent(store);
     });
     if (this.waiting === 0) return;
     // The agent whose hook has pushed cannot wait for its turn among the others (R3).

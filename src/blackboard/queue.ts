@@ -1,30 +1,43 @@
-import type { QueueEntry } from '../api/blackboard.js';
+/** An item, with the world time at which it was pushed. */
+export interface QueueEntry {
+  readonly item: unknown;
+  readonly time: number;
+  /** If it has been taken before: how many had been taken until then, which is its place when it comes back. */
+  readonly rank?: number;
+}
+
+/** An item that has been taken from its queue. */
+export type TakenEntry = Required<QueueEntry>;
 
 /** A change to a queue. A push first takes as many items as it needs to stay within its bound. */
 export type QueueChange =
   | readonly ['push', item: unknown, max: number]
   | readonly ['take']
-  | readonly ['putBack', item: unknown, time: number];
+  | readonly ['putBack', item: unknown, time: number, rank?: number];
 
 /** Copying a queue of up to this many items is quicker than reading it through a proxy. */
 const SHORT = 64;
 const QUEUE = Symbol('queue');
 
 /**
- * What is behind a queue key. Readers see an array that never changes, but it is made only when one asks,
+ * What is behind a queue key. Readers see an array that it never changes, but that is made only when one asks,
  * so pushing and taking cost the same however long the queue is.
  */
 export class Queue {
   private head = 0;
   private array: readonly unknown[] | undefined = undefined;
 
+  /** Whether the items that have come back are in their old order. */
+  private isSorted = true;
+
   constructor(private slots: (QueueEntry | undefined)[]) {}
 
   get size(): number {
-    return this.slots.length - this.head;
+    return this.array === undefined ? this.slots.length - this.head : this.array.length;
   }
 
   get entries(): QueueEntry[] {
+    if (!this.isSorted) this.sortReturned();
     return this.slots.slice(this.head) as QueueEntry[];
   }
 
@@ -34,7 +47,7 @@ export class Queue {
 
   /** The items, for a guard. One that looks only at the length or at a few items has no array made for it. */
   get lazyItems(): readonly unknown[] {
-    if (this.array !== undefined || this.size <= SHORT) return this.items;
+    if (this.array !== undefined || this.size <= SHORT || !this.isSorted) return this.items;
     return new Proxy([], {
       get: (_, name) => {
         if (name === QUEUE) return this;
@@ -49,10 +62,11 @@ export class Queue {
   }
 
   /** Returns the entry that a `take` took. */
-  apply([kind, item, number]: QueueChange, now: number): QueueEntry | undefined {
+  apply([kind, item, number, rank = -1]: QueueChange, now: number): QueueEntry | undefined {
+    this.adoptChanges(now);
     this.array = undefined;
     if (kind === 'take') return this.take();
-    if (kind === 'putBack') this.putBack({ item, time: number });
+    if (kind === 'putBack') this.putBack({ item, time: number, rank });
     else {
       while (this.size >= number) this.take();
       this.slots.push({ item, time: now });
@@ -60,22 +74,47 @@ export class Queue {
     return undefined;
   }
 
+  /** Takes over what a reader has changed in the array. The items that were there before keep their times. */
+  adoptChanges(now: number): void {
+    const { array, slots, head } = this;
+    if (array === undefined) return;
+    if (
+      array.length === slots.length - head &&
+      array.every((item, at) => Object.is(item, slots[head + at]!.item))
+    )
+      return;
+    const known = new Map(this.entries.map((entry) => [entry.item, entry.time]));
+    this.slots = array.map((item) => ({ item, time: known.get(item) ?? now }));
+    this.head = 0;
+  }
+
   private take(): QueueEntry | undefined {
     if (this.size === 0) return undefined;
+    if (!this.isSorted) this.sortReturned();
     const entry = this.slots[this.head];
     this.slots[this.head++] = undefined;
     if (this.head > 2 * this.size) this.leaveRoom(0);
     return entry;
   }
 
-  private putBack(entry: QueueEntry): void {
+  private putBack(entry: TakenEntry): void {
+    if (entry.rank > (this.slots[this.head]?.rank ?? Infinity)) this.isSorted = false;
     if (this.head === 0) this.leaveRoom(this.size + 1);
     this.slots[--this.head] = entry;
   }
 
+  private sortReturned(): void {
+    const { slots, head } = this;
+    let end = head;
+    while (slots[end]?.rank !== undefined) end++;
+    const returned = (slots.slice(head, end) as TakenEntry[]).sort((a, b) => a.rank - b.rank);
+    returned.forEach((entry, at) => (slots[head + at] = entry));
+    this.isSorted = true;
+  }
+
   /** Moves the items, so that there are so many free slots in front of them. */
   private leaveRoom(room: number): void {
-    const { entries } = this;
+    const entries = this.slots.slice(this.head);
     this.slots =
       room === 0 ? entries : new Array<QueueEntry | undefined>(room).fill(undefined).concat(entries);
     this.head = room;

@@ -1,13 +1,15 @@
 import { Observable } from 'rxjs';
 import type { Subscriber } from 'rxjs';
-import type { Key, KeyReader, Keyspace } from './keys.js';
+import type { FrameList, FrameWaiter } from '../time/frames.js';
+import type { Key, Keyspace } from './keys.js';
 import { withRealItems } from './queue.js';
-import type { KeyObserver, Store } from './store.js';
+import type { KeyObserver } from './attachments.js';
+import type { Change, Store } from './store.js';
 import type { Values } from '../api/blackboard.js';
 
-/** One subscriber's hold on some keys of a store. */
-abstract class Selection implements KeyObserver, KeyReader {
-  private readonly keys = new Set<string>();
+/** One subscriber's hold on some keys of a store, and perhaps of others. */
+abstract class Selection implements KeyObserver {
+  protected readonly keys: [Store, string][] = [];
 
   constructor(
     protected readonly store: Store,
@@ -15,20 +17,19 @@ abstract class Selection implements KeyObserver, KeyReader {
   ) {}
 
   abstract begin(): void;
-  abstract changed(touched: boolean): void;
+  abstract changed(change: Change): void;
   abstract next(value: unknown): void;
 
-  read(key: Key): unknown {
+  read(store: Store, key: Key): unknown {
     if (!this.subscriber.closed) {
-      this.store.attach().observe(key.id, this);
-      this.keys.add(key.id);
+      store.attach().observe(key.id, this);
+      this.keys.push([store, key.id]);
     }
-    return this.store.readAndFollow(key);
+    return store.readAndFollow(key);
   }
 
   release(): void {
-    for (const id of this.keys) this.store.attach().unobserve(id, this);
-    this.keys.clear();
+    for (const [store, id] of this.keys.splice(0)) store.attach().unobserve(id, this);
   }
 
   /** Completes behind the values that are still on their way. */
@@ -48,11 +49,11 @@ class KeySelection extends Selection {
   }
 
   begin(): void {
-    this.next(withRealItems(this.read(this.key)));
+    this.next(withRealItems(this.read(this.store, this.key)));
   }
 
-  changed(): void {
-    this.store.engine.notify(this, this.store.read(this.key));
+  changed(change: Change): void {
+    if (change !== 'same') this.store.engine.notify(this, this.store.read(this.key));
   }
 
   next(value: unknown): void {
@@ -60,7 +61,10 @@ class KeySelection extends Selection {
   }
 }
 
-class Projection extends Selection {
+class Projection extends Selection implements FrameWaiter {
+  /** One that has ever read no key is polled each frame, as a guard is (R2). */
+  list: FrameList | undefined = undefined;
+  seat = 0;
   private last: unknown;
   private isDue = false;
   private wasTouched = false;
@@ -80,8 +84,18 @@ class Projection extends Selection {
     this.next();
   }
 
-  changed(touched: boolean): void {
-    this.wasTouched ||= touched;
+  override release(): void {
+    super.release();
+    if (this.list) this.store.engine.batch(() => this.list!.remove(this));
+  }
+
+  onFrame(): void {
+    this.next();
+    this.store.engine.drain();
+  }
+
+  changed(change: Change): void {
+    this.wasTouched ||= change === 'touch';
     if (!this.isDue) this.store.engine.notify(this, undefined);
     this.isDue = true;
   }
@@ -90,12 +104,15 @@ class Projection extends Selection {
     const { wasTouched, last, subscriber } = this;
     if (subscriber.closed) return;
     this.isDue = this.wasTouched = false;
-    this.release();
+    super.release();
     try {
       this.last = this.evaluate();
     } catch (error) {
       return subscriber.error(error);
     }
+    const { clock } = this.store.engine;
+    if (this.keys.length === 0 && !this.list && !subscriber.closed && !this.store.closed)
+      clock.polls.add(this, clock.now);
     // After a `touch`, the same object may hold something new.
     const mayDiffer = wasTouched && typeof last === 'object' && last !== null;
     if (mayDiffer || !Object.is(last, this.last)) subscriber.next(this.last);
@@ -103,13 +120,13 @@ class Projection extends Selection {
 
   /** It borrows the store's own view, since making one takes time for every key. */
   private evaluate(): unknown {
-    const attachments = this.store.attach();
-    const outer = attachments.tracker;
-    attachments.tracker = this;
+    const { engine } = this.store;
+    const outer = engine.selection;
+    engine.selection = this;
     try {
-      return withRealItems(this.project(this.space.viewFor(attachments)));
+      return withRealItems(this.project(this.space.viewFor(this.store.attach())));
     } finally {
-      attachments.tracker = outer;
+      engine.selection = outer;
     }
   }
 }

@@ -27,7 +27,14 @@ export function connect(
   const sink = new Sink(new Feed(store, key, watchdog));
   watchdog?.expectMore();
   sink.add(watchdog);
-  (store.attach().sensors ??= new Subscription()).add(sink);
+  const attachments = store.attach();
+  const count = (change: number) => {
+    attachments.sensorCount += change;
+    store.onSensors();
+  };
+  count(1);
+  sink.add(() => count(-1));
+  (attachments.sensors ??= new Subscription()).add(sink);
   if (store.closed) sink.unsubscribe();
   return sink.listen(source, store.engine.subjects);
 }

@@ -1,3 +1,4 @@
+import type { BoardRegistry } from './board-registry.js';
 import { Board } from './board.js';
 import { Derivation } from './derive.js';
 import { Key, Keyspace } from './keys.js';
@@ -5,16 +6,27 @@ import { Store } from './store.js';
 import type { StoreEngine } from './store.js';
 import type { Values } from '../api/blackboard.js';
 
+/** The public face of such a board. */
+class WorldBoard extends Board {
+  declare readonly store: SharedStore;
+
+  destroy(): void {
+    const { store } = this;
+    store.engine.batch(() => store.close());
+    store.engine.boards.remove(store);
+  }
+}
+
 /** The values of a board that belongs to a world rather than to an agent. */
 export class SharedStore extends Store {
-  readonly blackboard: Board;
+  readonly blackboard: WorldBoard;
   readonly keys: readonly Key[];
 
   constructor(
-    readonly engine: StoreEngine,
+    readonly engine: StoreEngine & { readonly boards: BoardRegistry },
     serial: number,
     values: Values,
-    readonly name: string,
+    readonly name = `board-${serial}`,
   ) {
     const keys = Object.keys(values).map((key, index) => new Key(key, key, index, index, undefined));
     super(Object.values(values), serial);
@@ -25,7 +37,11 @@ export class SharedStore extends Store {
       );
     }
     this.keys = keys;
-    this.blackboard = new Board(this, new Keyspace(new Map(keys.map((key) => [key.name, key]))));
+    this.blackboard = new WorldBoard(this, new Keyspace(new Map(keys.map((key) => [key.name, key]))));
+  }
+
+  get isNamed(): boolean {
+    return this.name !== `board-${this.serial}`;
   }
 
   get label(): string {

@@ -1,15 +1,16 @@
-import type { SchedulerLike, Subscription } from 'rxjs';
-import type { QueueEntry } from '../api/blackboard.js';
+import type { SchedulerLike } from 'rxjs';
 import type { CrowdedSubjects } from '../support/subjects.js';
 import { isSame } from '../support/values.js';
+import type { Clock } from '../time/clock.js';
+import { Attachments } from './attachments.js';
 import { Cell, checkQueue } from './cell.js';
 import type { Waiter } from './cell.js';
 import type { Key, KeyReader } from './keys.js';
 import { Queue } from './queue.js';
-import type { QueueChange } from './queue.js';
+import type { QueueChange, TakenEntry } from './queue.js';
 
-/** How a key has been changed. */
-export type Change = 'set' | 'touch' | QueueChange;
+/** How a key has been changed. `'same'` is a `set` of the object that it holds, whose contents may have changed. */
+export type Change = 'set' | 'same' | 'touch' | QueueChange;
 
 /** Something with work to do once the running hook or observer has returned (R3). */
 export interface Job {
@@ -28,12 +29,17 @@ export interface StoreEngine {
     { wrote(store: Store, key: Key, change: Change, isByTree: boolean): void } | undefined;
   /** Counts reads that subscribe to nothing. A guard that makes one, of some other board, has to be polled. */
   untrackedReads: number;
+  /** Takes those reads while a `select` function runs. */
+  selection: { read(store: Store, key: Key): unknown } | undefined;
+  readonly clock: Clock;
   /** Begins a call into the world. If it returns true the call is the outermost, and must `leave`. */
   enter(): boolean;
   /** Lets the world settle. */
   leave(): void;
   batch(call: () => void): void;
   enqueue(job: Job): void;
+  /** Serves all that has been enqueued. Only for when no hook or observer is running. */
+  drain(): void;
   /** Delivers a value once the running hook or observer has returned, in the order of these calls (R4). */
   notify<T>(receiver: Receiver<T>, value: T): void;
   report(error: unknown, where: string): void;
@@ -42,50 +48,6 @@ export interface StoreEngine {
 /** Takes what `notify` delivers. */
 export interface Receiver<T = unknown> {
   next(value: T): void;
-}
-
-/** Is called as a key is written. */
-export interface KeyObserver {
-  changed(touched: boolean): void;
-}
-
-/** What a store has only once somebody has subscribed to it, connected a sensor or asked for its `values`. */
-class Attachments implements KeyReader {
-  /** By key id, which outlasts a reload. */
-  observers: Map<string, Set<KeyObserver>> | undefined = undefined;
-  /** The subscribers of `select`, which complete with the store. */
-  selections: Set<{ complete(): void }> | undefined = undefined;
-  sensors: Subscription | undefined = undefined;
-  /** The shared queues that its guards have found empty. */
-  waits: Waiter[] | undefined = undefined;
-  /** Takes the reads of `values` while a `select` function runs. */
-  tracker: KeyReader | undefined = undefined;
-
-  constructor(private readonly store: Store) {}
-
-  observe(id: string, observer: KeyObserver): void {
-    const observers = (this.observers ??= new Map<string, Set<KeyObserver>>());
-    observers.set(id, (observers.get(id) ?? new Set()).add(observer));
-  }
-
-  unobserve(id: string, observer: KeyObserver): void {
-    const others = this.observers?.get(id);
-    if (others?.delete(observer) && others.size === 0) this.observers!.delete(id);
-  }
-
-  /** Returns whether the key has any observer. */
-  tell(key: Key, touched: boolean): boolean {
-    const observers = this.observers?.get(key.id);
-    if (observers !== undefined) for (const observer of observers) observer.changed(touched);
-    return observers !== undefined;
-  }
-
-  /** For `blackboard.values`. */
-  read(key: Key): unknown {
-    if (this.tracker !== undefined) return this.tracker.read(key);
-    this.store.engine.untrackedReads++;
-    return this.store.read(key);
-  }
 }
 
 /** Facts about a store. */
@@ -121,6 +83,9 @@ export abstract class Store implements KeyReader, Job {
   /** Tells the guards that have read a key of its change. Returns whether there were any. */
   protected abstract invalidate(key: Key): boolean;
 
+  /** A sensor has been connected or disconnected. */
+  onSensors(): void {}
+
   get closed(): boolean {
     return (this.flags & StoreFlag.Closed) !== 0;
   }
@@ -136,6 +101,14 @@ export abstract class Store implements KeyReader, Job {
   read(key: Key): unknown {
     const cell = this.cellOf(key);
     return cell === undefined ? this.slots[key.slot] : cell.value;
+  }
+
+  /** Reads a key through a blackboard, and not through a guard's `bb`. */
+  readFromOutside(key: Key): unknown {
+    const { engine } = this;
+    if (engine.selection !== undefined) return engine.selection.read(this, key);
+    engine.untrackedReads++;
+    return this.read(key);
   }
 
   /** Reads a key for a guard or a `select` function, and makes sure that this store hears of its next change. */
@@ -192,31 +165,31 @@ export abstract class Store implements KeyReader, Job {
   }
 
   /** Changes a queue key. */
-  alterQueue(key: Key, change: QueueChange, isByTree = false): QueueEntry | undefined {
+  alterQueue(key: Key, change: QueueChange, isByTree = false): TakenEntry | undefined {
     const { now } = this.engine;
-    const taken = this.promote(key).asQueue(now).apply(change, now);
+    const taken = this.promote(key).alterQueue(change, now);
     this.announce(key, change, isByTree);
     return taken;
   }
 
   write(key: Key, value: unknown, isByTree = false): void {
     const cell = this.cellOf(key);
-    if (isSame(cell === undefined ? this.slots[key.slot] : cell.value, value)) return;
+    if (isSame(cell === undefined ? this.slots[key.slot] : cell.value, value)) {
+      if (typeof value === 'object' && value !== null && !isByTree) this.changedInPlace(key, 'same', false);
+      return;
+    }
     if (cell === undefined) this.slots[key.slot] = value;
     else cell.content = value;
     this.announce(key, 'set', isByTree);
   }
 
   touch(key: Key, isByTree = false): void {
-    const cell = this.cellOf(key);
-    // It is the array that was changed in place, not the queue behind it.
-    if (cell !== undefined) cell.content = cell.value;
-    this.announce(key, 'touch', isByTree);
+    this.changedInPlace(key, 'touch', isByTree);
   }
 
   /** Returns whether anybody here cared. */
-  changed(key: Key, touched: boolean): boolean {
-    const isObserved = this.attachments?.tell(key, touched) === true;
+  changed(key: Key, change: Change): boolean {
+    const isObserved = this.attachments?.tell(key, change) === true;
     return this.invalidate(key) || isObserved;
   }
 
@@ -267,14 +240,19 @@ export abstract class Store implements KeyReader, Job {
     return key === undefined ? new Cell(this, old, old.freshDefault()) : this.promote(key);
   }
 
+  private changedInPlace(key: Key, change: 'same' | 'touch', isByTree: boolean): void {
+    const content = this.content(key);
+    if (content instanceof Queue) content.adoptChanges(this.engine.now);
+    this.announce(key, change, isByTree);
+  }
+
   private announce(key: Key, change: Change, isByTree: boolean): void {
     const { engine } = this;
-    const touched = change === 'touch';
     const outermost = engine.enter();
     engine.interceptor?.wrote(this, key, change, isByTree);
     const cell = this.cellOf(key);
-    if (cell === undefined) this.changed(key, touched);
-    else cell.announce(touched);
+    if (cell === undefined) this.changed(key, change);
+    else cell.announce(change);
     if (outermost) engine.leave();
   }
 

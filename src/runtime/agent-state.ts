@@ -1,8 +1,9 @@
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import type { Subscription } from 'rxjs';
-import type { Cause } from '../api/events.js';
+import type { Cause, CleanUp } from '../api/events.js';
 import type { Evaluation } from '../api/world.js';
 import { Board } from '../blackboard/board.js';
+import type { Cell } from '../blackboard/cell.js';
 import type { Key } from '../blackboard/keys.js';
 import { Store } from '../blackboard/store.js';
 import type { Fifo } from '../support/fifo.js';
@@ -35,6 +36,29 @@ export const enum AgentFlag {
   Reloading = 1 << 11,
   /** It has restarted nodes so often that each restart is logged (R7). */
   LogsRestarts = 1 << 12,
+  /** An async hook has written during this visit. */
+  AsyncWrite = 1 << 13,
+  /** Its polled guards are to be read again before any node starts (R2). */
+  StalePolls = 1 << 14,
+  /** A slow stop has ended during this visit. */
+  EndedSlowStop = 1 << 15,
+  /** It has run out of restarts in this frame or the last (R7). */
+  Throttled = 1 << 16,
+  /** It has none left now, so its nodes wait to start. */
+  OutOfRestarts = 1 << 17,
+  /** A Promise or an Observable has ended since a loop last went round (T3). */
+  Awaited = 1 << 18,
+  /** Events have come in a burst, and wait for the next round of a loop (T3). */
+  HasBacklog = 1 << 19,
+  /** Its root has been done during this visit. */
+  HasEnded = 1 << 20,
+  /** It was given no id, and so leaves the world's list when it has finished. */
+  Unnamed = 1 << 21,
+  Unlisted = 1 << 22,
+  /** `destroy` has been called, so its id is free. */
+  Destroying = 1 << 23,
+  /** This visit is for the result of its own work, which is no input from outside (R7). */
+  OwnResult = 1 << 24,
 }
 
 /** Something for an agent to do once the running hook or observer has returned (R3). */
@@ -48,6 +72,22 @@ export interface FailedBranch {
   /** While those are being read: whether one has a new truthy value, and whether one read for the first time can. */
   hasNewValue: boolean;
   countsFirstReads: boolean;
+}
+
+/** What was thrown, by a node's own work or guard or by one below it. */
+export interface NodeError {
+  readonly error: unknown;
+  readonly isOwn: boolean;
+}
+
+/** The state of an agent that has run out of restarts (R7). */
+export interface Throttle {
+  /** In how many frames in a row that has happened, and whether it has in this one. */
+  frames: number;
+  ranOut: boolean;
+  /** The nodes that wait to start, each with its cause. */
+  readonly waiting: Map<CompiledNode, Cause | undefined>;
+  readonly timer: AgentTimer;
 }
 
 /** A move to another tree that waits for the removed nodes to stop. */
@@ -78,9 +118,17 @@ class Extras {
   onDone: (() => void)[] | undefined = undefined;
   /** Why each node that is slow to stop or suspend is doing so. */
   causes: Map<CompiledNode, Cause> | undefined = undefined;
-  /** What each failed node threw, until its `done` event carries it. */
-  errors: Map<CompiledNode, unknown> | undefined = undefined;
+  /** The error by which each node fails, until it is done. */
+  errors: Map<CompiledNode, NodeError> | undefined = undefined;
+  /** What went wrong with a node's stop, until its `done` event says so. */
+  cleanUps: Map<CompiledNode, CleanUp> | undefined = undefined;
+  /** For each node whose child is slow to leave: which child is to follow, and the change that last altered that. */
+  successors: Map<CompiledNode, { child: number; cause?: Cause }> | undefined = undefined;
   failed: Map<CompiledNode, FailedBranch> | undefined = undefined;
+
+  /** The node whose async hook wrote last, and the guards whose changes wait for such a hook to end (R3). */
+  asyncWriter: CompiledNode | undefined = undefined;
+  postponed: Map<CompiledGuard, { writer: CompiledNode; keys: readonly Key[] }> | undefined = undefined;
 
   /** The slots of the readings that found their homes taken, and those that are free for the next. */
   overflow: Map<CompiledGuard, number> | undefined = undefined;
@@ -92,13 +140,26 @@ class Extras {
   /** The guards that are read again each frame, and the timer that does it. */
   polled: Set<CompiledGuard> | undefined = undefined;
   pollTimer: AgentTimer | undefined = undefined;
+  /** The clock's moment in which they were last read, and the tracker's tick at which this visit began. */
+  polledIn = 0;
+  visitAt = 0;
+  /** The predicates that have shown that they read more than keys. They are polled whenever they are watched. */
+  untracked: Set<CompiledGuard> | undefined = undefined;
   /** The guards that are read again at a certain time. */
   recheckTimers: Map<CompiledGuard, AgentTimer> | undefined = undefined;
   debounceTimers: Map<CompiledGuard, AgentTimer | 'elapsed'> | undefined = undefined;
   streams: Map<CompiledGuard, Subscription> | undefined = undefined;
+  /** For the Observable guards that have failed: when each is subscribed again. */
+  resubscribeTimers: Map<CompiledGuard, AgentTimer> | undefined = undefined;
+
+  /** By `waitFor` node: the events of a burst that it has yet to take. */
+  backlogs: Map<CompiledNode, Fifo<{ value: unknown; isOutside: boolean }>> | undefined = undefined;
+  /** Where a node's queue item came from, if its key has been moved since. `null`: it is not to be given back. */
+  origins: Map<CompiledNode, Cell | null> | undefined = undefined;
 
   turn: Turn | undefined = undefined;
   restartLog: RestartLog | undefined = undefined;
+  throttle: Throttle | undefined = undefined;
   meter: Meter | undefined = undefined;
   reload: PendingReload | undefined = undefined;
 }
@@ -114,9 +175,10 @@ export abstract class AgentState extends Store implements AgentHandle {
   /** Where the last outcome of each of its nodes is kept. */
   outcomeOffset: number;
   outcomePage: Uint8Array;
-  /** How often its nodes have run a child again, and on which of the clock's impulses (R7). */
+  /** How often its nodes have run a child again, and since which of the clock's impulses and moments (R7). */
   restarts = 0;
   restartImpulse = 0;
+  restartMoment = 0;
   generator: RandomGenerator | undefined = undefined;
 
   constructor(
@@ -137,8 +199,12 @@ export abstract class AgentState extends Store implements AgentHandle {
   abstract onTimer(timer: AgentTimer): void;
   abstract onFrame(work: Work): void;
   abstract onResult(work: Work, result: WorkResult): void;
-  /** Destroys the agent by the runtime's own decision. */
-  abstract terminate(): void;
+  /** Its root is done, and nothing has started it again. */
+  abstract onFinished(): void;
+
+  get isListed(): boolean {
+    return !(this.flags & AgentFlag.Unlisted);
+  }
 
   get label(): string {
     return `agent "${this.id}"`;

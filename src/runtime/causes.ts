@@ -43,6 +43,19 @@ export function takeCause(agent: AgentState, node: CompiledNode): Cause | undefi
   return agent.flagsOf(node) & Flag.HasCause ? removeCause(agent, node) : undefined;
 }
 
+/** Notes which child of a node is to follow the one that is leaving. A change that alters that becomes its cause. */
+export function noteSuccessor(agent: AgentState, node: CompiledNode, child: number, cause?: Cause): void {
+  const successors = (agent.more.successors ??= new Map());
+  if (child !== (successors.get(node)?.child ?? -1)) successors.set(node, { child, cause });
+}
+
+/** That cause, now that the child has left. */
+export function takeSuccessorCause({ more }: AgentState, node: CompiledNode): Cause | undefined {
+  const cause = more.successors?.get(node)?.cause;
+  more.successors?.delete(node);
+  return cause;
+}
+
 function removeCause(agent: AgentState, node: CompiledNode): Cause | undefined {
   const causes = agent.more.causes!;
   const cause = causes.get(node);

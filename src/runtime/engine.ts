@@ -5,12 +5,13 @@ import { BoardRegistry } from '../blackboard/board-registry.js';
 import type { Job, Receiver, StoreEngine } from '../blackboard/store.js';
 import { messageOf } from '../support/checks.js';
 import { Fifo } from '../support/fifo.js';
+import type { MicrotaskWait } from '../support/microtasks.js';
 import { CrowdedSubjects } from '../support/subjects.js';
 import { Clock } from '../time/clock.js';
 import type { RealTime } from '../time/real-time.js';
 import { WorldScheduler } from '../time/scheduler.js';
 import type { SchedulerHost } from '../time/scheduler.js';
-import type { CompiledNode } from '../tree/compiled-node.js';
+import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { Changes } from './changes.js';
 import type { AgentHandle, Interceptor } from './interceptor.js';
 import { Listeners } from './listeners.js';
@@ -22,6 +23,8 @@ export interface Halt {
   readonly child: CompiledNode;
   readonly how: Preempt;
   readonly cause: Cause | undefined;
+  /** The child that is to follow, or -1. */
+  readonly successor: number;
 }
 
 /**
@@ -40,6 +43,12 @@ export class Engine implements StoreEngine, SchedulerHost {
   readonly errors = new Subject<WorldError>();
   /** The same errors, for a debugger. Its listening must not keep them from the console. */
   readonly errorCopies = new Subject<WorldError>();
+  /** The nodes that have been reported for a mistake which each of their agents would repeat. */
+  readonly reported = new WeakSet<CompiledNode>();
+  /** For each guard in which the audit has found a change that no write announced: in how many agents. */
+  readonly audited = new Map<CompiledGuard, number>();
+  /** The agents whose reaction to an async hook's write is postponed. */
+  microtasks: MicrotaskWait<AgentHandle> | undefined = undefined;
   interceptor: Interceptor | undefined = undefined;
   /** The engine then serves no agent unasked, and subscribes to nothing. */
   isReplay = false;
@@ -47,6 +56,7 @@ export class Engine implements StoreEngine, SchedulerHost {
   switches = 0;
   errorCount = 0;
   untrackedReads = 0;
+  selection: StoreEngine['selection'] = undefined;
 
   isBusy = false;
   /** The agent that is being settled, and what its nodes have asked for. */
@@ -113,11 +123,6 @@ export class Engine implements StoreEngine, SchedulerHost {
   /** Calls `step` as soon as the world is settled: now, or as the outermost call ends. */
   whenSettled(step: () => void): void {
     this.batch(() => (this.afterwards ??= []).push(step));
-  }
-
-  /** Lets time pass. */
-  runTo(target: number, withFrame: boolean, yieldAt?: number): void {
-    if (!this.clock.isPaused) this.batch(() => this.clock.runTo(target, withFrame, yieldAt));
   }
 
   enqueue(job: Job): void {

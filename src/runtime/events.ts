@@ -91,8 +91,16 @@ function eventOf(agent: AgentState, compiled: CompiledNode, cause: Cause | undef
   if (stateOf(flags) !== NodeState.Done)
     return cause ? { agentId, node, state, time, cause } : { agentId, node, state, time };
   const outcome = outcomeOf(flags);
-  const errors = agent.extras?.errors;
-  if (errors?.has(compiled))
-    return { agentId, node, state, time, outcome, error: errors.get(compiled), ...(cause && { cause }) };
-  return cause ? { agentId, node, state, time, outcome, cause } : { agentId, node, state, time, outcome };
+  const event = cause
+    ? { agentId, node, state, time, outcome, cause }
+    : { agentId, node, state, time, outcome };
+  return agent.extras === undefined ? event : addErrors(agent, compiled, event);
+}
+
+function addErrors(agent: AgentState, node: CompiledNode, event: LifecycleEvent): LifecycleEvent {
+  const kept = agent.more.errors?.get(node);
+  const cleanUp = agent.more.cleanUps?.get(node);
+  if (kept && (kept.isOwn || (node.parent === undefined && event.outcome === 'failure')))
+    event = { ...event, error: kept.error };
+  return cleanUp ? { ...event, cleanUp } : event;
 }

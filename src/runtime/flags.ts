@@ -1,4 +1,7 @@
 import type { Outcome, State } from '../api/events.js';
+import { refuse } from '../support/checks.js';
+import { SKIPPED } from '../tree/spec.js';
+import type { Status } from '../tree/spec.js';
 
 // The lifecycle state of one open node of one agent is a single small integer: its flags. A node is open from
 // its parent's `run` until the parent has been told that it is done.
@@ -68,6 +71,8 @@ export const enum Flag {
   WatchesChildren = 1 << 26,
   /** It may watch those of later children too. */
   WatchesAllChildren = 1 << 27,
+  /** It is being ended at once: it waits for no work, its own or that of its `stop` subtree (L6). */
+  Aborting = 1 << 28,
 }
 
 /** The states by their public names. */
@@ -95,6 +100,15 @@ export const stateNameOf = (flags: number): State => STATE_NAMES[flags & Flag.St
 /** The public names of the outcomes, in their order. */
 export const OUTCOMES: readonly (Outcome | undefined)[] = [undefined, 'success', 'failure', 'stopped'];
 
+/** A status as flags. */
+export function flagsOfStatus(status: Status): number {
+  if (status === 'success') return NodeOutcome.Success;
+  if (status === 'failure') return NodeOutcome.Failure;
+  return status === SKIPPED
+    ? NodeOutcome.Success | Flag.Skipped
+    : refuse('A result', 'SUCCESS or FAILURE', status);
+}
+
 export const stateOf = (flags: number): NodeState => flags & Flag.State;
 
 /** The public name of the outcome in some flags, if they have one. */
@@ -109,6 +123,10 @@ export const isStarting = (flags: number): boolean => (flags & (Flag.State - 1))
 
 /** Whether a node is initializing, resuming or running. */
 export const isLive = (flags: number): boolean => (flags & Flag.Live) !== 0;
+
+/** Whether a node is stopping or suspending. */
+export const isLeaving = (flags: number): boolean =>
+  stateOf(flags) === NodeState.Stopping || stateOf(flags) === NodeState.Suspending;
 
 /** Whether a node is live and has yet to learn its outcome: only then is its kind asked anything. */
 export const isUndecided = (flags: number): boolean => (flags & (Flag.Live | Flag.Decided)) === Flag.Live;

@@ -11,10 +11,15 @@ import type { CompiledTree } from '../tree/compiled-tree.js';
 export interface AgentHandle extends Store {
   readonly id: string;
   readonly tree: CompiledTree;
+  /** False while it has finished and left `world.agents`. */
+  readonly isListed: boolean;
 }
 
-/** How a hook's work has come out. It is `'waiting'` for a Promise or an Observable, and `'frame'` for `RUNNING`. */
-export type WorkResult = 'success' | 'failure' | 'waiting' | 'frame' | Thrown;
+/**
+ * How a hook's work has come out. It is `'waiting'` for a Promise or an Observable, and `'frame'` for `RUNNING`. A
+ * `waitFor` succeeds with `'event'`, or with `'outsideEvent'` if that is one of a burst which no agent sent.
+ */
+export type WorkResult = 'success' | 'failure' | 'waiting' | 'frame' | 'event' | 'outsideEvent' | Thrown;
 
 /** What an agent can be told to do. */
 export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy';
@@ -28,15 +33,19 @@ export type Input =
   | 'random'
   /** A periodic agent's turn has come. */
   | 'turn'
+  /** An async hook of this node has written, and later, the pending microtasks have run (R3). */
+  | { readonly writer: CompiledNode }
+  | 'microtasks'
   | { readonly evaluation: Evaluation }
   | { readonly node: CompiledNode; readonly result: WorkResult };
 
 /** What a timer is for. */
-export type TimerKind = 'wake' | 'retry' | 'debounce' | 'recheck' | 'deadline' | 'poll';
+export type TimerKind =
+  'wake' | 'retry' | 'debounce' | 'recheck' | 'deadline' | 'poll' | 'throttle' | 'resubscribe';
 
-/** A timer, or a hook's next frame. */
+/** A timer, a hook's next frame, or a change that the audit has found in a guard. */
 export interface Trigger {
-  readonly kind: TimerKind | 'frame';
+  readonly kind: TimerKind | 'frame' | 'audit';
   readonly node: CompiledNode;
   readonly guard?: CompiledGuard;
 }

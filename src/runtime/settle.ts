@@ -2,11 +2,21 @@ import { Fifo } from '../support/fifo.js';
 import { AgentFlag } from './agent-state.js';
 import type { AgentState, Step } from './agent-state.js';
 import { isObserved } from './events.js';
-import { tidyUp } from './guards/polling.js';
+import { hasStalePolls, refreshPolls, tidyUp } from './guards/polling.js';
 import type { Input } from './interceptor.js';
 import { halt } from './lifecycle/ending.js';
 import { react } from './lifecycle/reacting.js';
 import { takeTurn } from './lifecycle/starting.js';
+import { postponeStarts, requeueStarts } from './livelock.js';
+import { dropBacklogs } from './work/event-wait.js';
+
+const PER_VISIT =
+  AgentFlag.Queued |
+  AgentFlag.OwnResult |
+  AgentFlag.AsyncWrite |
+  AgentFlag.StalePolls |
+  AgentFlag.EndedSlowStop |
+  AgentFlag.HasEnded;
 
 /** Gives an agent a command or a result: now, or once the running hook or observer has returned (R3). */
 export function post(agent: AgentState, step: Step, input?: Input): void {
@@ -45,12 +55,22 @@ function beginVisit(agent: AgentState): void {
   agent.noticeItems();
   agent.engine.current = agent;
   agent.tree.tracker.noteUserCode();
+  if (agent.flags & (AgentFlag.Polls | AgentFlag.Throttled)) beginUnusualVisit(agent);
+}
+
+function beginUnusualVisit(agent: AgentState): void {
+  agent.more.visitAt = agent.tree.tracker.tick;
+  if (hasStalePolls(agent)) agent.flags |= AgentFlag.StalePolls;
+  if (agent.flags & AgentFlag.Throttled) requeueStarts(agent);
 }
 
 function endVisit(agent: AgentState): void {
   settle(agent);
-  agent.flags &= ~AgentFlag.Queued;
+  const { flags } = agent;
+  agent.flags = flags & ~PER_VISIT;
   agent.engine.current = agent.tree.tracker.store = undefined;
+  if (flags & AgentFlag.HasBacklog && !(flags & AgentFlag.OutOfRestarts)) dropBacklogs(agent);
+  if (flags & AgentFlag.HasEnded) agent.onFinished();
 }
 
 /**
@@ -65,12 +85,18 @@ function settle(agent: AgentState): void {
     if (!halts.isEmpty) halt(agent, halts.take());
     else if (agent.flags & AgentFlag.HasCommands) runNextCommand(agent);
     else if (agent.dirty !== undefined) react(agent, agent.dirty);
-    else if (!starts.isEmpty) {
-      const node = starts.take();
-      if (node !== undefined) takeTurn(agent, node, starts.takeCause(node));
-    } else if (!(agent.flags & AgentFlag.Reloading && agent.more.reload!.proceed())) break;
+    else if (!starts.isEmpty) startNext(agent);
+    else if (!(agent.flags & AgentFlag.Reloading && agent.more.reload!.proceed())) break;
   }
   if (agent.flags & (AgentFlag.Polls | AgentFlag.HasOverflow)) tidyUp(agent);
+}
+
+function startNext(agent: AgentState): void {
+  if (agent.flags & (AgentFlag.StalePolls | AgentFlag.OutOfRestarts))
+    return agent.flags & AgentFlag.OutOfRestarts ? postponeStarts(agent) : refreshPolls(agent);
+  const { starts } = agent.engine;
+  const node = starts.take();
+  if (node !== undefined) takeTurn(agent, node, starts.takeCause(node));
 }
 
 function runNextCommand(agent: AgentState): void {

@@ -1,26 +1,46 @@
+import { AgentFlag } from './agent-state.js';
 import type { AgentState } from './agent-state.js';
 import { isUndecided, NodeOutcome } from './flags.js';
+import { resumeChanges } from './guards/async-writes.js';
 import { onDebounced } from './guards/debounce.js';
 import { clearFailed } from './guards/failed-branches.js';
-import { onPoll, onRecheck } from './guards/polling.js';
+import { subscribeGuard } from './guards/hosted.js';
+import { hasStalePolls, onPoll, onRecheck } from './guards/polling.js';
 import type { WorkResult } from './interceptor.js';
 import { callNode } from './lifecycle/calls.js';
 import { finish, missDeadline, unwind } from './lifecycle/ending.js';
 import { Walk } from './lifecycle/halting.js';
 import { afterInit } from './lifecycle/phases.js';
 import { notifyChange } from './lifecycle/reacting.js';
+import { onThrottleFrame } from './livelock.js';
 import { post, visit } from './settle.js';
 import { clearWakeTimer } from './timers.js';
 import type { AgentTimer } from './timers.js';
-import { accept, callHook } from './work/hooks.js';
+import { accept, acceptUnawaited, callHook } from './work/hooks.js';
 import { isCleanUp } from './work/task.js';
 import type { Task } from './work/task.js';
 
 // What an agent does when a timer fires, a frame comes or work ends.
 
 export function onTimer(agent: AgentState, timer: AgentTimer): void {
+  if (timer.kind === 'resubscribe') return resubscribe(agent, timer);
+  if (agent.flags & AgentFlag.Polls && pollFirst(agent, timer)) return;
   agent.engine.interceptor?.visit(agent, timer);
   visit(agent, fire, timer);
+}
+
+/** What the Observable emits comes in as any other write does. */
+function resubscribe(agent: AgentState, { guard }: AgentTimer): void {
+  subscribeGuard(agent, guard!);
+  agent.engine.drain();
+}
+
+/** Puts a timer back until the polled guards have been read, since one of them may cancel it (R2). */
+function pollFirst(agent: AgentState, timer: AgentTimer): boolean {
+  if (timer.list !== undefined || agent.engine.isReplay || !hasStalePolls(agent)) return false;
+  agent.engine.clock.timers.putBack(timer);
+  onTimer(agent, agent.more.pollTimer!);
+  return true;
 }
 
 function fire(agent: AgentState, { kind, node, guard }: AgentTimer): void {
@@ -34,6 +54,7 @@ function fire(agent: AgentState, { kind, node, guard }: AgentTimer): void {
   } else if (kind === 'poll') onPoll(agent);
   else if (kind === 'recheck') onRecheck(agent, guard!);
   else if (kind === 'debounce') onDebounced(agent, guard!);
+  else if (kind === 'throttle') onThrottleFrame(agent);
   else missDeadline(agent, node);
 }
 
@@ -60,10 +81,12 @@ export function onResult(agent: AgentState, task: Task, result: WorkResult): voi
   if (task.control?.wasCancelled) return;
   const take = () => {
     if (task.control?.wasCancelled) return;
-    // Work that nobody waits for can still have an error to report.
+    if (!task.isAwaited) return acceptUnawaited(task, result);
+    resumeChanges(agent, task.node);
     const outcome = accept(task, result);
-    if (task.isAwaited) afterWork(task, outcome);
+    if (outcome !== NodeOutcome.None) afterWork(task, outcome);
   };
+  if (result !== 'event') agent.flags |= AgentFlag.Awaited | AgentFlag.OwnResult;
   post(agent, take, agent.engine.interceptor && task.isAwaited ? { node: task.node, result } : undefined);
 }
 

@@ -10,6 +10,9 @@ import { addDirty, changesOf } from './dirty-guards.js';
 /** Multiples of this, less their whole part, stay evenly spread however many there are. */
 const GOLDEN_RATIO = 0.6180339887498949;
 
+/** A number from 0 up to 1 that spreads the agents of a world over a period. */
+export const phaseOf = (agent: AgentState): number => (agent.serial * GOLDEN_RATIO) % 1;
+
 /** What waits for the next turn of an agent that is served once in a period (R5). It exists only while something does. */
 export class Turn implements Timer {
   ticket = -1;
@@ -29,7 +32,7 @@ export class Turn implements Timer {
     const { agent } = this;
     const { clock } = agent.engine;
     const period = agent.more.evaluation as number;
-    const offset = ((agent.serial * GOLDEN_RATIO) % 1) * period;
+    const offset = phaseOf(agent) * period;
     clock.timers.add(this, offset + (Math.floor((clock.latest + ROUNDING - offset) / period) + 1) * period);
   }
 

@@ -8,6 +8,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Whether a value is equal only to itself, so that no copy could stand for it. */
+export function hasIdentity(value: unknown): boolean {
+  return value !== null && ['object', 'function', 'symbol'].includes(typeof value);
+}
+
 /** Stands for the value of a guard or the result of a hook that threw. */
 export class Thrown {
   constructor(readonly error: unknown) {}

@@ -22,6 +22,10 @@ export class Clock {
   time = 0;
   /** Reads the host's time, in a real-time world. */
   source: (() => number) | undefined = undefined;
+  /** So far behind the host's time it may be. Beyond that there has been a stall, and the lost time is skipped (T1). */
+  maxLateness = Infinity;
+  /** The time to which it last skipped. Only then can timers be overdue. */
+  skippedTo = -1;
   /** Whether `time` is the time of the call in progress. Reading the host's is put off until needed. */
   private isCurrent = false;
   /** How many timers had been made when time last moved. */
@@ -29,9 +33,11 @@ export class Clock {
 
   get now(): number {
     if (this.source !== undefined && !this.isCurrent && !this.isPaused) {
+      const hostTime = this.source();
       // Time stops at an overdue timer, which must still see its own due time.
-      this.time = Math.max(this.time, Math.min(this.source(), this.timers.nextDue));
+      this.time = Math.max(this.time, Math.min(hostTime, this.timers.nextDue));
       this.isCurrent = true;
+      this.skipStall(hostTime);
     }
     return this.time;
   }
@@ -51,6 +57,11 @@ export class Clock {
     this.isCurrent = false;
   }
 
+  /** User code has run, and may have blocked the host. */
+  noticeStall(): void {
+    if (this.source !== undefined && this.isCurrent && !this.isPaused) this.skipStall(this.source());
+  }
+
   /** Fires the timers that fall due up to `target`, and then serves a frame if asked to. Once the host's time
    * has passed `yieldAt` it goes no further, so that a world which has fallen behind lets the host breathe. */
   runTo(target: number, withFrame: boolean, yieldAt = Infinity): void {
@@ -61,6 +72,7 @@ export class Clock {
     }
     while (timers.nextDue <= target + ROUNDING) {
       this.tick(timers.nextDue);
+      this.noticeStall();
       if (timers.nextOrder < this.madeBefore) this.impulse++;
       timers.takeNext().onTimer();
       if (this.isPaused || (yieldAt < Infinity && this.source!() > yieldAt)) {
@@ -79,6 +91,10 @@ export class Clock {
   clear(): void {
     while (this.timers.size > 0) this.timers.takeNext();
     this.frames.clear();
+  }
+
+  private skipStall(hostTime: number): void {
+    if (hostTime - this.time > this.maxLateness) this.time = this.skippedTo = hostTime;
   }
 
   private tick(time: number): void {

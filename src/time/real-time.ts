@@ -8,8 +8,18 @@ const MAX_DELAY = 2 ** 31 - 1;
 /** The host gets a turn after this many ms of timers, however many more are due. */
 const MAX_SLICE = 5;
 
+/** Lateness of up to this many ms, besides `timerResolution`, is made up for. */
+const SMALL_LATENESS = 100;
+
+/** Makes a call outside the `AsyncLocalStorage` context of whichever request has come into the world. */
+const outsideRequests: <T>(call: () => T) => T = /* @__PURE__ */ (() =>
+  globalThis.process?.getBuiltinModule?.('node:async_hooks').AsyncLocalStorage.snapshot() ??
+  ((call) => call()))();
+
 interface Host {
   now(): number;
+  /** The time on the scale of a `Date`. */
+  date(): number;
   /** Returns a function that cancels the timer. */
   setTimer(callback: () => void, delay: number): () => void;
 }
@@ -18,6 +28,7 @@ function hostOf(scheduler: SchedulerLike | undefined): Host {
   if (scheduler === undefined) {
     return {
       now: () => performance.now(),
+      date: () => Date.now(),
       setTimer(callback, delay) {
         // A fractional delay fires early.
         const handle = setTimeout(callback, Math.ceil(delay));
@@ -27,6 +38,7 @@ function hostOf(scheduler: SchedulerLike | undefined): Host {
   }
   return {
     now: () => scheduler.now(),
+    date: () => scheduler.now(),
     setTimer(callback, delay) {
       const action = scheduler.schedule(callback, delay);
       return () => action.unsubscribe();
@@ -39,6 +51,7 @@ export class RealTime {
   private readonly host: Host;
   private origin = 0;
   private elapsed = 0;
+  private lastEpoch = -Infinity;
   nextFrame = Infinity;
   private armedFor = Infinity;
   private cancel: (() => void) | undefined;
@@ -53,6 +66,14 @@ export class RealTime {
     this.host = hostOf(scheduler);
     this.rejoin();
     clock.source = () => this.read();
+    clock.maxLateness = timerResolution + SMALL_LATENESS;
+  }
+
+  /** What to add to a world time to get a date. It holds still, unless the wall clock has jumped. */
+  get epoch(): number {
+    const epoch = this.host.date() - this.read();
+    if (Math.abs(epoch - this.lastEpoch) > SMALL_LATENESS) this.lastEpoch = epoch;
+    return this.lastEpoch;
   }
 
   /** Makes the host timer fit what is waiting. One that is set too early is left to fire. */
@@ -67,13 +88,15 @@ export class RealTime {
     this.disarm();
     if (due === Infinity) return;
     this.armedFor = due;
-    this.cancel = this.host.setTimer(() => this.fire(), Math.min(Math.max(due - this.read(), 0), MAX_DELAY));
+    const delay = Math.min(Math.max(due - this.read(), 0), MAX_DELAY);
+    this.cancel = outsideRequests(() => this.host.setTimer(() => this.fire(), delay));
   }
 
   /** Goes on from the clock's time, as if the host's had stood still meanwhile. */
   rejoin(): void {
     this.elapsed = this.clock.time;
     this.origin = this.host.now() - this.elapsed;
+    this.lastEpoch = -Infinity;
   }
 
   /** Rounds up on the host's own time, so that the worlds of one process wake together. */

@@ -11,6 +11,7 @@ const MAX_CHAIN = 1000;
 export interface SchedulerHost {
   readonly clock: Clock;
   readonly now: number;
+  readonly realTime: { readonly epoch: number } | undefined;
   batch(call: () => void): void;
   /** Runs user code from a timer or frame, reports what it throws, and lets the world settle. */
   runScheduled(work: () => void): void;
@@ -26,8 +27,9 @@ export class WorldScheduler implements SchedulerLike {
 
   constructor(readonly host: SchedulerHost) {}
 
+  /** In a real-time world it is a date, which is what the operators that take a `Date` compare theirs with. */
   now(): number {
-    return this.host.now;
+    return this.host.now + (this.host.realTime?.epoch ?? 0);
   }
 
   schedule<T>(work: ActionWork<T>, delay?: number, state?: T): Subscription {

@@ -25,6 +25,7 @@ export class Timers {
   made = 0;
   size = 0;
   private heap = new Float64Array(4 * Field.Count);
+  private readonly taken = new Float64Array(Field.Count);
   /** By ticket: the timer, and where its entry begins. */
   private readonly timers: (Timer | undefined)[] = [];
   private readonly offsets: number[] = [];
@@ -73,8 +74,15 @@ export class Timers {
 
   takeNext(): Timer {
     const timer = this.timers[this.heap[Field.Ticket]! | 0]!;
+    this.taken[Field.Due] = this.heap[Field.Due]!;
+    this.taken[Field.Order] = this.heap[Field.Order]!;
     this.remove(timer);
     return timer;
+  }
+
+  /** Undoes the last `takeNext`. */
+  putBack(timer: Timer): void {
+    this.add(timer, this.taken[Field.Due]!, this.taken[Field.Order]);
   }
 
   /** Moves an entry up or down from a gap to where it belongs. */

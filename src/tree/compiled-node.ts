@@ -127,6 +127,12 @@ export class CompiledNode {
   }
 }
 
+/** Whether a node is another one, or lies below it. */
+export function isWithin(node: CompiledNode, ancestor: CompiledNode): boolean {
+  while (node.depth > ancestor.depth) node = node.parent!;
+  return node === ancestor;
+}
+
 /** Two slots that hold one guard's last reading. Guards that are seldom needed together take turns in them. */
 export interface GuardHome {
   slot: number;
@@ -142,8 +148,8 @@ export class CompiledGuard {
   tag = 0;
   /** Its position in the whole tree, outer guards first: also the order in which they decide (R4). */
   readonly rank: number = 0;
-  /** Whether it is a function of keys and nothing more. */
-  readonly isPlain: boolean = false;
+  /** Whether it is a function of keys and nothing more, as far as any world has seen. */
+  isPlain: boolean = false;
   readonly source: Source = Source.Predicate;
   readonly read: GuardDefinition['read'] = undefined!;
 
@@ -152,6 +158,8 @@ export class CompiledGuard {
   view: Values | undefined = undefined;
   /** The tracker's `tick` when it was last read. */
   readAt = 0;
+  /** The same for its last call, if it is polled. */
+  evaluatedAt = 0;
   /** The first two of `keys`, which is all that most guards have. */
   firstKey: Key | undefined = undefined;
   secondKey: Key | undefined = undefined;

@@ -32,6 +32,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     conditional: given.conditional === true,
     exclusive: given.exclusive === true,
     isCheck: given.isCheck === true,
+    waits: given.waits,
     entries: given.entries,
     order: given.order,
     kind: given.kind,
@@ -39,6 +40,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     children: given.children,
     guards: given.guards,
     uses: given.uses,
+    borrows: given.borrows,
     kept: given.kept,
     keys: given.keys,
     phases: phases && {
@@ -49,6 +51,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
       resume: phases.resume,
     },
     stopTimeout: given.stopTimeout,
+    stopMayFail: given.stopMayFail,
   };
 }
 
@@ -64,6 +67,13 @@ export function labelOf(kind: string, name: unknown): string {
   return name === undefined ? kind : `${kind} "${String(name)}"`;
 }
 
+function waitsItself({ waits, phases, onWake, onChange, children }: NodeSpec): boolean {
+  if (waits !== undefined) return waits;
+  return phases
+    ? phases.run === undefined
+    : onWake !== undefined || (onChange !== undefined && !children?.length);
+}
+
 /** What a `Node` is at run time: checked, immutable, and usable in many places. */
 export class NodeDefinition {
   readonly kind: string;
@@ -72,6 +82,8 @@ export class NodeDefinition {
   readonly guards: readonly GuardDefinition[];
   readonly depth: number;
   readonly size: number;
+  /** Whether it or a node below it waits for something other than a hook's work (L6). */
+  readonly waits: boolean;
 
   constructor(spec: NodeSpec) {
     checkObject('The argument of defineNode', spec);
@@ -96,6 +108,7 @@ export class NodeDefinition {
       this.depth = Math.max(this.depth, this.children[index]!.depth + 1);
       this.size += this.children[index]!.size;
     }
+    this.waits = waitsItself(this.spec) || this.children.some(({ waits }) => waits);
     if (this.depth > MAX_DEPTH)
       throw new RangeError(`${label} nests nodes more than ${MAX_DEPTH} deep. Flatten it.`);
     if (this.size > MAX_NODES) throw new RangeError(`${label} has more than ${MAX_NODES} nodes. Split it.`);

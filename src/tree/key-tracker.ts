@@ -100,6 +100,13 @@ export class KeyTracker implements KeyReader, GuardProbe {
     this.userCodeAt = ++this.tick;
   }
 
+  /** A view of an agent's keys, for a node's own code during its present call. */
+  lend(store: Store, node: CompiledNode): Values {
+    this.store = store;
+    this.isLent = true;
+    return this.viewOf(node);
+  }
+
   /** What a node's guards are given as `bb`. */
   viewOf(node: CompiledNode): Values {
     return node.view ?? (node.view = this.makeView(node.space));

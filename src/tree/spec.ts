@@ -1,12 +1,24 @@
-import type { QueueEntry, Values } from '../api/blackboard.js';
+import type { Observable } from 'rxjs';
+import type { Values } from '../api/blackboard.js';
 import type { NodeKind, Probe, Readiness, Scope } from '../api/contract.js';
 import type { NodeInfo, Outcome, Result } from '../api/events.js';
-import type { Hook, Phase } from '../api/nodes.js';
+import type { Context, Phase, Work } from '../api/nodes.js';
+import type { TakenEntry } from '../blackboard/queue.js';
 
 // The contract of the built-in nodes: the public one, and what the compiler and a few of them need besides.
 
+export type { TakenEntry };
+
 /** BehaviorTree.CPP's third way to end. To a node that does not declare `skips` it is a success. */
 export const SKIPPED = 'skipped';
+
+/** Work that succeeds with the next value of an Observable, and hands that to `take`. A loop around it misses none of a burst. */
+export class EventWait {
+  constructor(
+    readonly source: Observable<unknown>,
+    readonly take: (value: unknown) => void,
+  ) {}
+}
 
 /** How a node ends by itself. */
 export type Status = Result | typeof SKIPPED;
@@ -31,10 +43,14 @@ export interface BuiltInScope<B = Values, S = unknown, M = unknown>
   clearFailed(index: number): void;
   /** Unless a guard is waiting to be read: goes on watching all that the last call did, and returns true. */
   keepGuards(): boolean;
+  /** Says which child would follow the active one, or -1, so that its start can name the change that decided it. */
+  expect(index: number): void;
   /** Takes the oldest item from a queue key. */
-  dequeue(key: string): QueueEntry | undefined;
-  /** Returns an item to the front of a queue key. */
-  requeue(key: string, entry: QueueEntry): void;
+  dequeue(key: string): TakenEntry | undefined;
+  /** Says that an item has been used up, so that the loops around the node need not wait for a frame (T3). */
+  noteInput(): void;
+  /** Returns an item to its place in the queue that it came from. */
+  requeue(key: string, entry: TakenEntry): void;
 }
 
 /**
@@ -52,13 +68,17 @@ type Data<B, S, M> = Omit<NodeKind<B, S, M>, 'ready' | 'holds' | 'start' | `on${
 /** All that a node can declare. See `NodeKind` for the calls. */
 export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, S, M> {
   /** The node's work: a hook, or a child's index, for each phase. It takes the place of the calls below. */
-  phases?: { [P in Phase]?: Hook<B, S, M> | number };
+  phases?: { [P in Phase]?: ((ctx: Context<B, S, M>) => Work | EventWait) | number };
   /** The deadline of each piece of this node's clean-up work. */
   stopTimeout?: number;
+  /** A failure of its `stop` subtree is an ordinary ending, and is not reported. */
+  stopMayFail?: boolean;
   /** A stop or suspend waits until the children have ended by themselves, or for `stopTimeout`. */
   shields?: boolean;
   /** The names of keys that the node was given, for `defineTree` to check. */
   uses?: readonly string[];
+  /** The queue key to which it gives its item back if it is stopped. */
+  borrows?: string;
   /** Gives the subtree keys of its own, and other names for outer keys, as `scope` does. */
   keys?: { own?: object; map?: Readonly<Record<string, string>>; keep?: boolean };
   /** Its first guard must hold: it is not ready without that, and fails as soon as that turns falsy. */
@@ -69,6 +89,8 @@ export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, 
   finite?: boolean;
   /** It only reads guards and ends at once, so a sequence's entry guards go on past it. */
   isCheck?: boolean;
+  /** It can wait for a time, an event or a guard. Default: whether it has `onWake`, or is a leaf with `onChange`. */
+  waits?: boolean;
   /** How many leading children `ready` can look at. Default: all. */
   entries?: number;
   /** `onOutcome` is told of a child that was skipped. */

@@ -1,30 +1,30 @@
 /** What the registry needs of an agent. */
-interface Member {
+export interface Member {
   readonly id: string;
   /** Its id, or the number from which to make one. */
   readonly name: string | number;
-  /** Its index in the list. */
-  seat: number;
+  /** Its neighbours in the list. */
+  previous: this | undefined;
+  next: this | undefined;
 }
 
 /**
- * A world's agents, in the order in which they were spawned. Making an id and entering it in a map is most of
- * the cost of a spawn, so neither is done until somebody looks an agent up or names one.
+ * A world's agents, as a linked list in the order in which they came. Making an id and entering it in a map is most
+ * of the cost of a spawn, so neither is done until somebody looks an agent up or names one.
  */
 export class AgentRegistry<Agent extends Member> {
   size = 0;
   /** How many ids the world has made. */
   idsMade = 0;
-  /** Until there is a map. An agent that is destroyed leaves a gap. */
-  private list: (Agent | undefined)[] = [];
+  first: Agent | undefined = undefined;
+  /** The agent with which the audit goes on, and how far through its guards that has got. */
+  cursor: Agent | undefined = undefined;
+  position = 0;
+  private last: Agent | undefined = undefined;
   private map: Map<string, Agent> | undefined = undefined;
 
   get byId(): Map<string, Agent> {
-    if (this.map !== undefined) return this.map;
-    this.map = new Map();
-    for (const agent of this.list) if (agent) this.map.set(agent.id, agent);
-    this.list = [];
-    return this.map;
+    return (this.map ??= new Map(Array.from(this, (agent) => [agent.id, agent])));
   }
 
   /** The number for the next id that the world makes. None can be taken until an agent has been looked up or named. */
@@ -34,22 +34,37 @@ export class AgentRegistry<Agent extends Member> {
     return this.idsMade;
   }
 
+  /** The listed agent that has the same id. While there is no map, no id has been given, so none is taken. */
+  holderOf(agent: Agent): Agent | undefined {
+    return this.map?.get(agent.id);
+  }
+
+  /** It takes the id over from an agent that is about to be destroyed. */
   add(agent: Agent): void {
     this.size++;
-    if (this.map !== undefined || typeof agent.name === 'string') return void this.byId.set(agent.id, agent);
-    if (this.list.length > this.size * 2) this.closeGaps();
-    agent.seat = this.list.push(agent) - 1;
+    agent.previous = this.last;
+    if (this.last === undefined) this.first = agent;
+    else this.last.next = agent;
+    this.last = agent;
+    if (this.map === undefined) return;
+    this.map.delete(agent.id);
+    this.map.set(agent.id, agent);
   }
 
   remove(agent: Agent): void {
+    const { previous, next } = agent;
     this.size--;
-    if (this.map === undefined) this.list[agent.seat] = undefined;
-    else this.map.delete(agent.id);
+    if (previous === undefined) this.first = next;
+    else previous.next = next;
+    if (next === undefined) this.last = previous;
+    else next.previous = previous;
+    agent.previous = agent.next = undefined;
+    if (this.cursor === agent) [this.cursor, this.position] = [next, 0];
+    if (this.holderOf(agent) === agent) this.map!.delete(agent.id);
   }
 
-  private closeGaps(): void {
-    this.list = this.list.filter((agent) => agent !== undefined);
-    this.list.forEach((agent, seat) => (agent!.seat = seat));
+  *[Symbol.iterator](): Generator<Agent> {
+    for (let agent = this.first; agent !== undefined; agent = agent.next) yield agent;
   }
 }
 

@@ -5,7 +5,7 @@ import type { Agent, Evaluation, NodeStream } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
 import { AgentFlag, AgentState } from '../runtime/agent-state.js';
 import { Engine } from '../runtime/engine.js';
-import { visibleStateOf } from '../runtime/events.js';
+import { lastOutcomeOf, visibleStateOf } from '../runtime/events.js';
 import type { VisibleState } from '../runtime/events.js';
 import { isAtRest } from '../runtime/flags.js';
 import { invalidateKey } from '../runtime/guards/invalidate.js';
@@ -16,8 +16,10 @@ import { post, serve } from '../runtime/settle.js';
 import type { AgentTimer } from '../runtime/timers.js';
 import { onFrame, onResult, onTimer } from '../runtime/triggers.js';
 import type { Task } from '../runtime/work/task.js';
+import { WeakList } from '../support/weak-list.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import { AgentRegistry, idOf } from './agent-registry.js';
+import { audit } from './audit.js';
 import { abortRoot, resumeRoot, startRoot, stopRoot, suspendRoot } from './commands.js';
 import { applyEvaluation, checkEvaluation } from './evaluation.js';
 import { agentEvents } from './event-streams.js';
@@ -28,6 +30,31 @@ export class WorldEngine extends Engine {
   readonly agents = new AgentRegistry<LiveAgent>();
   /** How many agents and boards have been made. */
   serials = 0;
+  /** The agents that have finished and left the list. Whoever still holds one may start it again. */
+  readonly unlisted = new WeakList<LiveAgent>();
+  audits = true;
+
+  /** Those in the list, and then the others. */
+  get allAgents(): LiveAgent[] {
+    return [...this.agents, ...[...this.unlisted].filter((agent) => !agent.isListed && !agent.closed)];
+  }
+
+  /** Lets time pass. */
+  runTo(target: number, withFrame: boolean, yieldAt?: number): void {
+    const { clock } = this;
+    if (clock.isPaused) return;
+    this.batch(() => {
+      clock.runTo(target, withFrame, yieldAt);
+      if (this.audits && !clock.isPaused) audit(this.agents);
+    });
+  }
+
+  /** Refuses an id that belongs to an agent which is not being destroyed. */
+  checkFree(id: string, advice: string): void {
+    const holder = this.agents.byId.get(id);
+    if (holder && !(holder.flags & AgentFlag.Destroying))
+      throw new Error(`There is already an agent "${id}". Destroy it, or ${advice}.`);
+  }
 }
 
 class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
@@ -57,7 +84,13 @@ class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
 function destroy(state: AgentState): void {
   const agent = state as LiveAgent;
   if (!abortRoot(agent)) return;
-  agent.engine.agents.remove(agent);
+  // A `stop` subtree runs later in this visit.
+  if (agent.flagsOf(agent.tree.root) === 0) dispose(agent);
+  else (agent.more.onDone ??= []).push(() => dispose(agent));
+}
+
+function dispose(agent: LiveAgent): void {
+  if (agent.isListed) agent.engine.agents.remove(agent);
   agent.engine.flush();
   agent.close();
   agent.extras?.listeners?.complete();
@@ -66,7 +99,8 @@ function destroy(state: AgentState): void {
 /** What an `Agent` is at run time: its state, with the commands and streams that users call. */
 export class LiveAgent extends AgentState implements Agent<Values> {
   declare readonly engine: WorldEngine;
-  seat = 0;
+  previous: this | undefined = undefined;
+  next: this | undefined = undefined;
 
   constructor(
     engine: WorldEngine,
@@ -118,6 +152,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
 
   start(): void {
     this.checkAlive('start');
+    if (!this.isListed) this.relist();
     post(this, startRoot, 'start');
   }
 
@@ -146,6 +181,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   }
 
   destroy(): void {
+    this.flags |= AgentFlag.Destroying;
     post(this, destroy, 'destroy');
   }
 
@@ -159,8 +195,36 @@ export class LiveAgent extends AgentState implements Agent<Values> {
     post(this, step, 'stop');
   }
 
-  terminate(): void {
-    post(this, destroy);
+  /** An agent with no given id leaves the list once it has finished, unless a sensor feeds it. */
+  onFinished(): void {
+    const { engine, flags, attachments, tree } = this;
+    if (
+      !(flags & AgentFlag.Unnamed) ||
+      flags & (AgentFlag.Unlisted | AgentFlag.Destroying | AgentFlag.Queued)
+    )
+      return;
+    if (attachments?.sensorCount || this.flagsOf(tree.root) !== 0 || lastOutcomeOf(this, tree.root) === 0)
+      return;
+    this.flags |= AgentFlag.Unlisted;
+    engine.agents.remove(this);
+    engine.unlisted.add(this);
+    // A shared board would keep it alive.
+    if (!attachments?.observers?.size) this.unfollowAll();
+  }
+
+  override onSensors(): void {
+    if (this.closed || !(this.flags & AgentFlag.Unnamed)) return;
+    if (!this.isListed) this.relist();
+    if (this.attach().sensorCount === 0) this.engine.whenSettled(() => this.onFinished());
+  }
+
+  /** Enters the list again. */
+  relist(): void {
+    const { engine } = this;
+    if (engine.agents.holderOf(this)) engine.checkFree(this.id, 'leave this one finished');
+    this.flags &= ~AgentFlag.Unlisted;
+    engine.agents.add(this);
+    if (engine.interceptor) engine.batch(() => engine.interceptor!.input(this, 'spawn'));
   }
 
   serve(): void {

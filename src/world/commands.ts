@@ -5,14 +5,15 @@ import { Flag, NodeState, stateOf } from '../runtime/flags.js';
 import { abort, stop, suspend } from '../runtime/lifecycle/ending.js';
 import { decideBeforeCut } from '../runtime/lifecycle/outcomes.js';
 import { queue, restart } from '../runtime/lifecycle/transitions.js';
-import { countRestart } from '../runtime/livelock.js';
+import { countRestart, endThrottle } from '../runtime/livelock.js';
 
 // What each of an agent's commands does to its root. A destroyed agent ignores them.
 
 /** During a reload, the last command says whether a new root is to wait for `resume()`. */
 function obeys(agent: AgentState, holdsRoot = false): boolean {
-  if (agent.flags & AgentFlag.Reloading && !agent.closed) agent.more.reload!.holdsRoot = holdsRoot;
-  return !agent.closed;
+  if (agent.closed || agent.flagsOf(agent.tree.root) & Flag.Aborting) return false;
+  if (agent.flags & AgentFlag.Reloading) agent.more.reload!.holdsRoot = holdsRoot;
+  return true;
 }
 
 export function startRoot(agent: AgentState): void {
@@ -47,6 +48,7 @@ export function abortRoot(agent: AgentState): boolean {
   if (!obeys(agent)) return false;
   const { root } = agent.tree;
   decideBeforeCut(agent, root);
+  if (agent.flags & AgentFlag.Throttled) endThrottle(agent);
   agent.update(root, Flag.StartRequested, 0);
   abort(agent, root, causeOf(agent, 'destroy'));
   return true;

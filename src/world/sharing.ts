@@ -1,9 +1,11 @@
 import { Board } from '../blackboard/board.js';
 import type { Cell } from '../blackboard/cell.js';
 import type { Key } from '../blackboard/keys.js';
+import { SharedStore } from '../blackboard/shared.js';
 import { refuse, suggestion } from '../support/checks.js';
 import { isSame } from '../support/values.js';
 import type { AgentState } from '../runtime/agent-state.js';
+import { noteOrigin } from '../runtime/items.js';
 
 /** For each of an agent's keys that one of the boards has, the cell that holds it there. */
 function cellsOf(agent: AgentState, boards: unknown): Map<Key, Cell> {
@@ -17,6 +19,8 @@ function cellsOf(agent: AgentState, boards: unknown): Map<Key, Cell> {
     const { store, space } = board;
     if (store.engine !== agent.engine)
       throw new Error(`The ${store.label} belongs to another world. Make it in this one.`);
+    if (store instanceof SharedStore && store.closed)
+      throw new Error(`The ${store.label} is destroyed. Make a new one.`);
     let matches = 0;
     for (const [name, theirs] of space.keys) {
       const key = ours.get(name);
@@ -52,11 +56,12 @@ export function moveToCells(agent: AgentState, cells: ReadonlyMap<Key, Cell>): v
       const to = cells.get(key);
       if (from === to || (to === undefined && from?.owner === agent)) continue;
       const before = agent.read(key);
+      if (from !== undefined && from.owner !== agent) noteOrigin(agent, key, from);
       from?.removeDependent(agent);
       if (to === undefined) agent.slots[key.slot] = key.freshDefault();
       else agent.link(key, to);
       agent.follow(key);
-      if (!isSame(before, agent.read(key))) agent.changed(key, false);
+      if (!isSame(before, agent.read(key))) agent.changed(key, 'set');
     }
     agent.engine.interceptor?.input(agent, 'share');
   });

@@ -1,5 +1,6 @@
 import type { Values } from '../api/blackboard.js';
 import type { SpawnOptions } from '../api/world.js';
+import { AgentFlag } from '../runtime/agent-state.js';
 import { checkObject, checkOptions, refuse } from '../support/checks.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import { LiveAgent } from './agent.js';
@@ -21,6 +22,7 @@ export function spawn(
   if (id === options.id) checkId(engine, id);
 
   const agent = new LiveAgent(engine, tree, engine.serials, id, self);
+  if (id !== options.id) agent.flags |= AgentFlag.Unnamed;
   checkEvaluation(agent, evaluation);
   if (shared !== undefined) joinBoards(agent, shared);
   if (blackboard !== undefined) fill(agent, blackboard);
@@ -38,8 +40,7 @@ function announce(agent: LiveAgent): void {
 
 function checkId(engine: WorldEngine, id: unknown): void {
   if (typeof id !== 'string') refuse('spawn: id', 'a string', id);
-  if (engine.agents.byId.has(id))
-    throw new Error(`There is already an agent "${id}". Destroy it, or choose another id.`);
+  engine.checkFree(id, 'choose another id');
 }
 
 function fill(agent: LiveAgent, values: Values): void {

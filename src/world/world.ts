@@ -12,7 +12,7 @@ import type {
   WorldStats,
 } from '../api/world.js';
 import { SharedStore } from '../blackboard/shared.js';
-import type { Blackboard, Values } from '../api/blackboard.js';
+import type { SharedBoard, Values } from '../api/blackboard.js';
 import { ALL_STATES } from '../runtime/listeners.js';
 import { checkObject, checkOptions, checkTime, isTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
@@ -24,7 +24,7 @@ import { spawn } from './spawn.js';
 import { StatsCounter } from './stats.js';
 
 /** The names in `WorldOptions`. */
-export const WORLD_OPTIONS = ['clock', 'seed', 'stopTimeout', 'frameInterval', 'timerResolution'];
+export const WORLD_OPTIONS = ['clock', 'seed', 'stopTimeout', 'frameInterval', 'timerResolution', 'audit'];
 
 /** What a `World` is at run time. */
 export class LiveWorld implements World {
@@ -43,6 +43,7 @@ export class LiveWorld implements World {
       stopTimeout = 30_000,
       frameInterval = 16,
       timerResolution = 0,
+      audit = true,
     } = options;
     if (clock !== undefined && clock !== 'manual' && typeof clock?.schedule !== 'function') {
       refuse('createWorld: clock', "'manual' or an RxJS scheduler", clock);
@@ -54,9 +55,11 @@ export class LiveWorld implements World {
     if (!(Number.isFinite(frameInterval) && frameInterval > 0)) {
       refuse('createWorld: frameInterval', 'a number of milliseconds above 0', frameInterval);
     }
+    if (typeof audit !== 'boolean') refuse('createWorld: audit', 'true or false', audit);
 
     const engine = (this.engine = new WorldEngine(seed, stopTimeout));
     engine.clock.time = time;
+    engine.audits = audit;
     if (clock !== 'manual')
       engine.realTime = new RealTime(engine.clock, clock, frameInterval, timerResolution, (...step) =>
         engine.runTo(...step),
@@ -78,7 +81,7 @@ export class LiveWorld implements World {
   }
 
   get boards(): World['boards'] {
-    return this.engine.boards.byName as ReadonlyMap<string, Blackboard<Values>>;
+    return this.engine.boards.byName;
   }
 
   events(filter: EventFilter): Observable<LifecycleEvent> {
@@ -87,7 +90,7 @@ export class LiveWorld implements World {
 
   stats(): WorldStats {
     const counter = new StatsCounter(this.engine);
-    for (const agent of this.engine.agents.byId.values()) counter.add(agent);
+    for (const agent of this.engine.agents) counter.add(agent);
     return counter.stats;
   }
 
@@ -101,14 +104,14 @@ export class LiveWorld implements World {
     ) as Agent<Values> as Agent<B>;
   }
 
-  blackboard<B extends object>(values: B, options: Named = {}): Blackboard<B> {
+  blackboard<B extends object>(values: B, options: Named = {}): SharedBoard<B> {
     this.checkAlive('blackboard');
     checkObject('world.blackboard: the values', values);
     checkOptions('world.blackboard', options, ['name']);
     const { engine } = this;
-    const serial = engine.serials++;
-    const store = new SharedStore(engine, serial, values as Values, options.name ?? `board-${serial}`);
-    return engine.boards.add(store).blackboard as Blackboard<Values> as Blackboard<B>;
+    const store = new SharedStore(engine, engine.serials++, values as Values, options.name);
+    engine.boards.add(store);
+    return store.blackboard as SharedBoard<Values> as SharedBoard<B>;
   }
 
   batch(writes: () => void): void {
@@ -153,7 +156,7 @@ export class LiveWorld implements World {
     this.isDestroyed = true;
     const { engine } = this;
     engine.batch(() => {
-      for (const agent of engine.agents.byId.values()) agent.destroy();
+      for (const agent of engine.allAgents) agent.destroy();
       engine.whenSettled(() => {
         this.drives.unsubscribe();
         for (const store of engine.boards) store.close();

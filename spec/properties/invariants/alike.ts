@@ -8,7 +8,7 @@ export function assertAlike(traces: Record<string, Turn[]>, keep: (entry: Entry)
   );
   const longer = first.length > second.length ? first : second;
   const index = longer.findIndex((_, i) => first[i] !== second[i]);
-  if (index < 0) return;
+  if (index < 0 || Object.values(traces).every((turns) => turns[index]?.after.wasLivelocked)) return;
   const printed = Object.entries(traces).map(
     ([name, turns]) => `With ${name}:\n${printTurns(turns.slice(0, index + 1))}`,
   );

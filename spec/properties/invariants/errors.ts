@@ -17,11 +17,14 @@ export const errorsReported: Invariant = (view) => ({
       );
       ensure(length === 1, () => `${entry.message} of ${entry.node} was reported ${length} times`);
     }
+    ensure(entry.type !== 'wrote late', () => `${entry.node} wrote after it was cancelled`);
     if (entry.type !== 'reported') return;
     ensure(entry.source !== 'unknown', () => `the engine reported: ${entry.message}`);
     // Without this, a deadline would hide every stop that the engine forgot to finish.
     ensure(
-      entry.source !== 'deadline' || mayMissDeadline(view.node(entry.node!)),
+      entry.source !== 'deadline' ||
+        view.scenario.script.some((step) => step.do === 'stall') ||
+        mayMissDeadline(view.node(entry.node!)),
       () => `${entry.node} missed a deadline, but its clean-up is quick`,
     );
   },

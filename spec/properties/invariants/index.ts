@@ -2,6 +2,7 @@ import { printTurns } from '../print.js';
 import type { NodeSpec, Scenario } from '../scenario.js';
 import type { Turn } from '../trace.js';
 import { errorsReported } from './errors.js';
+import { pollsFresh, stallsSkipped } from './freshness.js';
 import { View, type Invariant, type Watcher } from './invariant.js';
 import { noSubscriptionLeft, noTimerLeft, noWorkAtRest } from './leaks.js';
 import { nesting, oneBranchAtATime } from './nesting.js';
@@ -28,6 +29,8 @@ const OF_ONE_TREE: Record<string, Invariant> = {
   'init and stop subtrees come in pairs': subtreePairing,
   'an action moves on only by the results of its own work': ownResults,
   'a settled tree obeys its guards': guardsObeyed,
+  'polled guards are fresh when a node starts': pollsFresh,
+  'time that a stall has lost is not replayed': stallsSkipped,
   'no queue item is lost or completed twice': itemsConserved,
 };
 

@@ -3,7 +3,7 @@ import { ensure, type Invariant } from './invariant.js';
 
 /** Work is held only while its node is busy, and guards only while the tree is alive. */
 export const noSubscriptionLeft: Invariant = (view) => {
-  // A `stop` hook that is called but not waited for may finish its promise in peace.
+  // `stop` work that is called but not waited for may finish its promise in peace.
   const abandoned = new Set<Held>();
   function allowed({ node: name, use }: Held): boolean {
     const node = view.node(name);
@@ -16,10 +16,12 @@ export const noSubscriptionLeft: Invariant = (view) => {
   return {
     settled(turn) {
       for (const held of turn.after.held) {
-        if (held.promise && held.use === 'stop' && view.cutShort(view.node(held.node), turn))
-          abandoned.add(held);
+        const node = view.node(held.node);
+        const isStop =
+          held.use === 'stop' || [node, ...view.ancestors(node)].some(({ role }) => role === 'stop');
+        if (held.promise && isStop && view.cutShort(node, turn)) abandoned.add(held);
         if (abandoned.has(held)) continue;
-        const state = view.state(view.node(held.node));
+        const state = view.state(node);
         ensure(allowed(held), () => `${held.node} is ${state} and still holds its ${held.use}`);
       }
     },

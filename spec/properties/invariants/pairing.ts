@@ -23,7 +23,7 @@ export const hookPairing: Invariant = (view) => {
   };
 };
 
-/** The same for init and stop subtrees, but for `destroy` and missed deadlines, which start none. */
+/** The same for init and stop subtrees, but for `destroy` and missed deadlines, which may skip one. */
 export const subtreePairing: Invariant = (view) => {
   const owing = new Set<NodeSpec>();
   const has = (node: NodeSpec, role: string) => node.children.some((it) => it.role === role);
@@ -49,7 +49,11 @@ export const ownResults: Invariant = (view) => {
   const initializing = new Set<string>();
   const ran = new Set<string>();
   return {
-    entry(entry) {
+    entry(entry, turn) {
+      // In a stop subtree that is run at once, no work is waited for.
+      const node = 'node' in entry && entry.node ? view.node(entry.node) : undefined;
+      const isInStop = node && [node, ...view.ancestors(node)].some(({ role }) => role === 'stop');
+      if (isInStop && view.cutShort(node, turn)) return void initializing.delete(node.name);
       if (entry.type === 'began' && entry.phase === 'init') initializing.add(entry.node);
       if (entry.type === 'succeeded' && entry.phase === 'init') initializing.delete(entry.node);
       if (entry.type === 'succeeded' && entry.phase === 'run') ran.add(entry.node);

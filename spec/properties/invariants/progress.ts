@@ -7,21 +7,22 @@ import { ensure, type Invariant } from './invariant.js';
 export const noIdleParent: Invariant = (view) => {
   const { evaluation } = view.scenario.setup;
   const longestYield = FRAME + (typeof evaluation === 'number' ? evaluation : 0);
-  const lastStirred = new Map<NodeSpec | undefined, number>();
+  const lastEvent = new Map<NodeSpec | undefined, number>();
   let isReloading = false;
   return {
     event({ time }, node) {
-      lastStirred.set(node, time).set(view.parent(node), time);
+      lastEvent.set(node, time).set(view.parent(node), time);
     },
     settled({ input, after }) {
       // New nodes start only once all of the removed ones have stopped.
       isReloading ||= input.do === 'reload';
       isReloading &&= view.nodes.some((node) => view.is(node, 'stopping', 'suspending'));
+      if (input.do === 'stall') lastEvent.forEach((_, node) => lastEvent.set(node, after.time));
       if (isReloading) return;
       for (const node of view.nodes) {
         const { children, sleeps, yields } = kindOf(node);
         if (children === 'none' || !view.busy(node)) continue;
-        const rests = sleeps || (yields && after.time - lastStirred.get(node)! <= longestYield);
+        const rests = sleeps || (yields && after.time - lastEvent.get(node)! <= longestYield);
         ensure(
           (rests && view.is(node, 'running')) || node.children.some((child) => view.busy(child)),
           () => `${node.name} is ${view.state(node)} with no child to wait for`,

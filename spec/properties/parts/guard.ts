@@ -12,7 +12,7 @@ export interface GuardSpec {
   and?: Key;
   not?: boolean;
   /** Reads the probe's sensor in this way, in place of the blackboard. */
-  sensor?: 'stream' | 'observe' | 'poll' | 'poll slowly' | 'closure';
+  sensor?: 'stream' | 'observe' | 'poll' | 'poll slowly' | 'closure' | 'closure and key';
   throwsOn?: number;
   holdFor?: number;
   releaseAfter?: number;
@@ -24,7 +24,7 @@ export const guard = fields<GuardSpec>({
   key,
   and: oneIn(4, key),
   not: oneIn(3, fc.constant(true)),
-  sensor: oneIn(4, fc.constantFrom('stream', 'observe', 'poll', 'poll slowly', 'closure')),
+  sensor: oneIn(4, fc.constantFrom('stream', 'observe', 'poll', 'poll slowly', 'closure', 'closure and key')),
   throwsOn: oneIn(15, value),
   holdFor: oneIn(8, ms),
   releaseAfter: oneIn(8, ms),
@@ -63,6 +63,8 @@ export function buildGuard(spec: GuardSpec, node: string, probe: Probe): bt.Guar
       return { poll, every: 25 };
     case 'closure':
       return poll;
+    case 'closure and key':
+      return (bb) => judge(read(spec, bb) && probe.sensor.value);
     case undefined:
       return (bb) => judge(read(spec, bb));
   }

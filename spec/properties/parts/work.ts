@@ -13,6 +13,8 @@ export interface WorkSpec {
   ends?: 'failure' | 'error' | 'never';
   /** Written by the first call. */
   writes?: Partial<Board>;
+  /** Written by a Promise as it ends. */
+  writesLast?: Partial<Board>;
   /** Called on the agent by the first call. */
   calls?: Command;
 }
@@ -39,6 +41,7 @@ export const work = fields<WorkSpec>({
   ms,
   ends: oneIn(4, fc.constantFrom('failure', 'failure', 'error', 'never')),
   writes: oneIn(7, writes),
+  writesLast: oneIn(2, writes),
   calls: oneIn(40, fc.constantFrom('stop', 'suspend', 'destroy')),
 });
 
@@ -68,7 +71,7 @@ export function buildHook(
     return result();
   }
 
-  function promise({ signal, memory }: Context): Promise<unknown> {
+  function promise({ signal, memory, blackboard }: Context): Promise<unknown> {
     const held = { node, use: phase, promise: true };
     if (!signal.aborted) probe.held.add(held);
     signal.addEventListener('abort', () => probe.held.delete(held));
@@ -76,6 +79,9 @@ export function buildHook(
       if (ends !== 'never') probe.settleAt(memory.due + probe.shift, resolve);
     }).then(() => {
       probe.held.delete(held);
+      if (signal.aborted) blackboard.set('item', held);
+      if (blackboard.get('item') === held) probe.record({ type: 'wrote late', node, phase });
+      if (spec.writesLast && phase !== 'stop' && phase !== 'suspend') blackboard.patch(spec.writesLast);
       return result(signal.aborted);
     });
   }

@@ -9,7 +9,7 @@ function comparable({ input, entries, after }: Turn): Turn {
   const unnumbered = (entry: Entry) =>
     'message' in entry ? { ...entry, message: entry.message.replace(/<\d+>/, '') } : entry;
   const values = after.destroyed ? { a: 0, b: 0, c: 0, jobs: [] } : after.values;
-  return { input, entries: entries.map(unnumbered), after: { ...after, values } };
+  return { input, entries: entries.map(unnumbered), after: { ...after, values, hostTime: 0 } };
 }
 
 const isCompared = ({ type }: Entry) => ['heard', 'began', 'continued', 'reported'].includes(type);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { scenarios } from '../generators.js';
+import { scenarios, withoutMixedGuards } from '../generators.js';
 import type { NodeSpec, Scenario } from '../scenario.js';
 import { edit, type Edit } from './edits.js';
 
@@ -8,14 +8,14 @@ export type SaveStep = { do: 'save' | 'next agent' };
 /** Changes the tree, by a reload or by restoring a snapshot under the new one. */
 export type ChangeStep = { do: 'reload' | 'restore'; edits: Edit[] };
 
-/** Random scenarios with runs of further steps at random places. */
+/** Random scenarios with runs of further steps at random places. They have no stalls, after which the leaves' timers would tie. */
 function sprinkled<Extra>(step: fc.Arbitrary<Extra>, most: number): fc.Arbitrary<Scenario<Extra>> {
   const run = fc.oneof(fc.tuple(step), fc.tuple(step), fc.tuple(step, step));
   const runs = fc.array(fc.tuple(fc.nat(50), run), { minLength: 1, maxLength: most, size: 'max' });
   return fc.tuple(scenarios, runs).map(([scenario, runs]) => {
-    const script: Scenario<Extra>['script'] = [...scenario.script];
+    const script: Scenario<Extra>['script'] = scenario.script.filter((step) => step.do !== 'stall');
     for (const [at, steps] of runs) script.splice(at % (script.length + 1), 0, ...steps);
-    return { ...scenario, script };
+    return withoutMixedGuards({ ...scenario, script });
   });
 }
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { queueScenarios, scenarios } from '../generators.js';
+import { queueScenarios, scenarios, withoutMixedGuards } from '../generators.js';
 import type { Scenario } from '../scenario.js';
 
 const STEPS = ['spawn', 'next agent', 'share', 'leave', 'write back', 'command back', 'pace'] as const;
@@ -16,5 +16,5 @@ export const replayScenarios: fc.Arbitrary<Scenario<ReplayStep>> = fc
     const script: Scenario<ReplayStep>['script'] = [...scenario.script];
     for (const [at, step] of steps) script.splice(at % script.length, 0, { do: step });
     script.splice(start % script.length, 0, { do: 'record' });
-    return { ...scenario, script };
+    return withoutMixedGuards({ ...scenario, script });
   });

@@ -29,9 +29,9 @@ export function displacement<B, M>(
 ): Preempt | undefined {
   const status = n.status(active);
   if (status === 'pending') return 'stop';
-  if (status === 'leaving' && (rule === 'stop' || rule === 'suspend')) return undefined;
   const rival = rivalOf(n, active);
-  if (rival === NONE) return undefined;
+  n.expect(rival);
+  if (rival === NONE || (status === 'leaving' && (rule === 'stop' || rule === 'suspend'))) return undefined;
   if (typeof rule !== 'function') return rule;
   const how = rule(n.childInfo(active), n.childInfo(rival), n.values);
   checkHalt(how);

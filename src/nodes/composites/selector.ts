@@ -31,6 +31,7 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
     name,
     children,
     chooses: true,
+    waits: false,
     isCheck: children.every(isCheck),
     ready: 'any',
     ...(reactive ? reactiveSelector(children.length, preempt) : orderedSelector(children.length)),

@@ -126,6 +126,7 @@ export function utility<
     children,
     guards,
     chooses: true,
+    waits: false,
     exclusive: !suspends,
     memory: suspends || isWide ? () => NONE : undefined,
     ready,

@@ -1,15 +1,14 @@
 import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
-import type { QueueEntry } from '../../api/blackboard.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
-import type { BuiltInScope } from '../../tree/spec.js';
+import type { BuiltInScope, TakenEntry } from '../../tree/spec.js';
 import { checkTime } from '../../support/checks.js';
 import { labelled } from '../../support/labels.js';
 import { checkNamed, childrenOf } from '../arguments.js';
 
-type Holding = BuiltInScope<Values, unknown, QueueEntry | undefined>;
+type Holding = BuiltInScope<Values, unknown, TakenEntry | undefined>;
 
 /** Where `consume` puts an item, and which items it leaves out. */
 export interface ConsumeOptions<I extends string = string> extends Named {
@@ -17,7 +16,7 @@ export interface ConsumeOptions<I extends string = string> extends Named {
   into?: I;
   /** Items that have waited longer than this are dropped. */
   maxAge?: number;
-  /** False drops an item whose child was stopped. By default it returns to the front of the queue. */
+  /** False drops an item whose child was stopped. By default it returns to its place in the queue. */
   requeue?: boolean;
 }
 
@@ -46,22 +45,23 @@ export function consume<
   };
   const take = (n: Holding) => {
     let entry = n.dequeue(queueKey);
-    while (entry && n.now - entry.time > maxAge) entry = n.dequeue(queueKey);
+    for (; entry && n.now - entry.time > maxAge; entry = n.dequeue(queueKey)) n.noteInput();
     n.memory = entry;
     if (entry) handOver(n);
     return entry !== undefined;
   };
-  return builtIn<Values, unknown, QueueEntry | undefined>({
+  return builtIn<Values, unknown, TakenEntry | undefined>({
     kind: 'consume',
     name,
     children: childrenOf(label, [child]),
     uses: into === undefined ? [queueKey] : [queueKey, into],
+    borrows: requeue ? queueKey : undefined,
     // How many items it has been through. That makes the guard new after each, so that a selector does not
     // skip the next item because this one failed (S4).
     kept: { initial: 0 },
     guards: [{ derive: labelled(hasItems, `${queueKey} has items`) }],
     memory: () => undefined,
-    shiftMemory: (entry, ms) => entry && { item: entry.item, time: entry.time + ms },
+    shiftMemory: (entry, ms) => entry && { ...entry, time: entry.time + ms },
     // The child's guards may read the item, so they cannot be read beforehand.
     entries: 0,
     ready: (n) => Boolean(n.watch(0)),
@@ -70,8 +70,9 @@ export function consume<
     onChange: handOver,
     onDone(n, outcome) {
       if (n.memory === undefined) return;
-      if (outcome === 'stopped' && requeue) n.requeue(queueKey, n.memory);
-      else (n.kept as number)++;
+      if (outcome === 'stopped' && requeue) return n.requeue(queueKey, n.memory);
+      (n.kept as number)++;
+      n.noteInput();
     },
   }) as Node<unknown>;
 }

@@ -30,6 +30,7 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
     name,
     children: childrenOf(label, [child]),
     finite: !isEndless,
+    waits: isEndless || delay !== 0,
     ready: 'all',
     ...countedRounds(
       (status) => status !== SUCCESS,

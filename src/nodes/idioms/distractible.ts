@@ -12,7 +12,7 @@ import { scope } from '../decorators/scope.js';
 import { action } from '../leaves/action.js';
 import { waitUntil } from '../leaves/wait-until.js';
 
-/** How many stimuli are weighed in one frame at most, when weighing takes no time. */
+/** How many stimuli one round of the loop weighs. Saved agents have that `repeat` among their nodes. */
 const BURST = 100;
 const PRIVATE_KEY = '(stimulus)';
 

@@ -32,11 +32,14 @@ class Link {
   private seen = new Set<State>();
   private outcome: Outcome | undefined;
   private errors: unknown[] = [];
+  private isOver = false;
 
   constructor(factory: StreamFactory<never, never>, ctx: object) {
     const own = Object.create(ctx, {
       signal: { value: this.controller.signal },
       memory: { value: undefined },
+      // The stream outlasts the work that made it.
+      isOver: { get: () => this.isOver },
     });
     const stream = factory(this.commands.asObservable(), own);
     if (!isStream(stream)) refuse('What the factory returns', 'an Observable', stream);
@@ -77,9 +80,11 @@ class Link {
     if (!this.seen.has('done') || this.outcome === 'stopped') this.controller.abort();
     this.commands.complete();
     this.subscription?.unsubscribe();
+    this.isOver = this.controller.signal.aborted;
   }
 
   private verdict(awaited: State): Outcome {
+    if (awaited === 'done' || awaited === 'suspended') return SUCCESS;
     const hasFailed = this.outcome !== undefined && this.outcome !== SUCCESS;
     return hasFailed && !(awaited === 'running' && this.seen.has('running')) ? FAILURE : SUCCESS;
   }
@@ -114,6 +119,7 @@ export function fromStream<B, S = unknown>(factory: StreamFactory<B, S>, options
   return builtIn<B, S, Memory>({
     kind: 'fromStream',
     name: options.name,
+    waits: true,
     memory: () => ({}),
     phases: {
       init: (ctx) => linkOf(ctx).until('running'),

@@ -1,9 +1,10 @@
-import { defaultIfEmpty, from, map, take } from 'rxjs';
+import { from } from 'rxjs';
 import type { Observable } from 'rxjs';
-import { FAILURE, SUCCESS } from '../../api/events.js';
+import { SUCCESS } from '../../api/events.js';
 import type { Named, Needs, Node } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
+import { EventWait } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';
 import { checkNamed } from '../arguments.js';
@@ -21,17 +22,13 @@ export function waitFor<B, S = unknown, I extends string = string & keyof B>(
     kind: 'waitFor',
     name,
     uses: into === undefined ? [] : [into],
+    waits: true,
     memory: () => ({}),
     phases: {
-      run: ({ self, memory }) =>
-        from(isStream(source) ? source : source(self)).pipe(
-          take(1),
-          map((value) => {
-            memory.value = value;
-            return SUCCESS;
-          }),
-          defaultIfEmpty(FAILURE),
-        ),
+      run({ self, memory }) {
+        const events = isStream(source) ? source : from(source(self));
+        return new EventWait(events, (value) => (memory.value = value));
+      },
       // Written once the outcome is decided, so that no reaction to the value can undo that.
       stop({ blackboard, memory, reason }) {
         if (reason === SUCCESS && into !== undefined) blackboard.set(into, memory.value);

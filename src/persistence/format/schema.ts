@@ -57,6 +57,8 @@ const Status = v.object({
   stopRequested: Fact,
   startRequested: Fact,
   cleaningUp: Fact,
+  postponed: Fact,
+  aborting: Fact,
   owesStop: Fact,
   initialized: Fact,
   hasRun: Fact,
@@ -72,11 +74,15 @@ export const WorkSchema = v.object({
 const Details = v.object({
   memory: v.optional(StoredSchema),
   rounds: v.optional(v.tuple([v.boolean(), Index])),
+  tookInput: Fact,
   work: v.optional(WorkSchema),
   wake: MaybeWhen,
   failed: v.optional(v.array(v.object({ node: Index, retry: MaybeWhen }))),
   cause: v.optional(CauseSchema),
   error: v.optional(ErrorSchema),
+  successor: v.optional(v.object({ child: v.number(), cause: v.optional(CauseSchema) })),
+  origin: v.optional(v.nullable(Index)),
+  errorBelow: v.optional(ErrorSchema),
 });
 
 export const GuardSchema = v.object({
@@ -94,6 +100,7 @@ export const GuardSchema = v.object({
 
 export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = v.object({
   id: v.string(),
+  unnamed: Fact,
   tree: Index,
   serial: Index,
   keys: v.array(storedOr(v.union([v.object({ cell: Index }), ErrorSchema]))),
@@ -101,6 +108,9 @@ export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = v.object({
   outcomes: v.pipe(v.string(), v.regex(new RegExp(`^[${OUTCOME_LETTERS}]*$`))),
   guards: v.optional(v.array(GuardSchema)),
   poll: MaybeWhen,
+  untracked: v.optional(v.array(v.tuple([Index, Index]))),
+  resubscribe: v.optional(v.array(v.tuple([Index, Index, WhenSchema]))),
+  throttle: v.optional(v.tuple([Index, v.boolean(), WhenSchema])),
   random: v.optional(v.pipe(v.array(v.number()), v.length(4))),
   evaluation: v.optional(v.union([v.literal('frame'), v.pipe(Time, v.gtValue(0))])),
   turn: v.optional(v.tuple([WhenSchema, v.array(Index)])),
@@ -116,7 +126,8 @@ const Cell = v.object({
   owner: Index,
   key: v.string(),
   value: v.optional(StoredSchema),
-  queue: v.optional(v.array(v.tuple([StoredSchema, Time]))),
+  queue: v.optional(v.array(v.tuple([StoredSchema, Time, v.optional(Time)]))),
+  taken: v.optional(Index),
 });
 
 /** The values in the pool are as seroval encodes them. One in a list shares nothing with the rest. */
@@ -139,6 +150,9 @@ export const WorldSchema = v.object({
   stopTimeout: v.nullable(Time),
   nextFrame: v.nullable(Time),
   made: v.object({ timers: Index, stores: Index, ids: Index }),
+  audit: v.optional(
+    v.object({ next: v.tuple([Index, Index]), found: v.array(v.tuple([Index, Index, Index, Index])) }),
+  ),
   boards: v.array(v.object({ name: v.string(), serial: Index, cells: v.array(Index) })),
   agents: v.array(uncopied(AgentSchema)),
   counts: v.tuple([Index, Index]),

@@ -126,5 +126,5 @@ export function recordingFromVersion1(data: object): object {
     return [{ ...line, agent: migration.agent(agent) }];
   });
   const isWhole = old.entries === old.log.length;
-  return { ...snapshotFromVersion1(old), log, entries: isWhole ? log.length : old.entries };
+  return { ...snapshotFromVersion1(old), log, olderLaws: true, entries: isWhole ? log.length : old.entries };
 }

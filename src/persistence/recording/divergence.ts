@@ -9,9 +9,13 @@ export class Divergence extends Error {
     readonly path: string | undefined,
     readonly recorded: string,
     readonly replayed: string,
+    hasOlderLaws = false,
   ) {
     super(
-      `The replay diverges at ${time} ms, in agent "${agentId}". Recorded: ${recorded}. Replayed: ${replayed}.`,
+      `The replay diverges at ${time} ms, in agent "${agentId}". Recorded: ${recorded}. Replayed: ${replayed}.` +
+        (hasOlderLaws
+          ? ' The recording is older than a law that has changed since, which may be why: see CHANGELOG.md.'
+          : ''),
     );
   }
 }

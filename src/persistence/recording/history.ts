@@ -101,14 +101,14 @@ export class History {
     return undefined;
   }
 
-  private write(holder: Holder, entry: EntryOf<'set' | 'touch' | 'queue' | 'own'>): void {
+  private write(holder: Holder, entry: EntryOf<'set' | 'touch' | 'same' | 'queue' | 'own'>): void {
     if (entry.is === 'set') holder.content = this.value(entry.value);
-    else if (entry.is === 'touch') {
+    else if (entry.is === 'touch' || entry.is === 'same') {
       if (holder.content instanceof Queue) holder.content = holder.content.items;
       overwrite(holder.content, this.value(entry.value));
     } else if (entry.is === 'queue')
       this.alter(holder, [entry.change, this.value(entry.item), this.value(entry.number)]);
-    else {
+    else if (entry.is === 'own') {
       const value = entry.value === undefined ? NOT_RECORDED : this.value(entry.value);
       if (entry.change === 'set' || entry.change === 'touch') holder.content = value;
       else this.alter(holder, [entry.change, value, Infinity]);

@@ -1,5 +1,5 @@
 import type { WorldAccess } from '../../internal.js';
-import type { Entry } from './log.js';
+import type { Entry, EntryOf } from './log.js';
 
 /** What an entry takes in memory, roughly, besides its values. */
 const ENTRY_BYTES = 140;
@@ -13,6 +13,7 @@ export class Journal {
   bytes = 0;
   /** How many entries are of calls that have returned. */
   settledLength = 0;
+  private readonly clock: WorldAccess['clock'];
   private held: Entry[] = [];
   private pooled: number;
   private readonly firstMoment: number;
@@ -20,10 +21,11 @@ export class Journal {
   private lastImpulse = 0;
 
   constructor(
-    private readonly clock: WorldAccess['clock'],
+    private readonly world: WorldAccess,
     private readonly pool: readonly unknown[],
   ) {
-    this.firstMoment = clock.moment;
+    this.clock = world.clock;
+    this.firstMoment = world.clock.moment;
     this.pooled = pool.length;
   }
 
@@ -54,7 +56,11 @@ export class Journal {
     const moment = clock.moment - this.firstMoment;
     const tick = Math.max(clock.lastTick - this.firstMoment, 0);
     if (time === last.time && moment === last.moment && tick === last.tick) return;
-    const mark = { is: 'time', time, moment, tick } as const;
+    const mark: EntryOf<'time'> = { is: 'time', time, moment, tick };
+    if (time === clock.skippedTo) mark.late = true;
+    // A hook has blocked the host in the middle of a visit.
+    if (mark.late && moment === last.moment && this.world.current && this.held[0]?.is !== 'visit')
+      mark.during = true;
     this.push((this.last = mark));
   }
 

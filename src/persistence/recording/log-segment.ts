@@ -1,5 +1,5 @@
 import type { Phase } from '../../index.js';
-import { copyOfCause, hasThrown, TableWriter } from '../../internal.js';
+import { copyOfCause, formerIdOf, hasThrown, TableWriter } from '../../internal.js';
 import type {
   AgentHandle,
   Change,
@@ -38,11 +38,12 @@ export class LogSegment {
   ) {
     this.writer = new TableWriter(new ValueEncoder(codec));
     this.start = world.exportWorld(this.writer, only);
-    this.log = new Journal(world.clock, this.writer.values.pool);
+    this.log = new Journal(world, this.writer.values.pool);
     this.guards = new GuardLog(this.log, this.writer.values);
   }
 
   covers(store: Store | undefined): boolean {
+    if (store !== undefined && 'isListed' in store && !store.isListed) return false;
     return store !== undefined && (this.only === undefined || store === this.only);
   }
 
@@ -53,7 +54,7 @@ export class LogSegment {
     const agent = 'id' in owner && this.covers(owner) ? (owner as AgentHandle) : undefined;
     const own = agent?.keyById((cell?.key ?? key).id);
     const to: Target | undefined =
-      shared ?? (agent && own && !agent.closed ? [agent.id, own.index] : undefined);
+      shared ?? (agent && own && !agent.closed ? [this.idOf(agent), own.index] : undefined);
     if (to === undefined) return;
     if (isByTree && this.covers(this.world.current))
       return this.log.add(this.ownWrite(to, store, key, change));
@@ -61,7 +62,7 @@ export class LogSegment {
     const { values } = this.writer;
     const where = () => `key "${key.id}" of ${owner.label}`;
     if (typeof change !== 'string') {
-      const [kind, item, number] = change;
+      const [kind, item, number, rank] = change;
       this.catchUp(item, where);
       return this.addInput({
         is: 'queue',
@@ -69,14 +70,15 @@ export class LogSegment {
         change: kind,
         item: values.write(item, where),
         number: values.write(number, where),
+        ...(rank !== undefined && { rank }),
       });
     }
     const value = store.read(key);
     this.catchUp(value, where);
-    if (change === 'touch') {
+    if (change !== 'set') {
       const copy = shallowCopy(value);
       const contents = copy ? values.write(copy, where) : values.writeCopy(value, where);
-      return this.addInput({ is: 'touch', to, value: contents });
+      return this.addInput({ is: change, to, value: contents });
     }
     this.addInput({
       is: 'set',
@@ -87,7 +89,7 @@ export class LogSegment {
 
   input(agent: AgentHandle, input: Input): void {
     if (!this.covers(agent) || agent.closed) return;
-    const { id } = agent;
+    const id = this.idOf(agent);
     if (input === 'spawn')
       return this.addInput({ is: 'spawn', agent: this.world.exportAgent(agent, this.writer) });
     if (input === 'share') {
@@ -99,6 +101,7 @@ export class LogSegment {
       });
     }
     if (typeof input === 'string') return this.addInput({ is: input, agent: id });
+    if ('writer' in input) return this.addInput({ is: 'asyncWrite', agent: id, node: input.writer.rank });
     if ('evaluation' in input) return this.addInput({ is: 'evaluation', agent: id, value: input.evaluation });
     this.addInput({ is: 'result', agent: id, node: input.node.rank, outcome: this.outcomeOf(input.result) });
   }
@@ -109,8 +112,8 @@ export class LogSegment {
     const { kind = 'queue' as const, node, guard } = trigger ?? {};
     const entry: Entry = {
       is: 'visit',
-      agent: agent.id,
-      by: kind,
+      agent: this.idOf(agent),
+      by: kind as EntryOf<'visit'>['by'],
       node: node?.rank ?? 0,
       guard: guard?.ordinal ?? 0,
       fresh: false,
@@ -156,6 +159,10 @@ export class LogSegment {
 
   guard(agent: AgentHandle, guard: CompiledGuard, reading: GuardReading): void {
     if (this.covers(agent)) this.guards.note(agent, guard, reading);
+  }
+
+  private idOf(agent: AgentHandle): string {
+    return this.world.agents.get(agent.id) === agent ? agent.id : formerIdOf(agent);
   }
 
   /** A replay makes this write for itself, so nothing is encoded for it that could fail or cost much. */

@@ -22,7 +22,10 @@ const Target = v.union([Index, v.tuple([Id, Index])]);
 /** A write goes to a shared key, or to a key of one agent. */
 export type Target = v.InferOutput<typeof Target>;
 
-const Outcome = v.union([v.picklist(['success', 'failure', 'waiting', 'frame']), ErrorSchema]);
+const Outcome = v.union([
+  v.picklist(['success', 'failure', 'waiting', 'frame', 'event', 'outsideEvent']),
+  ErrorSchema,
+]);
 /** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
 export type SavedOutcome = v.InferOutput<typeof Outcome>;
 
@@ -30,7 +33,8 @@ export type SavedOutcome = v.InferOutput<typeof Outcome>;
 const during = { during: v.optional(v.literal(true)) };
 const Inputs = [
   v.object({ is: v.literal('set'), to: Target, value: v.union([StoredSchema, ErrorSchema]), ...during }),
-  v.object({ is: v.literal('touch'), to: Target, value: StoredSchema, ...during }),
+  /** `'same'` is a `set` of the object that the key holds. */
+  v.object({ is: v.picklist(['touch', 'same']), to: Target, value: StoredSchema, ...during }),
   /** An object that was stored earlier has other contents now. */
   v.object({ is: v.literal('change'), object: StoredSchema, contents: StoredSchema, ...during }),
   v.object({
@@ -39,10 +43,11 @@ const Inputs = [
     change: v.picklist(['push', 'take', 'putBack']),
     item: StoredSchema,
     number: StoredSchema,
+    rank: v.optional(v.number()),
     ...during,
   }),
   v.object({
-    is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'random', 'turn']),
+    is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'random', 'turn', 'microtasks']),
     agent: Id,
     ...during,
   }),
@@ -53,6 +58,7 @@ const Inputs = [
     ...during,
   }),
   v.object({ is: v.literal('share'), agent: Id, cells: v.array(v.tuple([Index, Index])), ...during }),
+  v.object({ is: v.literal('asyncWrite'), agent: Id, node: Index, ...during }),
   v.object({ is: v.literal('spawn'), agent: AgentSchema, ...during }),
   v.object({ is: v.literal('result'), agent: Id, node: Index, outcome: Outcome, ...during }),
 ] as const;
@@ -62,13 +68,31 @@ export type InputEntry = v.InferOutput<(typeof Inputs)[number]>;
 
 const Entry = v.variant('is', [
   ...Inputs,
-  /** Time has passed, or a new call has come in. The last two count from the snapshot. */
-  v.object({ is: v.literal('time'), time: v.number(), moment: Index, tick: Index }),
+  /** Time has passed, or a new call has come in. `moment` and `tick` count from the snapshot. `late`: it has skipped a stall. */
+  v.object({
+    is: v.literal('time'),
+    time: v.number(),
+    moment: Index,
+    tick: Index,
+    late: v.optional(v.literal(true)),
+    ...during,
+  }),
   /** An agent is served. `fresh` says that this is no consequence of what went before (R7). */
   v.object({
     is: v.literal('visit'),
     agent: Id,
-    by: v.picklist(['queue', 'frame', 'wake', 'retry', 'debounce', 'recheck', 'deadline', 'poll']),
+    by: v.picklist([
+      'queue',
+      'frame',
+      'wake',
+      'retry',
+      'debounce',
+      'recheck',
+      'deadline',
+      'poll',
+      'throttle',
+      'audit',
+    ]),
     node: Index,
     guard: Index,
     fresh: v.boolean(),
@@ -98,7 +122,7 @@ const Entry = v.variant('is', [
   v.object({
     is: v.literal('own'),
     to: v.optional(Target),
-    change: v.optional(v.picklist(['set', 'touch', 'push', 'take', 'putBack'])),
+    change: v.optional(v.picklist(['set', 'same', 'touch', 'push', 'take', 'putBack'])),
     value: v.optional(StoredSchema),
   }),
 ]);
@@ -114,6 +138,8 @@ const RecordingBody = v.object({
   tables: TablesSchema,
   log: v.array(Entry),
   entries: Index,
+  /** It was made before some of today's laws. */
+  olderLaws: v.optional(v.literal(true)),
 });
 
 /** A recording that has been checked. */

@@ -11,9 +11,11 @@ export function applyInput(playback: Playback, input: InputEntry): void {
   if (input.is === 'spawn') return playback.spawn(input.agent);
   if (input.is === 'share') return playback.share(input.agent, input.cells);
   if (input.is === 'evaluation') return playback.tell(input.agent, { evaluation: input.value });
-  if (input.is !== 'result') return playback.tell(input.agent, input.is);
+  if (!('node' in input)) return playback.tell(input.agent, input.is);
   const node = playback.match(input.agent).node(input.node);
-  if (node) playback.deliver(input.agent, node, resultOf(input.outcome));
+  if (node === undefined) return;
+  if (input.is === 'asyncWrite') playback.tell(input.agent, { writer: node });
+  else playback.deliver(input.agent, node, resultOf(input.outcome));
 }
 
 function write(playback: Playback, input: Extract<InputEntry, { to: Target }>): void {
@@ -24,11 +26,13 @@ function write(playback: Playback, input: Extract<InputEntry, { to: Target }>): 
       input.change,
       playback.value(input.item),
       playback.value(input.number),
+      input.rank,
     ] as QueueChange);
   else if (input.is === 'set')
     store.write(key, isError(input.value) ? new Thrown(readError(input.value)) : playback.value(input.value));
   else {
     overwrite(store.read(key), playback.value(input.value));
-    store.touch(key);
+    if (input.is === 'touch') store.touch(key);
+    else store.write(key, store.read(key));
   }
 }

@@ -32,7 +32,10 @@ export class ReplayInterceptor implements Interceptor {
   /** What each guard that reads more than keys last gave. */
   private readonly known = new WeakMap<AgentHandle, Map<CompiledGuard, GuardResult>>();
 
-  constructor(private readonly playback: Playback) {}
+  constructor(
+    private readonly playback: Playback,
+    private readonly hasOlderLaws: boolean,
+  ) {}
 
   get next(): Entry | undefined {
     return this.divergence ? undefined : this.log[this.position];
@@ -88,9 +91,10 @@ export class ReplayInterceptor implements Interceptor {
   /** Does what hooks and observers did at this point. */
   flushed(): void {
     if (this.playback.current === undefined) return;
-    for (let entry = this.next; isInput(entry) && entry.during; entry = this.next) {
+    for (let entry = this.next; entry && 'during' in entry && entry.during; entry = this.next) {
       this.position++;
-      applyInput(this.playback, entry);
+      if (entry.is === 'time') this.playback.setTime(entry);
+      else applyInput(this.playback, entry);
     }
   }
 
@@ -104,7 +108,7 @@ export class ReplayInterceptor implements Interceptor {
     const agent = this.visited;
     for (let entry = this.next; agent && entry?.is === 'guard' && this.position < end; entry = this.next) {
       this.position++;
-      const match = this.playback.match(agent.id);
+      const match = this.playback.match(agent);
       const guard = match.node(entry.node)?.guards[entry.guard];
       const keys = entry.reads.flatMap((index) => match.keys[index] ?? []);
       const result = { value: this.valueOf(entry), keys, isUntracked: entry.untracked };
@@ -115,19 +119,17 @@ export class ReplayInterceptor implements Interceptor {
   diverge(agent: AgentHandle, node: CompiledNode | undefined, replayed: string): void {
     const entry = this.log[this.position];
     const hasNode = entry && 'node' in entry && !isInput(entry) && entry.is !== 'visit';
-    const recorded = hasNode ? this.playback.match(agent.id).pathOf(entry.node) : undefined;
+    const recorded = hasNode ? this.playback.match(agent).pathOf(entry.node) : undefined;
     const path = node?.info.path ?? recorded;
-    this.divergence ??= new Divergence(
-      this.playback.time,
-      agent.id,
-      path,
-      describeEntry(entry, recorded),
-      replayed,
-    );
+    this.stopAt(this.playback.time, agent.id, path, describeEntry(entry, recorded), replayed);
+  }
+
+  stopAt(time: number, agentId: string, path: string | undefined, recorded: string, replayed: string): void {
+    this.divergence ??= new Divergence(time, agentId, path, recorded, replayed, this.hasOlderLaws);
   }
 
   private isAt(agent: AgentHandle, entry: { node: number }, node: CompiledNode): boolean {
-    return this.playback.match(agent.id).node(entry.node) === node;
+    return this.playback.match(agent).node(entry.node) === node;
   }
 
   private take<Kind extends Entry['is']>(

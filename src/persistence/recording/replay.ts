@@ -3,7 +3,6 @@ import { checkFunction, checkOptions, DamagedData, Playback } from '../../intern
 import { decodeTables } from '../format/values.js';
 import { checkTrees } from '../options.js';
 import type { LoadOptions } from '../options.js';
-import { Divergence } from './divergence.js';
 import { isInput, openRecording } from './log.js';
 import type { Entry, EntryOf } from './log.js';
 import { applyInput } from './replay-inputs.js';
@@ -36,9 +35,10 @@ class Player implements Replay {
     private readonly playback: Playback,
     log: readonly Entry[],
     readonly endTime: number,
+    hasOlderLaws: boolean,
   ) {
     this.world = playback.world;
-    this.cursor = new ReplayInterceptor(playback);
+    this.cursor = new ReplayInterceptor(playback, hasOlderLaws);
     // It has no log yet, so that the guards which are read on the way use up no entry.
     playback.begin(this.cursor);
     this.cursor.log = log;
@@ -77,17 +77,11 @@ class Player implements Replay {
     if (entry.is === 'visit') return this.visit(entry);
     if (entry.is !== 'time') return applyInput(playback, entry);
     // Only the log fires a timer, so one that falls due before this time is not the recording's.
-    const overdue = playback.takeOverdue(entry.time);
-    if (!overdue) return playback.setTime(entry.time, entry.moment, entry.tick);
+    const overdue = entry.late ? undefined : playback.takeOverdue(entry.time);
+    if (!overdue) return playback.setTime(entry);
     const { path } = overdue.node.info;
     const recorded = `nothing until ${entry.time} ms`;
-    cursor.divergence = new Divergence(
-      overdue.due,
-      overdue.agent.id,
-      path,
-      recorded,
-      `a timer comes for ${path}`,
-    );
+    cursor.stopAt(overdue.due, overdue.agent.id, path, recorded, `a timer comes for ${path}`);
   }
 
   private visit({ agent: id, by, node: index, guard, fresh }: EntryOf<'visit'>): void {
@@ -96,14 +90,14 @@ class Player implements Replay {
     if (fresh) playback.beginImpulse();
     if (by === 'queue') return playback.serve(id);
     const match = playback.match(id);
-    const node = by === 'poll' ? match.tree.root : match.node(index);
+    const node = by === 'poll' || by === 'throttle' ? match.tree.root : match.node(index);
     const due = node ? playback.fire(id, { kind: by, node, guard: node.guards[guard] }) : Infinity;
     // A guard that was read again to no effect need not be watched here.
-    if (due === undefined || by === 'recheck') return;
+    if (due === undefined || by === 'recheck' || by === 'audit') return;
     const path = match.pathOf(index);
     const recorded = `${by === 'frame' ? 'a frame' : 'a timer'} comes for ${path}`;
     const replayed = due === Infinity ? 'it is not waiting for that' : `that timer is set for ${due} ms`;
-    cursor.divergence = new Divergence(playback.time, id, path, recorded, replayed);
+    cursor.stopAt(playback.time, id, path, recorded, replayed);
   }
 }
 
@@ -113,7 +107,12 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
   const { codec, self } = options;
   checkFunction('replay: self', self);
   const trees = checkTrees('replay', options.trees);
-  const { world: start, tables, log } = openRecording(data);
+  const { world: start, tables, log, olderLaws = false } = openRecording(data);
   const playback = new Playback(start, { tables: decodeTables(tables, codec), trees, self });
-  return new Player(playback, log, log.findLast((entry) => entry.is === 'time')?.time ?? start.time);
+  return new Player(
+    playback,
+    log,
+    log.findLast((entry) => entry.is === 'time')?.time ?? start.time,
+    olderLaws,
+  );
 }

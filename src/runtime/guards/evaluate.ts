@@ -11,7 +11,7 @@ import type { AgentState } from '../agent-state.js';
 import { hasThrown, Thrown } from '../../support/values.js';
 import type { GuardResult } from '../interceptor.js';
 import { debounce } from './debounce.js';
-import { isPolled, keepFresh } from './polling.js';
+import { isKnownUntracked, isPolled, keepFresh } from './polling.js';
 import { findOrAddReading, keysRead, Reading, review } from './readings.js';
 
 /**
@@ -70,6 +70,16 @@ function storeWithCare(
   if (guard.isDebounced) value = debounce(agent, guard, before, value);
   store(agent, guard, slot, value);
   return value;
+}
+
+/** What a guard says now. Its reading stays as it is. */
+export function peek(agent: AgentState, guard: CompiledGuard, before: unknown): unknown {
+  const { tracker } = agent.tree;
+  tracker.store = agent;
+  tracker.guard = guard;
+  const value = call(agent, guard, tracker);
+  tracker.store = tracker.guard = tracker.otherKeys = tracker.until = undefined;
+  return typeof value === 'object' && value !== before ? checkObject(value) : value;
 }
 
 /** Makes a reading of a value and of the keys that the tracker has noted. */
@@ -147,7 +157,8 @@ function intercept(agent: AgentState, guard: CompiledGuard, slot: number): unkno
     return (own = {
       value,
       keys,
-      isUntracked: keys.length === 0 || engine.untrackedReads !== untrackedReads,
+      isUntracked:
+        keys.length === 0 || engine.untrackedReads !== untrackedReads || isKnownUntracked(agent, guard),
     });
   });
   if (result === own) return result.value;

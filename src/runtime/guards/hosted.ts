@@ -4,6 +4,7 @@ import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../../tree/compiled-node.js';
 import type { AgentState } from '../agent-state.js';
 import { Thrown } from '../../support/values.js';
+import { AgentTimer } from '../timers.js';
 import { clearDebounce, debounceTimerOf } from './debounce.js';
 import { evaluate } from './evaluate.js';
 import { expire } from './invalidate.js';
@@ -24,6 +25,7 @@ export function openHosted(agent: AgentState, host: CompiledNode): void {
 export function subscribeGuard(agent: AgentState, guard: CompiledGuard): void {
   const { engine } = agent;
   if (engine.isReplay) return engine.flush();
+  dropResubscribe(agent, guard);
   const key = guard.streamKey!;
   const report = (error: unknown) =>
     agent.reportError(error, `the guard of ${guard.node.info.path}`, guard.node);
@@ -33,6 +35,7 @@ export function subscribeGuard(agent: AgentState, guard: CompiledGuard): void {
       engine.batch(() => {
         report(error);
         agent.write(key, new Thrown(error));
+        resubscribeLater(agent, guard);
       }),
     teardownError: report,
   });
@@ -46,6 +49,24 @@ export function subscribeGuard(agent: AgentState, guard: CompiledGuard): void {
   } catch (error) {
     sink.error(error);
   }
+}
+
+/** Sets the timer that subscribes to a failed Observable guard again, if it has `retryAfter`. */
+export function resubscribeLater(agent: AgentState, guard: CompiledGuard): void {
+  const { retryAfter } = guard.definition;
+  if (retryAfter < Infinity) addResubscribe(agent, guard).set(retryAfter || 'frame');
+}
+
+/** That timer, not yet set. */
+export function addResubscribe(agent: AgentState, guard: CompiledGuard): AgentTimer {
+  const timer = new AgentTimer(agent, 'resubscribe', guard.node, guard);
+  (agent.more.resubscribeTimers ??= new Map()).set(guard, timer);
+  return timer;
+}
+
+function dropResubscribe({ more }: AgentState, guard: CompiledGuard): void {
+  more.resubscribeTimers?.get(guard)?.cancel();
+  more.resubscribeTimers?.delete(guard);
 }
 
 /** Pauses the debouncing. Observables stay subscribed, since a hot one would not repeat what they missed. */
@@ -72,6 +93,7 @@ export function closeHosted(agent: AgentState, host: CompiledNode): void {
     if (guard.streamKey) {
       agent.more.streams?.get(guard)?.unsubscribe();
       agent.more.streams?.delete(guard);
+      dropResubscribe(agent, guard);
       agent.slots[guard.streamKey.slot] = undefined;
     }
     const slot = findReading(agent, guard);

@@ -5,11 +5,14 @@ import { AgentFlag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { isAtRest, NodeState, stateOf } from '../flags.js';
 import { AgentTimer } from '../timers.js';
-import { awaitFrame } from '../turns.js';
+import { awaitFrame, phaseOf } from '../turns.js';
 import { expire } from './invalidate.js';
 import { findReading, freeOverflow, guardsInUse, isWatched, Reading, review } from './readings.js';
 
 // Guards that no write announces are read again by frame or by timer, but only while they are watched (R2).
+
+/** Once the audit has found a guard wrong in this many agents, it is polled for all. */
+export const ENOUGH_AGENTS = 32;
 
 /** After a guard has been read: arranges its next reading, if it needs one. `until` is when it asked for that. */
 export function keepFresh(
@@ -19,18 +22,32 @@ export function keepFresh(
   until?: number,
 ): void {
   const { source, every } = guard.definition;
-  setPolled(agent, guard, source === Source.Poll ? every === 0 : source === Source.Predicate && isUntracked);
+  guard.evaluatedAt = agent.tree.tracker.tick;
+  if (source === Source.Predicate && isUntracked) addUntracked(agent, guard);
+  setPolled(agent, guard, source === Source.Poll ? every === 0 : isKnownUntracked(agent, guard));
 
   const { clock } = agent.engine;
   const pending = agent.extras?.recheckTimers?.get(guard);
   if (every > 0) {
-    if (pending === undefined) addRecheck(agent, guard).set(Math.max(every, clock.latest - clock.now));
+    if (pending === undefined) addRecheck(agent, guard).set(every * (1 - phaseOf(agent)));
   } else if (until !== undefined) {
     if (pending === undefined || clock.timers.dueOf(pending) !== until) {
       const timer = addRecheck(agent, guard);
       if (until < Infinity) clock.timers.add(timer, until);
     }
   } else if (pending !== undefined) dropRecheck(agent, guard);
+}
+
+/** Has a guard polled for an agent from now on, however it short-circuits. */
+export function addUntracked(agent: AgentState, guard: CompiledGuard): void {
+  (agent.more.untracked ??= new Set()).add(guard);
+  agent.flags |= AgentFlag.Polls;
+}
+
+/** Whether a guard has shown that it reads more than keys, for this agent or for many. */
+export function isKnownUntracked({ extras, engine }: AgentState, guard: CompiledGuard): boolean {
+  if (extras?.untracked?.has(guard)) return true;
+  return !guard.isPlain && (engine.audited.get(guard) ?? 0) >= ENOUGH_AGENTS;
 }
 
 /** Whether a guard is among those that an agent reads each frame. */
@@ -65,16 +82,43 @@ function dropRecheck(agent: AgentState, guard: CompiledGuard): void {
 
 /** Called when it is time to read one guard again. */
 export function onRecheck(agent: AgentState, guard: CompiledGuard): void {
-  dropRecheck(agent, guard);
-  expire(agent, guard, true);
+  const { every } = guard.definition;
+  if (every > 0) addRecheck(agent, guard).set(every);
+  else dropRecheck(agent, guard);
+  // A time that a node has asked for is exact, even between a periodic agent's turns.
+  expire(agent, guard, every > 0);
 }
 
 /** Called each frame, or at each turn, while an agent has guards to poll. */
 export function onPoll(agent: AgentState): void {
-  const { evaluation, polled = [] } = agent.more;
-  for (const guard of evaluation === 'frame' ? watchedGuards(agent) : polled)
-    if (guard.definition.every === 0) expire(agent, guard, false);
+  agent.more.polledIn = agent.engine.clock.moment;
+  agent.flags &= ~AgentFlag.StalePolls;
+  for (const guard of guardsToPoll(agent)) if (guard.definition.every === 0) expire(agent, guard, false);
 }
+
+/** Whether an agent that is not periodic has guards to poll, and has not read them in this moment. */
+export const hasStalePolls = ({ flags, more, engine }: AgentState): boolean =>
+  more.pollTimer !== undefined && more.polledIn !== engine.clock.moment && !(flags & AgentFlag.Periodic);
+
+/** Before a node starts: polls the guards that this visit has not read. After a slow stop, also those with `every`. */
+export function refreshPolls(agent: AgentState): void {
+  const { more, flags } = agent;
+  const isThorough = (flags & AgentFlag.EndedSlowStop) !== 0;
+  agent.flags &= ~(AgentFlag.StalePolls | AgentFlag.EndedSlowStop);
+  const slow = isThorough
+    ? [...(more.recheckTimers?.keys() ?? [])].filter(({ definition }) => definition.every)
+    : [];
+  for (const guard of [...guardsToPoll(agent), ...slow])
+    if (
+      guard.evaluatedAt < more.visitAt &&
+      (isThorough || guard.definition.every === 0) &&
+      isWatched(agent, guard)
+    )
+      expire(agent, guard, false);
+}
+
+const guardsToPoll = (agent: AgentState): Iterable<CompiledGuard> =>
+  agent.more.evaluation === 'frame' ? watchedGuards(agent) : (agent.more.polled ?? []);
 
 const watchedGuards = (agent: AgentState) => guardsInUse(agent).filter((guard) => isWatched(agent, guard));
 

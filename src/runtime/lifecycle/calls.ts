@@ -4,10 +4,11 @@ import { SKIPPED } from '../../tree/spec.js';
 import type { BuiltInScope, NodeSpec } from '../../tree/spec.js';
 import type { AgentState } from '../agent-state.js';
 import { nextActive } from '../children.js';
-import { Flag, isStarting, NodeOutcome, outcomeOf } from '../flags.js';
+import { keepError } from '../errors.js';
+import { Flag, flagsOfStatus, isStarting, NodeOutcome, outcomeOf } from '../flags.js';
 import { read } from '../guards/readiness.js';
 import { valueOf, watchedBy } from '../guards/readings.js';
-import { flagsOfStatus, NodeContext, START } from './node-context.js';
+import { NodeContext, START } from './node-context.js';
 import { markRunning } from './transitions.js';
 
 // Calls into a node's kind. Each returns the node's outcome, as flags, if the call has ended it, and otherwise `None`.
@@ -112,8 +113,12 @@ function takeGuardError(agent: AgentState, node: CompiledNode): void {
   const { tracker } = agent.tree;
   const thrown = tracker.thrown!;
   tracker.thrown = undefined;
-  agent.update(node, 0, Flag.Errored);
-  for (const guard of node.guards) if (valueOf(agent, guard) === thrown) keepError(agent, node, thrown.error);
+  keepError(
+    agent,
+    node,
+    thrown.error,
+    node.guards.some((guard) => valueOf(agent, guard) === thrown),
+  );
 }
 
 /** Fails a node whose own code has thrown. */
@@ -127,10 +132,4 @@ export function crash(
   keepError(agent, node, error);
   agent.reportError(error, where, node);
   return NodeOutcome.Failure;
-}
-
-/** The node's `done` will carry the error, and `invert` will leave its failure be (R6). */
-function keepError(agent: AgentState, node: CompiledNode, error: unknown): void {
-  agent.update(node, 0, Flag.Errored);
-  (agent.more.errors ??= new Map()).set(node, error);
 }

@@ -2,12 +2,22 @@ import type { Cause, Outcome } from '../../api/events.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
 import { AgentFlag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
-import { causeOf, endCauseOf, keepCause, takeCause } from '../causes.js';
-import { close, flagsOfChild, hasOpenChild, nextActive, nextOpen, someOpen } from '../children.js';
+import { causeOf, endCauseOf, keepCause, noteSuccessor, takeCause, takeSuccessorCause } from '../causes.js';
+import {
+  close,
+  flagsIfOpen,
+  flagsOfChild,
+  hasOpenChild,
+  nextActive,
+  nextOpen,
+  someOpen,
+} from '../children.js';
+import { failCleanUp, markCleanUp } from '../errors.js';
 import type { Halt } from '../engine.js';
 import {
   Flag,
   isAtRest,
+  isLeaving,
   isLive,
   isSetAside,
   isStarting,
@@ -58,7 +68,13 @@ export function abort(agent: AgentState, node: CompiledNode, cause: Cause | unde
 }
 
 /** Carries out a node's request to halt a child. */
-export function halt(agent: AgentState, { child, how, cause }: Halt): void {
+export function halt(agent: AgentState, request: Halt): void {
+  haltChild(agent, request);
+  const { child, successor } = request;
+  if (successor >= 0 && isLeaving(flagsIfOpen(agent, child))) noteSuccessor(agent, child.parent!, successor);
+}
+
+function haltChild(agent: AgentState, { child, how, cause }: Halt): void {
   const parent = child.parent!;
   const flags = isLive(agent.flagsOf(parent)) ? flagsOfChild(agent, parent, child) : 0;
   if (flags === 0) return;
@@ -94,6 +110,8 @@ export function unwind(agent: AgentState, node: CompiledNode, walk: Walk | undef
       node = ancestor;
       continue;
     }
+    if (walk === Walk.Continue && agent.flags & AgentFlag.Polls)
+      agent.flags |= AgentFlag.StalePolls | AgentFlag.EndedSlowStop;
     cause = takeCause(agent, node) ?? cause;
     complete(agent, node, cause);
     const flags = agent.flagsOf(node);
@@ -119,11 +137,11 @@ export function missDeadline(agent: AgentState, node: CompiledNode): void {
   agent.reportError(error, `the ${task.phase} work of ${node.info.path}`, node);
   let cause = causeOf(agent, 'deadline', node);
   task.cancel();
+  if (node.phases !== undefined) markCleanUp(agent, node, 'cancelled');
   for (let child = nextOpen(agent, node); child; child = nextOpen(agent, node, child)) {
     // A suspended `run` subtree is no part of the clean-up.
     if (child.phase === 'run' || agent.flagsOf(child) & Flag.ResultPending) continue;
-    if (!requestAbort(agent, child, cause)) continue;
-    haltSubtree(agent, child, Walk.Abort, cause);
+    if (!requestAbort(agent, child, cause) || !haltSubtree(agent, child, Walk.Abort, cause)) continue;
     cause = takeCause(agent, child) ?? cause;
     complete(agent, child, cause);
     leaveParent(agent, child);
@@ -160,6 +178,8 @@ function tellParent(
 ): Walk | undefined {
   const parent = child.parent!;
   const flags = agent.flagsOf(parent);
+  if (end === 'failure' && child.cleansFor === parent && !parent.spec.stopMayFail)
+    failCleanUp(agent, parent, child.phase!, (agent.flagsOf(child) & Flag.Errored) !== 0);
   leaveParent(agent, child);
   if (!isLive(flags)) return isNextUnsettled(agent, parent, child) ? undefined : Walk.Continue;
   const result = isUndecided(flags) ? callOnChild(agent, parent, child, end, cause) : NodeOutcome.Stopped;
@@ -195,6 +215,7 @@ function callOnChild(
 ) {
   // Any other ending of a phase's subtree has decided the node already.
   if (child.phase !== undefined) return afterInit(agent, node, NodeOutcome.Success, cause);
+  if (agent.extras !== undefined) cause = takeSuccessorCause(agent, node) ?? cause;
   // The guards behind a shield could not be read when the branch was marked as failed.
   if (child.hasShield) recheckFailed(agent, child, false);
   if (node.spec.onChild !== undefined)
@@ -230,6 +251,7 @@ function startWaiting(
 function comeToRest(agent: AgentState, root: CompiledNode, cause: Cause | undefined): void {
   const flags = agent.flagsOf(root);
   const isDone = stateOf(flags) === NodeState.Done;
+  if (isDone) agent.flags |= AgentFlag.HasEnded;
   if (isDone) close(agent, root);
   else agent.update(root, Flag.StartRequested, 0);
   if (flags & Flag.StartRequested) queue(agent, root, cause);

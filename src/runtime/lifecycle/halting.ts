@@ -5,14 +5,15 @@ import { AgentFlag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { keepCause, takeCause } from '../causes.js';
 import { close, hasOpenChild, nextActive, nextOpen, onlyOpenChild, someOpen } from '../children.js';
+import { markCleanUp } from '../errors.js';
 import { emit, keepOutcome } from '../events.js';
 import { Flag, isAtRest, isLive, isSetAside, NodeOutcome, NodeState, stateOf } from '../flags.js';
 import { pauseHosted } from '../guards/hosted.js';
 import { unwatchAll } from '../guards/watching.js';
 import { taskOf } from '../work/task.js';
 import { callOnDone } from './calls.js';
-import { awaitChildren, callOwedStop, cleanUp } from './phases.js';
-import { dispose, pause, release } from './resources.js';
+import { awaitChildren, cleanUp } from './phases.js';
+import { dispose, forgetDetails, pause, release } from './resources.js';
 import { unqueue, withdraw } from './transitions.js';
 
 // How a stop, a suspension or an abort travels down a subtree (L2, L6). What a request does depends on the state:
@@ -92,13 +93,17 @@ export function requestSuspend(agent: AgentState, node: CompiledNode, cause: Cau
   return false;
 }
 
-/** Asks a node to end now: its work is cancelled, and a `stop` hook that it owes is only called (L6). */
+/** Asks a node to end now: its work is cancelled, and a `stop` that it owes is run without waiting (L6). */
 export function requestAbort(agent: AgentState, node: CompiledNode, cause: Cause | undefined): boolean {
   const flags = agent.flagsOf(node);
   if (isAtRest(flags)) withdraw(agent, node);
-  else if (stateOf(flags) !== NodeState.Stopping) beginStop(agent, node, cause);
+  if (isAtRest(flags) || flags & Flag.Aborting) return false;
+  const wasStopWork = taskOf(agent, node)?.phase === 'stop' && node.phases !== undefined;
+  agent.update(node, 0, Flag.Aborting);
+  if (stateOf(flags) !== NodeState.Stopping) beginStop(agent, node, cause);
   else release(agent, node);
-  return !isAtRest(flags);
+  if (wasStopWork) markCleanUp(agent, node, 'cancelled');
+  return true;
 }
 
 /** What a walk through a subtree has to do. */
@@ -121,13 +126,7 @@ export function haltSubtree(agent: AgentState, top: CompiledNode, walk: Walk, gi
   for (;;) {
     let isFinished = !hasOpenChild(agent, node);
     if (!isFinished) {
-      const child = haltNextChild(
-        agent,
-        node,
-        previous,
-        node === top || walk === Walk.Abort ? walk : Walk.Begin,
-        cause,
-      );
+      const child = haltNextChild(agent, node, previous, node === top ? walk : Walk.Begin, cause);
       if (child !== undefined) {
         node = child;
         previous = undefined;
@@ -135,8 +134,7 @@ export function haltSubtree(agent: AgentState, top: CompiledNode, walk: Walk, gi
       }
       isFinished = !awaitsChildren(agent, node);
     }
-    if (isFinished && node.phases !== undefined && walk !== Walk.Abort)
-      isFinished = cleanUp(agent, node, cause);
+    if (isFinished && node.phases !== undefined) isFinished = cleanUp(agent, node, cause);
     if (node === top) {
       if (cause !== given && !(agent.flagsOf(top) & Flag.HasCause)) keepCause(agent, top, cause);
       return isFinished;
@@ -159,13 +157,16 @@ function haltNextChild(
   walk: Walk,
   cause: Cause | undefined,
 ): CompiledNode | undefined {
-  const isStopping = stateOf(agent.flagsOf(node)) === NodeState.Stopping;
+  const flags = agent.flagsOf(node);
+  const isStopping = stateOf(flags) === NodeState.Stopping;
   const first =
     node.isExclusive && previous === undefined ? onlyOpenChild(agent, node) : nextOpen(agent, node, previous);
   for (let child = walk === Walk.Continue ? undefined : first; child; child = nextOpen(agent, node, child)) {
     if (isSetAside(agent.flagsOf(child))) continue;
     if (
-      walk === Walk.Abort ? requestAbort(agent, child, cause) : passOn(agent, node, child, isStopping, cause)
+      flags & Flag.Aborting
+        ? requestAbort(agent, child, cause)
+        : passOn(agent, node, child, isStopping, cause)
     )
       return child;
   }
@@ -179,7 +180,9 @@ function stopSuspendedChild(
   cause: Cause | undefined,
 ): CompiledNode | undefined {
   const child = nextActive(agent, node) === undefined ? nextOpen(agent, node) : undefined;
-  if (child !== undefined) beginStop(agent, child, cause);
+  if (child === undefined) return undefined;
+  agent.update(child, 0, agent.flagsOf(node) & Flag.Aborting);
+  beginStop(agent, child, cause);
   return child;
 }
 
@@ -211,7 +214,7 @@ function awaitsChildren(agent: AgentState, node: CompiledNode): boolean {
   const flags = agent.flagsOf(node);
   const isWaiting =
     stateOf(flags) === NodeState.Stopping ? hasOpenChild(agent, node) : someOpen(agent, node, isUnsettled);
-  if (isWaiting && node.spec.shields && !(flags & Flag.CleaningUp)) {
+  if (isWaiting && node.spec.shields && !(flags & (Flag.CleaningUp | Flag.Aborting))) {
     agent.update(node, 0, Flag.CleaningUp);
     awaitChildren(agent, node);
   }
@@ -229,16 +232,14 @@ export function noteSlow(agent: AgentState, node: CompiledNode, cause: Cause | u
 export function complete(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
   const flags = agent.flagsOf(node);
   if (stateOf(flags) === NodeState.Suspending) return completeSuspension(agent, node, cause);
-  if (node.hasResources || flags & (Flag.OwesStop | Flag.HasFailedChildren) || taskOf(agent, node))
-    letGo(agent, node);
-  agent.setFlags(node, (flags & ~(Flag.State | Flag.OwesStop)) | NodeState.Done);
+  if (node.hasResources || flags & Flag.HasFailedChildren || taskOf(agent, node)) letGo(agent, node);
+  agent.setFlags(node, (flags & ~Flag.State) | NodeState.Done);
   keepOutcome(agent, node, flags);
   emit(agent, node, cause);
-  agent.extras?.errors?.delete(node);
+  if (agent.extras !== undefined) forgetDetails(agent, node);
 }
 
 function letGo(agent: AgentState, node: CompiledNode): void {
-  if (agent.flagsOf(node) & Flag.OwesStop) callOwedStop(agent, node);
   if (node.spec.onDone !== undefined) callOnDone(agent, node);
   taskOf(agent, node)?.cancel();
   if (node.hasResources || agent.flagsOf(node) & Flag.HasFailedChildren) dispose(agent, node);

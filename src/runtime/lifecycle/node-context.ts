@@ -1,21 +1,23 @@
-import type { Blackboard, QueueEntry, Values } from '../../api/blackboard.js';
+import type { Blackboard, Values } from '../../api/blackboard.js';
 import type { ChildStatus } from '../../api/contract.js';
 import type { Cause, NodeInfo } from '../../api/events.js';
-import type { Duration, DurationContext, Preempt } from '../../api/nodes.js';
+import type { Duration, Preempt } from '../../api/nodes.js';
 import { NodeBoard } from '../../blackboard/board.js';
 import type { Key } from '../../blackboard/keys.js';
+import type { TakenEntry } from '../../blackboard/queue.js';
 import { checkHalt, isTime, refuse } from '../../support/checks.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
-import { SKIPPED } from '../../tree/spec.js';
 import type { BuiltInScope, Forecast, Status } from '../../tree/spec.js';
 import type { AgentState } from '../agent-state.js';
-import { flagsOfChild, hasOpenChild, nextActive, nextOpen, someOpen } from '../children.js';
-import { Flag, isAtRest, isSetAside, isUndecided, NodeOutcome } from '../flags.js';
+import { noteSuccessor } from '../causes.js';
+import { flagsOfChild, hasOpenChild, nextActive, someOpen } from '../children.js';
+import { timeOf } from '../durations.js';
+import { Flag, flagsOfStatus, isAtRest, isSetAside, isUndecided, NodeOutcome } from '../flags.js';
 import { hasDirtyGuards } from '../dirty-guards.js';
 import { firstReady, isChildReady } from '../guards/choosing.js';
 import { clearFailed, markFailed } from '../guards/failed-branches.js';
-import { childAt, guardAt, holds, probe, read } from '../guards/readiness.js';
+import { childAt, guardAt, probe, read } from '../guards/readiness.js';
 import {
   endOfWatchedChildren,
   noteWatchedChild,
@@ -25,23 +27,14 @@ import {
   unwatchChildren,
   unwatchOwn,
 } from '../guards/watching.js';
+import { returnItem, takeItem } from '../items.js';
 import { countRestart } from '../livelock.js';
-import { random, randomForUser } from '../random.js';
+import { random } from '../random.js';
+import { endRound, noteInput } from '../rounds.js';
 import { AgentTimer, clearWakeTimer, wakeTimerOf } from '../timers.js';
 import type { Delay } from '../timers.js';
+import { isResumable, mayResume } from './resuming.js';
 import { queue, queueStart } from './transitions.js';
-
-/** An endless loop waits for a frame after this many rounds with no frame or timer between (T3). */
-const MAX_ROUNDS = 100;
-
-/** A status as flags. */
-export function flagsOfStatus(status: Status): number {
-  if (status === 'success') return NodeOutcome.Success;
-  if (status === 'failure') return NodeOutcome.Failure;
-  return status === SKIPPED
-    ? NodeOutcome.Success | Flag.Skipped
-    : refuse('A result', 'SUCCESS or FAILURE', status);
-}
 
 /** In place of the index of a changed child: the call is the node's `start`. */
 export const START = -2;
@@ -64,6 +57,7 @@ export class NodeContext implements BuiltInScope {
   private keeps = Keeps.Nothing;
   /** The last child that `ready` has been asked about. */
   private furthestLook = -1;
+  private successor = -1;
 
   constructor(
     private readonly agent: AgentState,
@@ -158,10 +152,7 @@ export class NodeContext implements BuiltInScope {
   }
 
   get values(): Values {
-    const { tracker } = this.agent.tree;
-    tracker.store = this.agent;
-    tracker.isLent = true;
-    return tracker.viewOf(this.node);
+    return this.agent.tree.tracker.lend(this.agent, this.node);
   }
 
   get self(): unknown {
@@ -199,22 +190,20 @@ export class NodeContext implements BuiltInScope {
     return random(this.agent);
   }
 
-  dequeue(name: string): QueueEntry | undefined {
-    const key = this.node.space.writable(name);
-    return this.agent.queueSize(key) === 0 ? undefined : this.agent.alterQueue(key, ['take'], true);
+  dequeue(name: string): TakenEntry | undefined {
+    return takeItem(this.agent, this.node, name);
   }
 
-  requeue(name: string, entry: QueueEntry): void {
-    this.agent.alterQueue(this.node.space.writable(name), ['putBack', entry.item, entry.time], true);
+  noteInput(): void {
+    noteInput(this.agent, this.node);
+  }
+
+  requeue(name: string, entry: TakenEntry): void {
+    returnItem(this.agent, this.node, name, entry);
   }
 
   duration(duration: Duration<Values>, attempt = 1): number {
-    if (typeof duration === 'number') return duration;
-    if (typeof duration !== 'function') return duration[0] + this.random() * (duration[1] - duration[0]);
-    const { agent, node, values } = this;
-    const { interceptor } = agent.engine;
-    if (interceptor === undefined) return workOut(duration, agent, values, attempt);
-    return interceptor.duration(agent, node, workOut.bind(undefined, duration, agent, values, attempt));
+    return typeof duration === 'number' ? duration : timeOf(this.agent, this.node, duration, attempt);
   }
 
   wake(after: Delay | undefined): void {
@@ -243,10 +232,21 @@ export class NodeContext implements BuiltInScope {
     else this.halt(index);
   }
 
+  expect(index: number): void {
+    if (this.cause === undefined) return;
+    if (this.status(this.active) === 'leaving') noteSuccessor(this.agent, this.node, index, this.cause);
+    else this.successor = index;
+  }
+
   halt(index: number, how: Preempt = 'stop'): void {
     checkHalt(how);
     if (this.outcome === OVER) refuseLateUse();
-    this.agent.engine.halts.add({ child: this.child(index), how, cause: this.cause });
+    this.agent.engine.halts.add({
+      child: this.child(index),
+      how,
+      cause: this.cause,
+      successor: this.successor,
+    });
   }
 
   finish(status: Status): void {
@@ -255,12 +255,8 @@ export class NodeContext implements BuiltInScope {
   }
 
   yields(): boolean {
-    const { slots, engine } = this.agent;
-    const slot = this.slot(this.node.roundSlot, 'onChild" and "onWake');
-    const began = slots[slot] as number;
-    const rounds = engine.clock.lastTick > began ? 0 : (slots[slot + 1] as number) + 1;
-    const mustYield = began === engine.clock.moment || rounds >= MAX_ROUNDS;
-    slots[slot + 1] = mustYield ? 0 : rounds;
+    this.slot(this.node.roundSlot, 'onChild" and "onWake');
+    const mustYield = endRound(this.agent, this.node);
     if (mustYield) this.wake('frame');
     return mustYield;
   }
@@ -297,45 +293,4 @@ function refuseLateUse(): never {
   throw new Error(
     'This "n" belongs to a call that has returned. Use the one that the present call is given.',
   );
-}
-
-/** Whether a child that is to be run is open already. It must then be suspended. */
-function isResumable(agent: AgentState, node: CompiledNode, child: CompiledNode): boolean {
-  const flags = flagsOfChild(agent, node, child);
-  const busy =
-    flags !== 0 ? !isSetAside(flags) && !child.isRemoved && child : node.isExclusive && nextOpen(agent, node);
-  if (busy) throw new Error(`Child ${busy.ordinal} is still active. Wait for onChild.`);
-  return flags !== 0;
-}
-
-/** Whether the guards around all the nodes that would resume with a suspended branch still hold (S5). */
-function mayResume(agent: AgentState, branch: CompiledNode): boolean {
-  for (let node = branch, previous: CompiledNode | undefined; ;) {
-    const isSkipped = agent.flagsOf(node) & (Flag.Decided | Flag.ResultPending | Flag.StartPending);
-    if (previous === undefined && !isSkipped && !holdsQuietly(agent, node)) return false;
-    // A `run` subtree resumes with its node; a branch that a selector has suspended waits for its own turn.
-    const child = isSkipped ? undefined : (node.phases ? nextOpen : nextActive)(agent, node, previous);
-    if (child === undefined && node === branch) return true;
-    previous = child === undefined ? node : undefined;
-    node = child ?? node.parent!;
-  }
-}
-
-/** An error of one of those guards is not that of the node which is being called. */
-function holdsQuietly(agent: AgentState, node: CompiledNode): boolean {
-  const { tracker } = agent.tree;
-  const { thrown } = tracker;
-  const result = holds(agent, node);
-  tracker.thrown = thrown;
-  return result;
-}
-
-function workOut(
-  duration: (bb: Values, ctx: DurationContext) => number,
-  agent: AgentState,
-  values: Values,
-  attempt: number,
-): number {
-  const time = duration(values, { self: agent.self, attempt, random: () => randomForUser(agent) });
-  return isTime(time) ? time : refuse('The duration', 'a number of milliseconds, 0 or more', time);
 }

@@ -2,6 +2,7 @@ import type { CompiledNode } from '../../tree/compiled-node.js';
 import { AgentFlag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
 import { nextActive } from '../children.js';
+import { passErrorUp } from '../errors.js';
 import { Flag, NodeOutcome, NodeState, stateOf } from '../flags.js';
 import { unwatchAll } from '../guards/watching.js';
 import { weigh } from './calls.js';
@@ -19,7 +20,7 @@ export function decide(agent: AgentState, node: CompiledNode, result: number): v
     const { parent } = node;
     if (parent === undefined || agent.flagsOf(parent) & Flag.Decided) return;
     const flags = agent.flagsOf(node);
-    if (flags & Flag.Errored) agent.update(parent, 0, Flag.Errored);
+    if (flags & Flag.Errored) passErrorUp(agent, node);
     result = resultAfterChild(agent, parent, node, flags);
     node = parent;
   }

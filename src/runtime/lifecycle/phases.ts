@@ -3,6 +3,7 @@ import type { Phase } from '../../api/nodes.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
 import { AgentFlag } from '../agent-state.js';
 import type { AgentState } from '../agent-state.js';
+import { markCleanUp } from '../errors.js';
 import { Flag, NodeOutcome, NodeState, stateOf } from '../flags.js';
 import { AgentTimer } from '../timers.js';
 import { callHook } from '../work/hooks.js';
@@ -40,7 +41,7 @@ export function afterInit(
   if (outcome !== NodeOutcome.Success) return outcome;
   agent.update(node, 0, Flag.Initialized);
   markRunning(agent, node);
-  if (agent.dirty === undefined && !(agent.flags & AgentFlag.HasCommands))
+  if (agent.dirty === undefined && !(agent.flags & (AgentFlag.HasCommands | AgentFlag.StalePolls)))
     return beginRun(agent, node, cause);
   // Reactions to what that work wrote come before `run` begins (R3).
   queue(agent, node, cause);
@@ -68,16 +69,6 @@ export function cleanUp(agent: AgentState, node: CompiledNode, cause: Cause | un
   return !(flags & Flag.OwesStop) || perform(agent, node, 'stop', stop, false, cause) !== NodeOutcome.None;
 }
 
-/** Calls a `stop` hook that is still owed at `done`. Nobody waits for it, but a Promise is left to run its course. */
-export function callOwedStop(agent: AgentState, node: CompiledNode): void {
-  const { stop } = node.phases!;
-  if (typeof stop !== 'function') return;
-  const task = new Task(agent, node, 'stop', stop, false);
-  callHook(task);
-  task.detach();
-  agent.tree.tracker.noteUserCode();
-}
-
 /** The outcome of a node that follows from that of one of its subtrees. */
 export function outcomeAfterSubtree({ phase }: CompiledNode, outcome: NodeOutcome): NodeOutcome {
   const decides = phase === 'run' || (outcome === NodeOutcome.Failure && !isCleanUp(phase!));
@@ -95,8 +86,15 @@ export function awaitChildren(agent: AgentState, node: CompiledNode): void {
 }
 
 function runSubtree(agent: AgentState, subtree: CompiledNode, cause: Cause | undefined): NodeOutcome {
+  const node = subtree.parent!;
+  const mayWait = abortedAround(agent, node) === undefined;
+  if (!mayWait && subtree.definition.waits) {
+    // Half a clean-up can be worse than none.
+    markCleanUp(agent, node, 'skipped');
+    return NodeOutcome.Success;
+  }
   queue(agent, subtree, cause);
-  if (isCleanUp(subtree.phase!)) awaitChildren(agent, subtree.parent!);
+  if (mayWait && isCleanUp(subtree.phase!)) awaitChildren(agent, node);
   return NodeOutcome.None;
 }
 
@@ -121,6 +119,22 @@ function perform(
   const task = new Task(agent, node, phase, work, resumed);
   const outcome = callHook(task);
   agent.tree.tracker.noteUserCode();
-  if (outcome === NodeOutcome.None) awaitTask(task);
-  return outcome;
+  agent.engine.clock.noticeStall();
+  if (outcome !== NodeOutcome.None) return outcome;
+  const aborted = abortedAround(agent, node);
+  if (aborted === undefined) {
+    awaitTask(task);
+    return NodeOutcome.None;
+  }
+  // Nobody waits for it, but a Promise is left to run its course.
+  if (task.list !== undefined || task.control?.subscription) markCleanUp(agent, aborted, 'cancelled');
+  task.detach();
+  return NodeOutcome.Success;
+}
+
+/** The node itself if it is being ended at once, or else such a node whose `stop` subtree it is part of. */
+function abortedAround(agent: AgentState, node: CompiledNode): CompiledNode | undefined {
+  let at: CompiledNode | undefined = node;
+  while (at !== undefined && !(agent.flagsOf(at) & Flag.Aborting)) at = at.cleansFor;
+  return at;
 }

@@ -7,6 +7,7 @@ import type { AgentState } from '../agent-state.js';
 import { guardCauseOf } from '../causes.js';
 import { shiftDirty } from '../dirty-guards.js';
 import { isUndecided } from '../flags.js';
+import { postponeChange } from '../guards/async-writes.js';
 import { evaluate, isTrue } from '../guards/evaluate.js';
 import { clearFailed, failedOf, recheckFailed } from '../guards/failed-branches.js';
 import {
@@ -30,8 +31,11 @@ export function react(agent: AgentState, guard: CompiledGuard): void {
   shiftDirty(agent);
   if (!(bits & Reading.Outdated) || !(bits & Reading.InUse)) return;
   if (!(bits & Reading.Watched)) return reactUnwatched(agent, guard, slot, cause);
+  const before = agent.slots[slot + 1];
   if (!refresh(agent, guard, slot)) return;
   const watcher = ownerOf(guard, bits);
+  if (agent.flags & AgentFlag.AsyncWrite && postponeChange(agent, guard, watcher, slot, before, cause?.keys))
+    return;
   notifyChange(agent, watcher, childToward(watcher, guard), cause);
 }
 

@@ -56,6 +56,14 @@ export function dispose(agent: AgentState, node: CompiledNode): void {
     agent.write(node.resetKeys[index]!, node.resetKeys[index]!.freshDefault(), true);
 }
 
+/** After `done` has been emitted. */
+export function forgetDetails({ more }: AgentState, node: CompiledNode): void {
+  more.errors?.delete(node);
+  more.cleanUps?.delete(node);
+  more.successors?.delete(node);
+  more.origins?.delete(node);
+}
+
 function pauseRetries(agent: AgentState, node: CompiledNode): void {
   forEachFailed(agent, node, ({ retryTimer }) => retryTimer?.pause());
 }

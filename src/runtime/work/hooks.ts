@@ -1,20 +1,18 @@
 import { FAILURE, RUNNING, SUCCESS } from '../../api/events.js';
 import { refuse } from '../../support/checks.js';
-import { isStream, isThenable, Sink } from '../../support/streams.js';
-import type { SinkHandlers } from '../../support/streams.js';
-import { NodeDefinition } from '../../tree/definition.js';
+import { hasThrown, Thrown } from '../../support/values.js';
 import { AgentFlag } from '../agent-state.js';
-import { Flag, NodeOutcome } from '../flags.js';
-import { Thrown } from '../../support/values.js';
+import { failCleanUp, keepError, reportFailure } from '../errors.js';
+import { NodeOutcome } from '../flags.js';
 import type { WorkResult } from '../interceptor.js';
+import { restartLogOf } from '../livelock.js';
+import { noteInput } from '../rounds.js';
 import { awaitFrame } from '../turns.js';
+import { follow, resultOf } from './follow.js';
 import { isCleanUp } from './task.js';
 import type { Task } from './task.js';
 
 // What a hook may return, and when its work is over (L3, L4).
-
-const resultOf = (value: unknown): WorkResult =>
-  value === false || value === FAILURE ? 'failure' : 'success';
 
 /** Calls a task's hook. Returns how the work ended, or `None` if the agent will be told later. */
 export function callHook(task: Task): NodeOutcome {
@@ -24,35 +22,37 @@ export function callHook(task: Task): NodeOutcome {
     engine.interceptor !== undefined || agent.flags & AgentFlag.Metered
       ? attemptWrapped(task)
       : attempt(task);
-  const outcome = result === 'success' && task.list === undefined ? NodeOutcome.Success : goOn(task, result);
+  const outcome =
+    result === 'success' && task.list === undefined ? NodeOutcome.Success : accept(task, result);
   engine.flush();
   return outcome;
 }
 
-function goOn(task: Task, result: WorkResult): NodeOutcome {
-  if (result !== 'frame') task.list?.remove(task);
-  else if (task.list === undefined) awaitFrame(task.agent, task, 'frames');
-  return accept(task, result);
-}
-
 /** The outcome that a result gives its work. An error is reported, and unless it is in clean-up, kept for `done`. */
 export function accept(task: Task, result: WorkResult): NodeOutcome {
+  if (result !== 'frame') task.list?.remove(task);
+  else if (task.list === undefined) awaitFrame(task.agent, task, 'frames');
   if (result === 'success') return NodeOutcome.Success;
   if (result === 'frame' || result === 'waiting') return NodeOutcome.None;
-  if (result !== 'failure') acceptError(task, result.error);
+  if (result === 'event' || result === 'outsideEvent') return acceptEvent(task, result);
+  if (result !== 'failure') task.report(result.error);
+  if (isCleanUp(task.phase)) failCleanUp(task.agent, task.node, task.phase, result !== 'failure');
+  else if (result !== 'failure') keepError(task.agent, task.node, result.error);
   return NodeOutcome.Failure;
 }
 
-function acceptError(task: Task, error: unknown): void {
-  const { agent, node } = task;
-  report(task, error);
-  if (isCleanUp(task.phase)) return;
-  agent.update(node, 0, Flag.Errored);
-  (agent.more.errors ??= new Map()).set(node, error);
+function acceptEvent({ agent, node, control }: Task, result: WorkResult): NodeOutcome {
+  control?.onTaken?.();
+  noteInput(agent, node);
+  // Working through what came from outside is no livelock, however much it is.
+  if (result === 'outsideEvent') restartLogOf(agent)?.counts.clear();
+  return NodeOutcome.Success;
 }
 
-function report({ agent, node, phase }: Task, error: unknown): void {
-  agent.reportError(error, `the ${phase} work of ${node.info.path}`, node);
+/** Takes the result of work that nobody waits for. It can only be reported. */
+export function acceptUnawaited(task: Task, result: WorkResult): void {
+  if (hasThrown(result)) task.report(result.error);
+  else if (result === 'failure') reportFailure(task.agent, task.node, task.phase);
 }
 
 function attemptWrapped(task: Task): WorkResult {
@@ -85,61 +85,4 @@ function interpret(task: Task, work: unknown): WorkResult {
 function refuseNearMiss(text: string): void {
   if (/^(suc+e?s+|fail(ure|ed)?|run+ing)$/i.test(text))
     refuse('A status', 'SUCCESS, FAILURE or RUNNING', text);
-}
-
-/** Waits for a Promise or an Observable. */
-function follow(task: Task, work: unknown): WorkResult {
-  if (work instanceof NodeDefinition) {
-    throw new TypeError(
-      'A hook returned a node, which would never run. Use it as a child, or in lifecycle().',
-    );
-  }
-  const isPromise = isThenable(work);
-  if (!isPromise && !isStream(work)) return 'success';
-
-  const follower = new Follower(task);
-  if (isPromise) {
-    work.then(
-      (value) => follower.end(resultOf(value)),
-      (error) => follower.error(error),
-    );
-  } else (task.more.subscription = new Sink(follower)).listen(work, task.agent.engine.subjects);
-  return follower.takeEarly();
-}
-
-/** Takes what a Promise or an Observable gives. */
-class Follower implements SinkHandlers<unknown> {
-  /** The result so far while the hook's call is still in progress, and undefined afterwards. */
-  private early: WorkResult | undefined = 'waiting';
-  private last: unknown = undefined;
-
-  constructor(private readonly task: Task) {}
-
-  takeEarly(): WorkResult {
-    const result = this.early!;
-    this.early = undefined;
-    return result;
-  }
-
-  end(result: WorkResult): void {
-    if (this.early === undefined) this.task.agent.onResult(this.task, result);
-    else if (this.early === 'waiting') this.early = result;
-  }
-
-  next(value: unknown): void {
-    this.last = value;
-    if (value === SUCCESS || value === FAILURE) this.task.more.subscription!.complete();
-  }
-
-  error(error: unknown): void {
-    this.end(new Thrown(error));
-  }
-
-  complete(): void {
-    this.end(resultOf(this.last));
-  }
-
-  teardownError(error: unknown): void {
-    report(this.task, error);
-  }
 }

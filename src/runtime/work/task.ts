@@ -1,8 +1,7 @@
 import type { SchedulerLike, Subscriber } from 'rxjs';
 import type { Blackboard, Values } from '../../api/blackboard.js';
 import type { Outcome, State } from '../../api/events.js';
-import type { Context, Hook, Phase } from '../../api/nodes.js';
-import { HookBoard } from '../../blackboard/board.js';
+import type { Context, Phase } from '../../api/nodes.js';
 import type { FrameList, FrameWaiter } from '../../time/frames.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
@@ -11,9 +10,11 @@ import type { AgentState } from '../agent-state.js';
 import { Flag, NodeState, outcomeOf, stateNameOf, stateOf } from '../flags.js';
 import { randomForUser } from '../random.js';
 import type { AgentTimer } from '../timers.js';
+import { sleep } from './sleep.js';
+import { WorkBoard } from './work-board.js';
 
 /** A hook, as the runtime sees it. */
-export type AnyHook = Hook<Values, unknown, unknown>;
+export type AnyHook = (ctx: Context<Values, unknown, unknown>) => unknown;
 
 /** Whether a phase's work has a deadline, and no say in the outcome. */
 export const isCleanUp = (phase: Phase): boolean => phase === 'stop' || phase === 'suspend';
@@ -23,7 +24,11 @@ class TaskControl {
   controller: AbortController | undefined = undefined;
   subscription: Subscriber<unknown> | undefined = undefined;
   deadline: AgentTimer | undefined = undefined;
+  /** Called if its event is taken. */
+  onTaken: (() => void) | undefined = undefined;
   wasCancelled = false;
+  /** Its teardown and abort listeners have run, so nothing that it writes counts any more. */
+  isOver = false;
 }
 
 /** One piece of work of one node, which is also the `ctx` that its hook gets. */
@@ -31,6 +36,9 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   list: FrameList | undefined = undefined;
   seat = 0;
   control: TaskControl | undefined = undefined;
+  /** Whether its hook's Promise has yet to settle, and whether the hook has written before returning that. */
+  isAsync = false;
+  hasWritten = false;
   readonly memory: unknown;
   /** The flags of the node that this work cleans up for, as they were when it began; or 0. */
   private readonly leaving: number;
@@ -49,7 +57,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   }
 
   get blackboard(): Blackboard<Values> {
-    return new HookBoard(this.agent, this.node.space);
+    return new WorkBoard(this);
   }
 
   get self(): unknown {
@@ -92,6 +100,14 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
     return () => randomForUser(this.agent);
   }
 
+  get sleep(): (ms: number) => Promise<void> {
+    return (ms) => sleep(ms, this.scheduler, this.signal);
+  }
+
+  get isOver(): boolean {
+    return this.control?.isOver === true;
+  }
+
   get more(): TaskControl {
     return (this.control ??= new TaskControl());
   }
@@ -101,12 +117,17 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
     return this.agent.slots[this.node.taskSlot] === this;
   }
 
+  report(error: unknown): void {
+    this.agent.reportError(error, `the ${this.phase} work of ${this.node.info.path}`, this.node);
+  }
+
   onFrame(): void {
     this.agent.onFrame(this);
   }
 
   /** Lets go of everything that would call the work again or deliver its result. */
   detach(): void {
+    this.isAsync = false;
     if (this.isAwaited) this.agent.slots[this.node.taskSlot] = EMPTY;
     this.list?.remove(this);
     this.control?.deadline?.cancel();
@@ -118,6 +139,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
     this.more.wasCancelled = true;
     this.detach();
     this.more.controller?.abort();
+    this.more.isOver = true;
   }
 }
 

@@ -1,4 +1,4 @@
-import { FAILURE, lifecycle, match, scope, selector, sequence, SUCCESS, when } from '../../../index.js';
+import { FAILURE, match, scope, selector, sequence, SUCCESS, when } from '../../../index.js';
 import type { Node, Result } from '../../../index.js';
 import { builtIn, inTurn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
@@ -96,7 +96,13 @@ function tryCatch(use: Usage, children: readonly Part[]): Part {
   );
   const run = branching('tryCatch', undefined, [noted, handler], rescue).node;
   const stop = when((bb: Values) => bb[TRYING], unskipped(handler));
-  return over(children, scope({ own: { [TRYING]: true } }, lifecycle({ run, stop }), { name }));
+  const guarded = builtIn<Values>({
+    kind: 'lifecycle',
+    children: [run, stop],
+    phases: { run: 0, stop: 1 },
+    stopMayFail: true,
+  });
+  return over(children, scope({ own: { [TRYING]: true } }, guarded, { name }));
 }
 
 /** The built-in nodes that run one child at a time. */

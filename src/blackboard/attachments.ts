@@ -1,0 +1,45 @@
+import type { Subscription } from 'rxjs';
+import type { Waiter } from './cell.js';
+import type { Key, KeyReader } from './keys.js';
+import type { Change } from './store.js';
+
+/** Is called as a key is written. */
+export interface KeyObserver {
+  changed(change: Change): void;
+}
+
+/** What a store has only once somebody has subscribed to it, connected a sensor or asked for its `values`. */
+export class Attachments implements KeyReader {
+  /** By key id, which outlasts a reload. */
+  observers: Map<string, Set<KeyObserver>> | undefined = undefined;
+  /** The subscribers of `select`, which complete with the store. */
+  selections: Set<{ complete(): void }> | undefined = undefined;
+  sensors: Subscription | undefined = undefined;
+  sensorCount = 0;
+  /** The shared queues that its guards have found empty. */
+  waits: Waiter[] | undefined = undefined;
+
+  constructor(private readonly store: { readFromOutside(key: Key): unknown }) {}
+
+  observe(id: string, observer: KeyObserver): void {
+    const observers = (this.observers ??= new Map<string, Set<KeyObserver>>());
+    observers.set(id, (observers.get(id) ?? new Set()).add(observer));
+  }
+
+  unobserve(id: string, observer: KeyObserver): void {
+    const others = this.observers?.get(id);
+    if (others?.delete(observer) && others.size === 0) this.observers!.delete(id);
+  }
+
+  /** Returns whether the key has any observer. */
+  tell(key: Key, change: Change): boolean {
+    const observers = this.observers?.get(key.id);
+    if (observers !== undefined) for (const observer of observers) observer.changed(change);
+    return observers !== undefined;
+  }
+
+  /** For `blackboard.values`. */
+  read(key: Key): unknown {
+    return this.store.readFromOutside(key);
+  }
+}

@@ -1,0 +1,66 @@
+import { MicrotaskWait } from '../../support/microtasks.js';
+import { isWithin } from '../../tree/compiled-node.js';
+import type { CompiledGuard, CompiledNode } from '../../tree/compiled-node.js';
+import { AgentFlag } from '../agent-state.js';
+import type { AgentState } from '../agent-state.js';
+import { changesOf } from '../dirty-guards.js';
+import type { AgentHandle } from '../interceptor.js';
+import { expire } from './invalidate.js';
+import { keysRead, Reading } from './readings.js';
+
+// An async hook's Promise settles only after its last write. So that it can end as a synchronous hook would, the
+// nodes around it hear of that write once it has ended, or else once the pending microtasks have run (R3).
+
+/** A node's async hook has just written. */
+export function noteAsyncWrite(agent: AgentState, node: CompiledNode): void {
+  if (agent.dirty === undefined) return;
+  agent.engine.interceptor?.input(agent, { writer: node });
+  agent.more.asyncWriter = node;
+  agent.flags |= AgentFlag.AsyncWrite;
+}
+
+/** Takes back the change of a guard whose watcher could stop that hook, and returns whether it has. */
+export function postponeChange(
+  agent: AgentState,
+  guard: CompiledGuard,
+  watcher: CompiledNode,
+  slot: number,
+  before: unknown,
+  written: readonly string[] = [],
+): boolean {
+  const { engine, more, slots } = agent;
+  const writer = more.asyncWriter!;
+  if (!isWithin(writer, watcher)) return false;
+  const bits = slots[slot] as number;
+  slots[slot] = bits | Reading.Expired;
+  slots[slot + 1] = before;
+  const read = keysRead(agent, guard, bits);
+  const keys = written.flatMap((name) => read.find((key) => key.name === name) ?? []);
+  (more.postponed ??= new Map()).set(guard, { writer, keys });
+  if (!engine.isReplay) (engine.microtasks ??= new MicrotaskWait(onMicrotasksOver)).add(agent);
+  return true;
+}
+
+/** Has the agent react to the changes that were postponed for one node's hook, or to all. */
+export function resumeChanges(agent: AgentState, node?: CompiledNode): void {
+  const postponed = agent.extras?.postponed;
+  if (postponed === undefined) return;
+  for (const [guard, { writer, keys }] of postponed) {
+    if (node !== undefined && writer !== node) continue;
+    postponed.delete(guard);
+    expire(agent, guard, false);
+    if (agent.dirty === undefined) continue;
+    agent.flags |= AgentFlag.OwnResult;
+    for (const key of keys) changesOf(agent).addKey(key);
+  }
+  if (postponed.size === 0) agent.engine.microtasks?.delete(agent);
+}
+
+function onMicrotasksOver(handle: AgentHandle): void {
+  const agent = handle as AgentState;
+  if (agent.closed) return;
+  agent.engine.batch(() => {
+    agent.engine.interceptor?.input(agent, 'microtasks');
+    resumeChanges(agent);
+  });
+}

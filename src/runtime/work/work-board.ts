@@ -1,0 +1,75 @@
+import { Subscription } from 'rxjs';
+import type { Observable } from 'rxjs';
+import type { PushOptions, SensorOptions, Values } from '../../api/blackboard.js';
+import { HookBoard } from '../../blackboard/board.js';
+import type { CompiledNode } from '../../tree/compiled-node.js';
+import type { AgentState } from '../agent-state.js';
+import { noteAsyncWrite } from '../guards/async-writes.js';
+
+/** What the board needs to know of a `Task`. */
+interface Writer {
+  readonly agent: AgentState;
+  readonly node: CompiledNode;
+  readonly isAsync: boolean;
+  readonly isOver: boolean;
+  hasWritten: boolean;
+}
+
+/** The board that a hook gets. It drops the writes of work that has been cut short (L4). */
+export class WorkBoard extends HookBoard {
+  constructor(private readonly work: Writer) {
+    super(work.agent, work.node.space);
+  }
+
+  override set(name: string, value: unknown): void {
+    this.write(name, () => super.set(name, value));
+  }
+
+  override patch(values: Values): void {
+    this.write(values, () => super.patch(values));
+  }
+
+  override touch(name: string): void {
+    this.write(name, () => super.touch(name));
+  }
+
+  override push(name: string, item: unknown, options?: PushOptions): boolean {
+    return this.write(name, () => super.push(name, item, options)) ?? false;
+  }
+
+  override connect(
+    name: string,
+    source: Observable<unknown>,
+    options?: Partial<SensorOptions<unknown>>,
+  ): Subscription {
+    return this.write(name, () => super.connect(name, source, options)) ?? Subscription.EMPTY;
+  }
+
+  private write<T>(keys: string | Values, write: () => T): T | void {
+    if (this.work.isOver) return this.reportDropped(keys);
+    this.work.hasWritten = true;
+    return this.work.isAsync ? this.writeAsync(write) : write();
+  }
+
+  private writeAsync<T>(write: () => T): T | undefined {
+    const { agent, node } = this.work;
+    let result: T | undefined;
+    agent.engine.batch(() => {
+      result = write();
+      noteAsyncWrite(agent, node);
+    });
+    return result;
+  }
+
+  private reportDropped(keys: string | Values): void {
+    const { agent, node } = this.work;
+    if (agent.engine.reported.has(node)) return;
+    agent.engine.reported.add(node);
+    const names = typeof keys === 'string' ? [keys] : Object.keys(keys);
+    const error = new Error(
+      `It wrote key "${names.join('", "')}" after it was cancelled, and the write was dropped. Use ctx.signal to end ` +
+        'it in time, put what must happen in a stop hook, or wrap the node in uninterruptible.',
+    );
+    agent.reportError(error, `the work of ${node.info.path}`, node);
+  }
+}
