@@ -26,7 +26,13 @@ export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): voi
   const writer = new TableWriter(new ValueWriter());
   const record = exportAgent(agent, writer);
   const reader = new TableReader(agent.engine, writer.tables, new Map([[agent.tree.name, to]]));
-  for (const [cell, index] of writer.cells.indexes) reader.cells[index] = cell;
+  for (const cell of [
+    ...agent.keys.map((key) => agent.cellOf(key)),
+    ...(agent.extras?.origins?.values() ?? []),
+  ]) {
+    const index = cell ? writer.cells.indexes.get(cell) : undefined;
+    if (index !== undefined) reader.cells[index] = cell!;
+  }
 
   // What a record leaves out is still at hand.
   const tasks = new Map(
@@ -54,7 +60,7 @@ export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): voi
     if (match.node(rank)) agent.more.errors!.set(match.node(rank)!, error);
   for (const key of agent.keys) if (agent.attachments?.observers?.has(key.id)) agent.follow(key);
 
-  agent.engine.interceptor?.reshaped(agent);
+  agent.engine.interceptor?.moved(agent);
   agent.tree.tracker.noteUserCode();
   subscribeGuards(agent, isNew);
   if (!isNew) return;

@@ -111,7 +111,10 @@ export class Playback {
     this.members.set(agent.id, importer);
   }
 
-  tell(id: string, input: Exclude<Input, 'spawn' | 'share' | { result: unknown }>): void {
+  tell(
+    id: string,
+    input: Exclude<Input, 'spawn' | 'share' | { result: unknown } | { reload: unknown }>,
+  ): void {
     const agent = this.live(id);
     if (agent.closed) return;
     if (input === 'random') random(agent);

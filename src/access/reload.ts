@@ -14,7 +14,7 @@ import { migrate } from './migrate.js';
 import { shapeOf, TreeMatch } from './tree-match.js';
 
 /** The way from one version of a tree to the next. */
-class Plan {
+export class Plan {
   /** The old tree with the new keys as well. Agents run it while their removed nodes stop. */
   readonly interim: CompiledTree;
   /** The ranks of the outermost of the nodes that are removed. */
@@ -120,12 +120,14 @@ export function reloadAgents(engine: WorldEngine, from: CompiledTree, to: Compil
   const plan = new Plan(from, to);
   const agents = engine.allAgents.filter((agent) => agent.latestTree === from);
   const count = agents.filter((agent) => agent.isListed).length;
-  engine.batch(() => {
-    for (const agent of agents) {
-      ((agent.more.reload ??= new Move(agent)) as Move).plans.push(plan);
-      agent.flags |= AgentFlag.Reloading;
-      agent.enqueue();
-    }
-  });
+  engine.batch(() => agents.forEach((agent) => reloadAgent(agent, plan)));
   return count;
+}
+
+/** Has one agent follow a plan, once its removed nodes have stopped. The engine must be busy. */
+export function reloadAgent(agent: LiveAgent, plan: Plan): void {
+  agent.engine.interceptor?.input(agent, { reload: plan.to });
+  ((agent.more.reload ??= new Move(agent)) as Move).plans.push(plan);
+  agent.flags |= AgentFlag.Reloading;
+  agent.enqueue();
 }

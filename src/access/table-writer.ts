@@ -8,9 +8,13 @@ import type { ValueWriter } from './value-pool.js';
 /** Gives each distinct thing a number, and lists the record of each. */
 class Table<Thing, Saved> {
   readonly records: Saved[] = [];
-  readonly indexes = new Map<Thing, number>();
 
-  constructor(private readonly save: (thing: Thing) => Saved) {}
+  constructor(
+    private readonly save: (thing: Thing) => Saved,
+    readonly indexes: Pick<Map<Thing, number>, 'get'> & {
+      set(thing: Thing, index: number): void;
+    } = new Map(),
+  ) {}
 
   indexOf(thing: Thing): number {
     let index = this.indexes.get(thing);
@@ -23,7 +27,8 @@ class Table<Thing, Saved> {
 export class TableWriter<Values extends ValueWriter = ValueWriter> {
   readonly trees = new Table(shapeOf);
   readonly statuses = new Table(statusOf);
-  readonly cells = new Table((cell: Cell) => this.exportCell(cell));
+  /** Weak, so that a recorder keeps no board alive. */
+  readonly cells = new Table((cell: Cell) => this.exportCell(cell), new WeakMap());
 
   constructor(readonly values: Values) {}
 

@@ -37,6 +37,7 @@ export type Input =
   | { readonly writer: CompiledNode }
   | 'microtasks'
   | { readonly evaluation: Evaluation }
+  | { readonly reload: CompiledTree }
   | { readonly node: CompiledNode; readonly result: WorkResult };
 
 /** What a timer is for. */
@@ -97,6 +98,10 @@ export interface Interceptor {
   flushed(): void;
   /** The outermost call is about to return. */
   settled(): void;
-  /** An agent has moved to another tree, or has come from saved data. */
+  /** A reload has moved an agent to another tree, or to a variant of its own. */
+  moved(agent: AgentHandle): void;
+  /** An agent has come from saved data. */
   reshaped(agent: AgentHandle): void;
+  /** The whole world has been set to a saved state. */
+  rewound(): void;
 }

@@ -101,6 +101,7 @@ export class LogSegment {
       });
     }
     if (typeof input === 'string') return this.addInput({ is: input, agent: id });
+    if ('reload' in input) return;
     if ('writer' in input) return this.addInput({ is: 'asyncWrite', agent: id, node: input.writer.rank });
     if ('evaluation' in input) return this.addInput({ is: 'evaluation', agent: id, value: input.evaluation });
     this.addInput({ is: 'result', agent: id, node: input.node.rank, outcome: this.outcomeOf(input.result) });

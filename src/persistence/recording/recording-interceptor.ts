@@ -108,6 +108,14 @@ export class RecordingInterceptor implements Interceptor {
     this.eachRecorder((recorder) => recorder.settled());
   }
 
+  moved(agent: AgentHandle): void {
+    this.reshaped(agent);
+  }
+
+  rewound(): void {
+    this.world.agents.forEach((agent) => this.reshaped(agent));
+  }
+
   reshaped(agent: AgentHandle): void {
     this.eachRecorder((recorder) => recorder.reshaped(agent));
   }

@@ -101,7 +101,9 @@ export class ReplayInterceptor implements Interceptor {
   input(): void {}
   visit(): void {}
   settled(): void {}
+  moved(): void {}
   reshaped(): void {}
+  rewound(): void {}
 
   /** Takes the guard entries that come next, up to a position. */
   learnGuards(end = this.log.length): void {
