@@ -89,7 +89,7 @@ describe('a replay', () => {
 
   test.each([
     ['cut short', (data) => JSON.stringify(data).slice(0, -40), /damaged or incomplete/],
-    ['short of entries', (data) => ({ ...data, log: data.log.slice(0, 3) }), /has 3 of \d+ entries/],
+    ['short of entries', (data) => ({ ...data, log: data.log.slice(0, 3) }), /checksum/],
     ['newer', (data) => ({ ...data, version: 3 }), /version 3, which is newer/],
     ['foreign', () => ({ name: 'x' }), /no rx-behavior-tree recording/],
     ['a snapshot', () => snapshot(night().world), /Open it with restore/],

@@ -80,7 +80,7 @@ test('random streams, cooldowns, counters and timer order go on as they would ha
 
 test.each<[string, (data) => unknown, RegExp]>([
   ['cut text', () => text().slice(0, -9), /not JSON/],
-  ['a lost agent', (data) => (data.world.agents.pop(), data), /3 of 4 agents/],
+  ['a lost agent', (data) => (data.world.agents.pop(), data), /checksum/],
   ...['pool', 'cells', 'statuses', 'trees'].map((table): any => [
     `a cut ${table} table`,
     (data) => (data.tables[table].pop(), data),

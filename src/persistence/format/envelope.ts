@@ -1,6 +1,7 @@
 import type * as v from 'valibot';
 import { DamagedData, describe, messageOf } from '../../internal.js';
 import { MIGRATIONS } from '../migrations/index.js';
+import { checksumOf } from './checksum.js';
 import { check } from './schema.js';
 
 /** The kinds of stored data, each with the newest version that this release writes and reads. */
@@ -12,6 +13,8 @@ type Kind = keyof typeof VERSIONS;
 export interface Envelope<K extends Kind> {
   readonly format: `rx-behavior-tree/${K}`;
   readonly version: number;
+  /** Shows whether the data is still what was saved. */
+  readonly checksum: string;
 }
 
 const READERS: Record<string, string> = {
@@ -20,13 +23,16 @@ const READERS: Record<string, string> = {
   'rx-behavior-tree/recording': 'replay',
 };
 
-/** Puts the format and its version in front of some data. */
+/** Puts the format, its version and a checksum in front of some data. Its schema must list each field of `body`. */
 export function seal<K extends Kind>(kind: K, body: object): Envelope<K> {
-  return { format: `rx-behavior-tree/${kind}`, version: VERSIONS[kind], ...body };
+  return { format: `rx-behavior-tree/${kind}`, version: VERSIONS[kind], checksum: checksumOf(body), ...body };
 }
 
-/** Checks stored data, given as it was written or as JSON text, and brings it up to date or refuses it with the cause. */
-export function unseal<Schema extends v.GenericSchema>(
+/**
+ * Checks stored data, given as it was written or as JSON text, and brings it up to date or refuses it with the cause.
+ * Unless it is a recording, the result may share objects with `given`: neither change nor keep them.
+ */
+export function unseal<Schema extends v.GenericSchema & { readonly entries: object }>(
   kind: Kind,
   given: unknown,
   schema: Schema,
@@ -36,7 +42,8 @@ export function unseal<Schema extends v.GenericSchema>(
     const what = ArrayBuffer.isView(data) ? 'bytes. Decode them as UTF-8 first' : describe(data);
     throw new Error(`This is no rx-behavior-tree ${kind}, nor its JSON text: it is ${what}.`);
   }
-  const { format, version } = data as { format?: unknown; version?: unknown };
+  const fields = data as Record<string, unknown>;
+  const { format, version } = fields;
   if (format !== `rx-behavior-tree/${kind}`) {
     const hint =
       typeof format === 'string' && Object.hasOwn(READERS, format)
@@ -51,11 +58,25 @@ export function unseal<Schema extends v.GenericSchema>(
       `This ${kind} has version ${version}, which is newer than this release can read (${VERSIONS[kind]}). Upgrade rx-behavior-tree.`,
     );
   }
-  const steps = MIGRATIONS[kind].slice((version as number) - 1);
-  return check(
-    schema,
-    steps.reduce((older: object, migrate) => migrate(older), data),
-  );
+  // The only older version is 1, which had no checksum.
+  if (version !== VERSIONS[kind]) {
+    const steps = (MIGRATIONS as Partial<Record<Kind, typeof MIGRATIONS.snapshot>>)[kind] ?? [];
+    return check(
+      schema,
+      steps.slice((version as number) - 1).reduce((older: object, migrate) => migrate(older), data),
+    );
+  }
+
+  // A store may have added fields of its own, such as `_id`.
+  const body: Record<string, unknown> = {};
+  for (const name of Object.keys(schema.entries)) body[name] = fields[name];
+  if (checksumOf(body) !== fields.checksum) {
+    // The schema can often say where.
+    check(schema, body);
+    throw new DamagedData('its checksum does not match, so it has changed since it was saved.');
+  }
+  // The schema is slow, and sound data fits it. But a recording is read long after this call, so it needs the copy.
+  return kind === 'recording' ? check(schema, body) : body;
 }
 
 function parse(text: string): unknown {
