@@ -61,7 +61,9 @@ test('a queue loses what the tree takes from it, and objects need no codec', asy
     forever(consume('noises', wait(10), { into: 'heard' })),
   );
   const { blackboard } = world.spawn(tree, { id: 'ann' });
-  const recorder = record(world, { codec: { encode: () => 7, decode: () => new Noise() } });
+  const recorder = record(world, {
+    codec: { encode: (value) => (value instanceof Noise ? 7 : undefined), decode: () => new Noise() },
+  });
   blackboard.push('noises', new Noise());
   const { lines } = await opened(recorder);
   expect(lines.filter((line) => line.includes('='))).toEqual([

@@ -43,7 +43,7 @@ test('cycles, shared references and codec values keep their identity', () => {
   const orc = new Orc();
   const ring: any = { orcs: [orc, orc] };
   ring.self = ring;
-  const copy = trip(ring, { encode: () => 1, decode: () => new Orc() });
+  const copy = trip(ring, { encode: (value) => (value === orc ? 1 : undefined), decode: () => new Orc() });
   expect(copy.self).toBe(copy);
   expect(copy.orcs[0]).toBeInstanceOf(Orc);
   expect(copy.orcs[0]).toBe(copy.orcs[1]);
@@ -58,9 +58,9 @@ test.each([
   ['an instance of Orc', [new Orc()]],
   ['a function', () => {}],
   ['an instance of Buffer', Buffer.from('a')],
-  ['subclass of Array', new (class Path extends Array {})()],
+  ['an instance of Path', new (class Path extends Array {})()],
   ['symbol', { [Symbol('s')]: 1 }],
-  ['more than 500', chain(501)],
+  ['too deep.*500', chain(501)],
 ])('a value that would be damaged is refused by agent and key: %s', (cause, value) => {
   expect(() => trip(value)).toThrow(new RegExp(`key "key" of .*"ann".*${cause}`));
 });

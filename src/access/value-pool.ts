@@ -1,4 +1,5 @@
 import { messageOf } from '../support/checks.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
 import { entry } from './records.js';
 import type { ErrorRecord, Stored } from './records.js';
 
@@ -11,6 +12,9 @@ export function isPlain(value: unknown): value is string | number | boolean | nu
 /** Turns values into their stored form. The base class pools them as they are, for use in the same process. */
 export class ValueWriter {
   readonly pool: unknown[] = [];
+
+  /** Tells it of a tree before the values of its agents, so that its frozen defaults can be known among them. */
+  noteTree(_tree: CompiledTree): void {}
 
   /** `where` names the value's place, should it be impossible to store. */
   write(value: unknown, where: () => string): Stored {

@@ -1,176 +1,149 @@
 import { createPlugin } from 'seroval';
 import type { SerovalNode } from 'seroval';
 import { checkFunction, describe, messageOf, refuse } from '../../internal.js';
+import { ERRORS, VIEWS } from './built-ins.js';
+import type { BuiltIn } from './built-ins.js';
+import type { FrozenDefaults } from './frozen-defaults.js';
 
-// What seroval would refuse, or would change without a word, is stored or refused here.
+// What seroval would refuse, or would change without a word, is stored as a tag and other data.
 
-/** Stores what is not plain data: class instances such as game entities, and functions. */
+/** Stores what a copy cannot stand for: game entities, class instances and functions. */
 export interface Codec {
-  /** Returns data that stands for the value, such as its id, or `undefined` for a value that it does not know. */
+  /**
+   * Returns data that stands for the value, such as its id, or `undefined` for a value that it does not know.
+   * It is asked about every object, plain objects and arrays too.
+   */
   encode(value: object): unknown;
   /** Returns the value for that data. It is called once for each value, however many keys held it. */
   decode(data: unknown): unknown;
 }
 
-/** The data is sound, but the codec is missing or has thrown. */
-export class CodecFault extends Error {}
-
-const VIEWS: readonly (new (buffer: ArrayBuffer, offset: number, length: number) => ArrayBufferView)[] = [
-  DataView,
-  Int8Array,
-  Uint8Array,
-  Uint8ClampedArray,
-  Int16Array,
-  Uint16Array,
-  Int32Array,
-  Uint32Array,
-  Float32Array,
-  Float64Array,
-  BigInt64Array,
-  BigUint64Array,
-];
-const ERRORS = [
-  Error,
-  AggregateError,
-  EvalError,
-  RangeError,
-  ReferenceError,
-  SyntaxError,
-  TypeError,
-  URIError,
-];
-
-/** A subclass of one of these is a class like any other: stored as its base, it would lose its methods. */
-const BUILT_INS = new Set<unknown>([
-  null,
-  ...[Object, Map, Set, Date, RegExp, ArrayBuffer, ...VIEWS, ...ERRORS].map((type) => type.prototype),
-]);
-
-const instanceOf = (value: object): string => `an instance of ${value.constructor?.name || 'a class'}`;
-
-/** The numbers that seroval gives to the values it meets, which makes this the one place that sees them all. */
-export class Refs extends Map<unknown, number> {
-  /** `unfinished` has the values whose codec data is being stored. */
-  constructor(private readonly unfinished: ReadonlySet<unknown>) {
-    super();
-  }
-
-  override get(value: unknown): number | undefined {
-    if (!this.unfinished.has(value)) return super.get(value);
-    throw new TypeError(
-      `the codec's data for ${instanceOf(value as object)} leads back to that instance. Encode the link as an id.`,
-    );
-  }
-
-  override set(value: unknown, id: number): this {
-    if (typeof value === 'symbol')
-      throw new TypeError(`it holds ${describe(value)}, and no symbol can be stored.`);
-    const object = value as object;
-    const prototype = Object.getPrototypeOf(object);
-    if (Array.isArray(object) && !Array.isArray(prototype)) {
-      throw new TypeError(
-        `it holds ${instanceOf(object)}, and no subclass of Array can be stored. Use an array, or a class that holds one.`,
-      );
-    }
-    if (prototype === Object.prototype || prototype === null) {
-      for (const key of Object.getOwnPropertySymbols(object)) {
-        if (Object.prototype.propertyIsEnumerable.call(object, key))
-          throw new TypeError(`it has the property ${String(key)}, and no symbol can be stored.`);
-      }
-    }
-    return super.set(value, id);
-  }
+/** Refuses a codec that lacks either function. */
+export function checkCodec(codec: Codec | undefined): void {
+  if (codec === undefined) return;
+  checkFunction('codec.encode', codec?.encode ?? null);
+  checkFunction('codec.decode', codec.decode ?? null);
 }
 
-/** Stores some objects as other data. `encode` is given what stores that data. */
-function plugin<Value extends object, Data>(
-  tag: string,
-  test: (value: object) => boolean,
-  encode: (value: Value, store: (data: Data) => SerovalNode) => SerovalNode,
-  decode: (data: Data) => unknown,
-) {
-  return createPlugin<object, { data: SerovalNode }>({
+/** The data is sound, but the codec or a default that it needs is missing, or the codec has thrown. */
+export class LoadFault extends Error {}
+
+/** The data of each tag. */
+interface Tags {
+  codec: unknown;
+  /** A frozen default with a copy of it, and one that could not be copied. */
+  default: [copy: unknown, ...path: string[]];
+  path: string[];
+  /** seroval's own form ends at a million elements. */
+  view: [type: string, buffer: ArrayBuffer, offset: number, length: number];
+  /** seroval's own form drops `lastIndex`, and is written for patterns that it then refuses to read. */
+  regexp: [source: string, flags: string, lastIndex: number];
+  /** seroval's own form makes every property enumerable. The blank error comes first, so a field can refer to it. */
+  error: [blank: Error, fields: Record<string, unknown>, ...notEnumerable: string[]];
+  /** Version 1 wrote this for a buffer of another realm. */
+  buffer: ArrayBuffer;
+}
+
+/** What seroval is given in place of a value. */
+export class Tagged<Tag extends keyof Tags = keyof Tags> {
+  constructor(
+    readonly tag: Tag,
+    readonly data: Tags[Tag],
+  ) {}
+}
+
+/** How a built-in is stored, if seroval cannot take it as it is. */
+export function substituteFor(value: object, type: BuiltIn): object | undefined {
+  if (type === Array) return undefined;
+  if (ArrayBuffer.isView(value)) {
+    const { length = value.byteLength } = value as { length?: number };
+    return new Tagged('view', [type.name, value.buffer as ArrayBuffer, value.byteOffset, length]);
+  }
+  if (type === RegExp) {
+    const { source, flags, lastIndex } = value as RegExp;
+    return new Tagged('regexp', [source, flags, lastIndex]);
+  }
+  if (type !== Object && ERRORS.includes(type)) {
+    const names = Object.getOwnPropertyNames(value);
+    const fields = Object.fromEntries(names.map((name) => [name, Reflect.get(value, name)]));
+    const hidden = names.filter((name) => !Object.prototype.propertyIsEnumerable.call(value, name));
+    return new Tagged('error', [Object.create(type.prototype), fields, ...hidden]);
+  }
+  if (type === ArrayBuffer && (value as { resizable?: boolean }).resizable)
+    throw new TypeError('it holds a resizable ArrayBuffer, which would come back with a fixed length.');
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === type.prototype || prototype === null) return undefined;
+
+  const copy = copyIntoThisRealm(value, type);
+  if (Object.isExtensible(value)) return copy;
+  if (Object.isFrozen(value)) return Object.freeze(copy);
+  return Object.isSealed(value) ? Object.seal(copy) : Object.preventExtensions(copy);
+}
+
+function copyIntoThisRealm(value: object, type: BuiltIn): object {
+  if (type === Map) return new Map(value as Map<unknown, unknown>);
+  if (type === Set) return new Set(value as Set<unknown>);
+  if (type === Date) return new Date(value as Date);
+  if (type === Object) return { ...value };
+  const buffer = new ArrayBuffer((value as ArrayBuffer).byteLength);
+  new Uint8Array(buffer).set(new Uint8Array(value as ArrayBuffer));
+  return buffer;
+}
+
+function plugin<Tag extends keyof Tags>(tag: Tag, read: (data: Tags[Tag]) => unknown) {
+  return createPlugin<Tagged, { data: SerovalNode }>({
     tag,
-    test: (value) => test(value as object),
-    skipPlainObjects: true,
-    parse: { sync: (value, context) => ({ data: encode(value as Value, (data) => context.parse(data)) }) },
+    test: (value) => value instanceof Tagged && value.tag === tag,
+    parse: { sync: ({ data }, context) => ({ data: context.parse(data) }) },
     serialize: () => refuse('A value', 'stored as data', 'code'),
-    deserialize: (node, context) => decode(context.deserialize(node.data) as Data) as object,
+    deserialize: (node, context) => read(context.deserialize(node.data) as Tags[Tag]) as Tagged,
   });
 }
 
-/** seroval's own form ends at a million elements. */
-const views = plugin<ArrayBufferView, [type: string, buffer: ArrayBuffer, offset: number, length: number]>(
-  'view',
-  ArrayBuffer.isView,
-  (view, store) => {
-    const { length = view.byteLength } = view as { length?: number };
-    return store([view.constructor.name, view.buffer as ArrayBuffer, view.byteOffset, length]);
-  },
-  ([type, buffer, offset, length]) => {
-    const View = VIEWS.find(({ name }) => name === type);
-    // Given a number for a buffer, the constructor would allocate that much.
-    if (!View || typeof buffer !== 'object') throw new TypeError(`it is no ${describe(type)}`);
-    return new View(buffer, offset, length);
-  },
-);
+function readView([type, buffer, offset, length]: Tags['view']): ArrayBufferView {
+  const View = VIEWS.find(({ name }) => name === type);
+  // Given a number for a buffer, the constructor would allocate that much.
+  if (!View || typeof buffer !== 'object') throw new TypeError(`it is no ${describe(type)}`);
+  return new View(buffer, offset, length);
+}
 
-/** seroval's own form drops `lastIndex`, and is written for patterns that it then refuses to read. */
-const patterns = plugin<RegExp, [source: string, flags: string, lastIndex: number]>(
-  'regexp',
-  (value) => value instanceof RegExp,
-  ({ source, flags, lastIndex }, store) => store([source, flags, lastIndex]),
-  ([source, flags, lastIndex]) => Object.assign(new RegExp(source, flags), { lastIndex }),
-);
+function readError([error, fields, ...hidden]: Tags['error']): Error {
+  for (const name of Object.getOwnPropertyNames(error)) Reflect.deleteProperty(error, name);
+  for (const [name, value] of Object.entries(fields)) {
+    const enumerable = !hidden.includes(name);
+    Object.defineProperty(error, name, { value, enumerable, writable: true, configurable: true });
+  }
+  return error;
+}
 
-/** Under jest, a typed array's buffer is no instance of the global `ArrayBuffer`, the only kind that seroval knows. */
-const foreignBuffers = plugin<ArrayBuffer, ArrayBuffer>(
-  'buffer',
-  (value) =>
-    !(value instanceof ArrayBuffer) && Object.prototype.toString.call(value) === '[object ArrayBuffer]',
-  (buffer, store) => {
-    const copy = new ArrayBuffer(buffer.byteLength);
-    new Uint8Array(copy).set(new Uint8Array(buffer));
-    return store(copy);
-  },
-  (buffer) => buffer,
-);
+function decode(codec: Codec | undefined, data: unknown): unknown {
+  if (!codec) throw new LoadFault('The data holds values that a codec encoded. Pass the same codec.');
+  try {
+    return codec.decode(data);
+  } catch (cause) {
+    throw new LoadFault(`The codec cannot decode ${describe(data)}: ${messageOf(cause)}`, { cause });
+  }
+}
 
-function instances(codec: Codec | undefined, unfinished: Set<unknown>) {
-  return plugin<object, unknown>(
-    'codec',
-    (value) => !BUILT_INS.has(Object.getPrototypeOf(value)),
-    (value, store) => {
-      const data = codec?.encode(value);
-      if (data === undefined || data === value) {
-        const what = typeof value === 'function' ? 'a function' : instanceOf(value);
-        throw new TypeError(
-          `it holds ${what}. ${codec ? 'Make the codec encode it' : 'Pass a codec that encodes it'}.`,
-        );
-      }
-      unfinished.add(value);
-      try {
-        return store(data);
-      } finally {
-        unfinished.delete(value);
-      }
-    },
-    (data) => {
-      if (!codec) throw new CodecFault('The data holds values that a codec encoded. Pass the same codec.');
-      try {
-        return codec.decode(data);
-      } catch (cause) {
-        throw new CodecFault(`The codec cannot decode ${describe(data)}: ${messageOf(cause)}`, { cause });
-      }
-    },
+function readPath(defaults: FrozenDefaults | undefined, path: string[]): unknown {
+  const [tree, ...steps] = path;
+  const what = `the default at "${steps.join('.')}" of tree "${tree}"`;
+  const found = defaults ? defaults.at(path) : Symbol(what);
+  if (found !== undefined) return found;
+  throw new LoadFault(
+    `The data needs ${what}, which could not be copied. Pass that tree in "trees", with a frozen default there.`,
   );
 }
 
-/** What seroval needs in order to write and read every value. To write, share `unfinished` with the `Refs`. */
-export function pluginsFor(codec: Codec | undefined, unfinished = new Set<unknown>()) {
-  if (codec !== undefined) {
-    checkFunction('codec.encode', codec?.encode ?? null);
-    checkFunction('codec.decode', codec.decode ?? null);
-  }
-  return [foreignBuffers, instances(codec, unfinished), views, patterns];
+/** What seroval needs in order to write and read the tags. Without `defaults`, a frozen default is read as its copy. */
+export function pluginsFor(codec: Codec | undefined, defaults: FrozenDefaults | undefined) {
+  return [
+    plugin('codec', (data) => decode(codec, data)),
+    plugin('default', ([copy, ...path]) => defaults?.equalTo(copy, path, codec) ?? copy),
+    plugin('path', (path) => readPath(defaults, path)),
+    plugin('view', readView),
+    plugin('regexp', ([source, flags, lastIndex]) => Object.assign(new RegExp(source, flags), { lastIndex })),
+    plugin('error', readError),
+    plugin('buffer', (buffer) => buffer),
+  ];
 }

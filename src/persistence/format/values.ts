@@ -1,16 +1,20 @@
-import { fromCrossJSON, SerovalDepthLimitError, SerovalError, toCrossJSON } from 'seroval';
+import {
+  createCrossDeserializer,
+  fromCrossJSON,
+  SerovalDepthLimitError,
+  SerovalError,
+  SerovalUnsupportedTypeError,
+} from 'seroval';
 import type { SerovalNode } from 'seroval';
 import { DamagedData, isPlain, messageOf, ValueWriter } from '../../internal.js';
-import type { Stored, Tables } from '../../internal.js';
-import { CodecFault, pluginsFor, Refs } from './plugins.js';
+import type { CompiledTree, Stored, Tables } from '../../internal.js';
+import { FrozenDefaults } from './frozen-defaults.js';
+import { MAX_DEPTH } from './nodes.js';
+import { checkCodec, LoadFault, pluginsFor } from './plugins.js';
 import type { Codec } from './plugins.js';
+import { depthLimit, Refs } from './refs.js';
 
 export type { Codec };
-
-/** How deep objects may nest. Each level is three in the stored form, and `JSON.stringify` must get through that. */
-const MAX_DEPTH = 500;
-/** seroval counts what the innermost object holds as a level too. */
-const depthLimit = MAX_DEPTH + 1;
 
 /** What was first thrown, under the library's wrappers. */
 function rootOf(error: unknown): unknown {
@@ -19,65 +23,81 @@ function rootOf(error: unknown): unknown {
 
 function cannotSave(where: string, cause: unknown): TypeError {
   const root = rootOf(cause);
-  if (root instanceof SerovalDepthLimitError) {
+  // A substitute takes more of the stack than an object does, so a chain of them can run out of it first.
+  if (root instanceof SerovalDepthLimitError || /call stack size|too much recursion/.test(messageOf(root))) {
     return new TypeError(
-      `Cannot save ${where}: it nests more than ${MAX_DEPTH} objects deep. Link a long chain or a graph by ids.`,
+      `Cannot save ${where}: it nests too deep (the limit is ${MAX_DEPTH} objects). Link a long chain or a graph by ids.`,
     );
   }
   const path = (cause as SerovalError).path?.join('.');
-  return new TypeError(`Cannot save ${where}${path ? `, at ${path}` : ''}: ${messageOf(root)}`, {
-    cause: root,
-  });
+  const reason =
+    root instanceof SerovalUnsupportedTypeError && Array.isArray(root.value)
+      ? 'it holds an array with more than a million holes. Use a Map.'
+      : messageOf(root);
+  return new TypeError(`Cannot save ${where}${path ? `, at ${path}` : ''}: ${reason}`, { cause: root });
 }
 
 /** Pools values as JSON data. One that is written twice is stored once, and is one value again when read. */
 export class ValueEncoder extends ValueWriter {
-  private readonly plugins;
-  private readonly unfinished = new Set<unknown>();
-  private readonly refs = new Refs(this.unfinished);
+  private readonly defaults = new FrozenDefaults();
+  private readonly plugins = pluginsFor(undefined, undefined);
+  private readonly refs: Refs;
 
-  constructor(codec: Codec | undefined) {
+  constructor(private readonly codec: Codec | undefined) {
     super();
-    this.plugins = pluginsFor(codec, this.unfinished);
+    checkCodec(codec);
+    this.refs = this.newRefs();
+  }
+
+  override noteTree(tree: CompiledTree): void {
+    this.defaults.add(tree);
   }
 
   knows(value: unknown): boolean {
-    return this.refs.has(value);
+    return this.refs.knows(value);
   }
 
   /** Stores a value as it is now, even if it has been stored before. */
   writeCopy(value: unknown, where: () => string): Stored {
     if (isPlain(value) || value === undefined) return this.write(value, where);
-    return [this.pool.push([this.encode(value, where, new Refs(this.unfinished))]) - 1];
+    return [this.pool.push([this.encode(value, where, this.newRefs())]) - 1];
   }
 
   protected override encode(value: unknown, where: () => string, refs = this.refs): unknown {
     try {
-      const node = toCrossJSON(value, { plugins: this.plugins, refs, depthLimit });
-      // Its unused fields are `undefined`, which is no JSON, and which some databases refuse.
-      return JSON.parse(JSON.stringify(node));
+      return refs.write(value);
     } catch (cause) {
       throw cannotSave(where(), cause);
     }
   }
+
+  private newRefs(): Refs {
+    return new Refs(this.codec, this.defaults, this.plugins);
+  }
 }
 
-/** Tables whose pool a `ValueEncoder` filled, with the values themselves in it. */
-export function decodeTables(tables: Tables, codec: Codec | undefined): Tables {
+/**
+ * Tables whose pool a `ValueEncoder` filled, with the values themselves in it. Without `trees`, a frozen default
+ * is a copy, or a symbol that names it if it could not be copied.
+ */
+export function decodeTables(
+  tables: Tables,
+  codec: Codec | undefined,
+  trees?: ReadonlyMap<string, CompiledTree>,
+): Tables {
+  checkCodec(codec);
   const options = {
-    plugins: pluginsFor(codec),
-    refs: new Map(),
+    plugins: pluginsFor(codec, trees && new FrozenDefaults(trees.values())),
     depthLimit,
     maxBase64Length: Number.MAX_SAFE_INTEGER,
   };
+  const reader = createCrossDeserializer(options);
   const pool = tables.pool.map((node, index) => {
     try {
-      return Array.isArray(node)
-        ? fromCrossJSON(node[0], { ...options, refs: new Map() })
-        : fromCrossJSON(node as SerovalNode, options);
+      return Array.isArray(node) ? fromCrossJSON(node[0], options) : reader.deserialize(node as SerovalNode);
     } catch (cause) {
       const root = rootOf(cause);
-      if (root instanceof CodecFault) throw root;
+      if (root instanceof LoadFault) throw root;
       throw new DamagedData(`value ${index} cannot be read (${messageOf(root)}).`, { cause });
     }
   });

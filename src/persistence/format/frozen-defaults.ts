@@ -1,0 +1,107 @@
+import { isEqual, isEqualWith } from 'es-toolkit/predicate';
+import type { CompiledTree } from '../../internal.js';
+import { builtInOf, isObject, partsOf } from './built-ins.js';
+import type { Codec } from './plugins.js';
+
+/** An object within the defaults of a tree, by the first way that leads to it. */
+interface Place {
+  readonly value: object;
+  readonly parent: Place | undefined;
+  readonly step: string;
+  readonly parts: Map<string, Place>;
+}
+
+/** The objects that agents share with the defaults of their trees: what is frozen, all that it holds, and functions. */
+export class FrozenDefaults {
+  private readonly unread: CompiledTree[];
+  private readonly trees = new Map<string, Place>();
+  private readonly shared = new Map<unknown, Place>();
+  private byFields: Map<string, object[]> | undefined = undefined;
+
+  constructor(trees: Iterable<CompiledTree> = []) {
+    this.unread = [...trees];
+  }
+
+  add(tree: CompiledTree): void {
+    this.unread.push(tree);
+  }
+
+  has(value: unknown): boolean {
+    if (this.unread.length > 0) this.readTrees();
+    return this.shared.has(value);
+  }
+
+  /** For an object that it has: the name of the tree, the id of the key, and the way from there. */
+  pathOf(value: object): string[] {
+    const path: string[] = [];
+    for (let place = this.shared.get(value); place; place = place.parent) path.push(place.step);
+    return path.reverse();
+  }
+
+  at([tree, ...steps]: string[]): object | undefined {
+    this.readTrees();
+    const place = steps.reduce((outer, step) => outer?.parts.get(step), this.trees.get(tree!));
+    return this.shared.has(place?.value) ? place!.value : undefined;
+  }
+
+  /** The default with the same contents as a copy: the one at `path` if possible, or else any frozen one. */
+  equalTo(copy: unknown, path: string[], codec: Codec | undefined): object | undefined {
+    // A codec may have returned a default itself.
+    if (!isObject(copy) || this.has(copy)) return undefined;
+    const isSame = (other: unknown) => isEqualWith(copy, other, (a, b) => compareInstances(a, b, codec));
+    const there = this.at(path);
+    if (isSame(there)) return there;
+    // An object that may be changed must not become one with another that happens to be equal.
+    return Object.isFrozen(copy) ? this.frozenWith(fieldsOf(copy)).find(isSame) : undefined;
+  }
+
+  private frozenWith(fields: string): object[] {
+    if (this.byFields === undefined) {
+      this.byFields = new Map();
+      for (const { value } of this.shared.values()) {
+        if (!Object.isFrozen(value)) continue;
+        const key = fieldsOf(value);
+        if (this.byFields.has(key)) this.byFields.get(key)!.push(value);
+        else this.byFields.set(key, [value]);
+      }
+    }
+    return this.byFields.get(fields) ?? [];
+  }
+
+  private readTrees(): void {
+    for (const tree of this.unread.splice(0)) {
+      const root: Place = { value: tree, parent: undefined, step: tree.name, parts: new Map() };
+      this.trees.set(tree.name, root);
+      const copied = new Map<unknown, Place>();
+      const found: Place[] = [];
+      const visit = (parent: Place, step: string, value: unknown) => {
+        if (!isObject(value)) return;
+        const isShared =
+          this.shared.has(parent.value) || Object.isFrozen(value) || typeof value === 'function';
+        const places = isShared ? this.shared : copied;
+        if (!places.has(value)) {
+          places.set(value, { value, parent, step, parts: new Map() });
+          // A live instance that a constant refers to may lead to the whole game.
+          if (!isShared || Object.isFrozen(value) || builtInOf(value)) found.push(places.get(value)!);
+        }
+        parent.parts.set(step, places.get(value)!);
+      };
+      for (const key of tree.keys) visit(root, key.id, key.initial);
+      for (const place of found) for (const [step, part] of partsOf(place.value)) visit(place, step, part);
+    }
+  }
+}
+
+/** Equal objects have the same text, so few have to be compared. */
+function fieldsOf(value: object): string {
+  const fields = partsOf(value).map(([step, part]) => (isObject(part) ? step : `${step}:${String(part)}`));
+  return fields.sort().join();
+}
+
+/** A class may have private fields, so its instances are compared by their codec data. */
+function compareInstances(a: unknown, b: unknown, codec: Codec | undefined): boolean | undefined {
+  if (a === b) return Object.is(a, b);
+  if (!isObject(a) || !isObject(b) || (builtInOf(a) && builtInOf(b))) return undefined;
+  const data = Object.getPrototypeOf(a) === Object.getPrototypeOf(b) ? codec?.encode(a) : undefined;
+  return data !== undefined && isEqual(data, codec!.encode(b));
+}
