@@ -1,5 +1,6 @@
 import type { Cell } from '../blackboard/cell.js';
 import { Queue } from '../blackboard/queue.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { CellRecord, Tables } from './records.js';
 import { statusOf } from './statuses.js';
 import { shapeOf } from './tree-match.js';
@@ -25,7 +26,10 @@ class Table<Thing, Saved> {
 
 /** Collects what the agents that are being exported have in common. */
 export class TableWriter<Values extends ValueWriter = ValueWriter> {
-  readonly trees = new Table(shapeOf);
+  readonly trees = new Table((tree: CompiledTree) => {
+    this.values.noteTree(tree);
+    return shapeOf(tree);
+  });
   readonly statuses = new Table(statusOf);
   /** Weak, so that a recorder keeps no board alive. */
   readonly cells = new Table((cell: Cell) => this.exportCell(cell), new WeakMap());

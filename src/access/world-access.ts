@@ -91,6 +91,8 @@ export class WorldAccess {
     const agents = only ? [only as LiveAgent] : [...engine.agents];
     const boards = only ? [] : [...engine.boards];
     treesByName(agents.map((agent) => agent.latestTree));
+    // A board may hold a tree's frozen default, so the trees come before any value.
+    for (const agent of agents) tables.trees.indexOf(agent.tree);
     return {
       time: engine.now,
       seed: engine.seed,

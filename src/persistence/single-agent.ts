@@ -49,6 +49,11 @@ export function restoreAgent<B = Values>(
   const { time, agent: saved, tables } = unseal('agent', data, Body);
   const { id = saved.id, self, shared = [], sensors, codec } = options;
   if (typeof id !== 'string') refuse('restoreAgent: id', 'a string', id);
-  const materials = { tables: decodeTables(tables, codec), trees, self: () => self, sensors: () => sensors };
+  const materials = {
+    tables: decodeTables(tables, codec, trees),
+    trees,
+    self: () => self,
+    sensors: () => sensors,
+  };
   return access.importAgent(saved, materials, { id, time, shared }) as Agent<B>;
 }

@@ -50,7 +50,7 @@ export function restore(data: unknown, options: RestoreOptions): World {
   const { world, tables } = unseal('snapshot', data, Body);
   return importWorld(
     world,
-    { tables: decodeTables(tables, codec), trees: byName, self, sensors },
+    { tables: decodeTables(tables, codec, byName), trees: byName, self, sensors },
     worldOptions,
     prepare,
   );
