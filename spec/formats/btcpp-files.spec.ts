@@ -89,7 +89,11 @@ describe('persistence', () => {
       { nodes },
     );
     s.advance(400);
-    const copy = restore(JSON.stringify(snapshot(s.world)), { trees: [s.tree], clock: 'manual' });
+    const copy = restore(JSON.stringify(snapshot(s.world)), {
+      trees: [s.tree],
+      clock: 'manual',
+      self: () => null,
+    });
     copy.advance(600);
     expect({ ...copy.agents.get(s.agent.id)!.blackboard.values }).toEqual({ plans: 2, once: 1, ticks: 3 });
   });

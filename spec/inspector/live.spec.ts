@@ -102,7 +102,7 @@ describe('the watched agent', () => {
     const tree = pub();
     const { world, agent, view } = await watched(tree);
     const root = sequence([action({ name: 'sing' })], { name: 'stage' });
-    reload(world, tree, defineTree<any>({ note: null, song: 1 }, root));
+    reload(world, tree, defineTree<any>({ note: null, song: 1 }, root), { migrate: () => ({}) });
     world.advance(100);
     agent.blackboard.set('song', 2);
     await view.happening((it) => it.key === 'song');

@@ -60,7 +60,7 @@ test('a snapshot of an older tree restores under the reload rules', () => {
     { at: 0 },
     bt.sequence([bt.wait(100), bt.action<any>((ctx) => ctx.blackboard.set('at', ctx.now))]),
   );
-  const world = restore(snapshot(s.world), { trees: [tree], clock: 'manual' });
+  const world = restore(snapshot(s.world), { trees: [tree], clock: 'manual', self: () => s.agent.self });
   const agent = world.agents.get(s.agent.id)!;
   world.advance(500);
   expect(agent.blackboard.get('at')).toBe(100);
@@ -75,8 +75,13 @@ test.each([
     const root = (name: string) => parent([bt.lifecycle({ name, stop: bt.wait(50) }), bt.wait(10)]);
     const s = running(root('old'));
     reload(s.world, s.tree, bt.defineTree({}, root('new')));
-    const world = restore(snapshot(s.world), { trees: [s.tree], clock: 'manual' });
+    let errors;
+    const prepare = (world) => (errors = collect(world.errors$).values);
+    const world = restore(snapshot(s.world), { trees: [s.tree], clock: 'manual', self: () => null, prepare });
     world.advance(100);
+    expect(errors.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/old .* stop was under way/),
+    ]);
     expect([...world.agents.values()].map((agent) => agent.node('old').state)).toEqual(['running']);
   },
 );
@@ -133,7 +138,7 @@ test('an ifElse goes on if the branch that it was suspending is replaced in a sn
   const s = running(root('drink'), { alarm: false });
   s.bb.set('alarm', true);
   const trees = [bt.defineTree({ alarm: false }, root('eat'))];
-  const world = restore(snapshot(s.world), { trees, clock: 'manual' });
+  const world = restore(snapshot(s.world), { trees, clock: 'manual', self: () => s.agent.self });
   expect([...world.agents.values()].map((agent) => agent.node('fight').state)).toEqual(['running']);
 });
 

@@ -18,6 +18,7 @@ function sourceOf(message: string): ErrorSource {
   if (message.includes('clean-up may be incomplete')) return 'clean-up';
   if (message.includes('after it was cancelled')) return 'dropped write';
   if (message.includes('polled from now on')) return 'audit';
+  if (/has no place for this saved node|has no such key/.test(message)) return 'changed tree';
   return message.includes('Livelock') ? 'livelock' : 'unknown';
 }
 

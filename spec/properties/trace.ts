@@ -21,7 +21,7 @@ export type Entry =
 
 /** Where an error on `world.errors$` came from. */
 export type ErrorSource =
-  'scenario' | 'deadline' | 'livelock' | 'clean-up' | 'dropped write' | 'audit' | 'unknown';
+  'scenario' | 'deadline' | 'livelock' | 'clean-up' | 'dropped write' | 'audit' | 'changed tree' | 'unknown';
 
 /** An Observable, or a Promise whose signal is not aborted, that the engine still holds. */
 export interface Held {

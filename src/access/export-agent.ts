@@ -20,6 +20,7 @@ import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import { OUTCOME_LETTERS } from './records.js';
 import type { AgentRecord, GuardRecord, KeyRecord, NodeDetails, NodeRecord, When } from './records.js';
+import { exportSensors } from './sensors.js';
 import { STATUS_FLAGS } from './statuses.js';
 import type { TableWriter } from './table-writer.js';
 
@@ -36,6 +37,8 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
   const guards = guardsInUse(agent);
   if (guards.length > 0) record.guards = guards.map((guard) => exportGuard(agent, guard, tables));
   if (agent.flags & AgentFlag.Unnamed) record.unnamed = true;
+  if (agent.self !== undefined) record.hasSelf = true;
+  if (agent.attachments?.watchdogs?.length) record.sensors = exportSensors(agent, tables.values);
   if (agent.generator) record.random = [...agent.generator.getState()];
   if (agent.extras === undefined) return record;
 
@@ -91,7 +94,7 @@ function exportNode(agent: AgentState, node: CompiledNode, tables: TableWriter):
 function detailsOf(
   agent: AgentState,
   node: CompiledNode,
-  { values, cells }: TableWriter,
+  { values, cells, lastTick = agent.engine.clock.lastTick }: TableWriter,
 ): NodeDetails | undefined {
   const { slots, extras } = agent;
   let details: NodeDetails | undefined;
@@ -100,7 +103,7 @@ function detailsOf(
       memory: values.write(slots[node.memorySlot], () => `the memory of ${node.info.path} of ${agent.label}`),
     };
   if (node.roundSlot !== NO_SLOT) {
-    const hasTicked = agent.engine.clock.lastTick > (slots[node.roundSlot] as number);
+    const hasTicked = lastTick > (slots[node.roundSlot] as number);
     const rounds = slots[node.roundSlot + 1] as number;
     (details ??= {}).rounds = [hasTicked, rounds & ~TOOK_INPUT];
     if (rounds & TOOK_INPUT) details.tookInput = true;

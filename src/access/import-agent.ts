@@ -1,7 +1,6 @@
 import type { Cause } from '../api/events.js';
 import type { Key } from '../blackboard/keys.js';
 import { AgentFlag } from '../runtime/agent-state.js';
-import type { AgentState } from '../runtime/agent-state.js';
 import { keepCause } from '../runtime/causes.js';
 import { Changes } from '../runtime/changes.js';
 import { flagsIfOpen, open } from '../runtime/children.js';
@@ -24,6 +23,7 @@ import { Task } from '../runtime/work/task.js';
 import { isRecord } from '../support/values.js';
 import { isWithin, NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import type { LiveAgent } from '../world/agent.js';
 import { DamagedData, entry, OUTCOME_LETTERS } from './records.js';
 import type {
   AgentRecord,
@@ -34,6 +34,7 @@ import type {
   When,
   WorkRecord,
 } from './records.js';
+import type { ValueChanges } from './saved-values.js';
 import type { TableReader } from './table-reader.js';
 import type { TreeMatch } from './tree-match.js';
 import { readError } from './value-pool.js';
@@ -44,10 +45,13 @@ export const SOME_OBJECT = Object.freeze({});
 /** Fills a blank agent from its record, as far as its tree still has the nodes and keys. It runs no hook. */
 export class AgentImporter {
   readonly match: TreeMatch;
+  valueChanges: ValueChanges | undefined = undefined;
+  /** For an agent that comes alone: the shared queues whose items stay with the agent that was saved. */
+  foreignQueues: ReadonlySet<Key> | undefined = undefined;
 
   /** `liveTasks` is the work in flight of an agent that never left the process, by saved node. */
   constructor(
-    readonly agent: AgentState,
+    readonly agent: LiveAgent,
     readonly record: AgentRecord,
     readonly reader: TableReader,
     private readonly liveTasks?: ReadonlyMap<number, Task>,
@@ -72,7 +76,8 @@ export class AgentImporter {
     if (record.evaluation !== undefined || record.poll) agent.flags |= AgentFlag.Polls;
     if (record.throttle) this.loadThrottle(...record.throttle);
     if (record.random) setGenerator(agent, record.random);
-    if (record.turn) agent.more.turn = reader.schedule(agent, new Turn(agent), record.turn[0]);
+    if (record.turn)
+      agent.more.turn = reader.schedule(agent, agent.more.turn ?? new Turn(agent), record.turn[0]);
     if (record.poll) agent.more.pollTimer = this.timer('poll', match.tree.root, record.poll);
 
     for (let index = 0; index < record.outcomes.length; index++) {

@@ -1,25 +1,18 @@
-import { isObservable, NEVER } from 'rxjs';
-import type { AnyBlackboard, Sensors, Values } from '../api/blackboard.js';
+import type { Sensors, Values } from '../api/blackboard.js';
 import type { World, WorldOptions } from '../api/world.js';
 import { connectAll } from '../blackboard/board.js';
-import { Cell } from '../blackboard/cell.js';
-import type { Key } from '../blackboard/keys.js';
 import { SharedStore } from '../blackboard/shared.js';
-import { flagsIfOpen } from '../runtime/children.js';
-import { Flag, isOpenAndUndecided, isUndecided, NodeOutcome } from '../runtime/flags.js';
-import { borrowers } from '../runtime/items.js';
-import { finish } from '../runtime/lifecycle/ending.js';
-import { decide } from '../runtime/lifecycle/outcomes.js';
-import { post } from '../runtime/settle.js';
-import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
-import { joinBoards } from '../world/sharing.js';
-import { createWorld, LiveWorld } from '../world/world.js';
+import { LiveWorld } from '../world/world.js';
 import { AgentImporter } from './import-agent.js';
 import { reactivate } from './reactivate.js';
 import { DamagedData } from './records.js';
-import type { AgentRecord, Tables, WorldRecord } from './records.js';
+import type { AgentRecord, BoardRecord, Tables, WorldRecord } from './records.js';
+import { Rewind } from './rewind.js';
+import { planValues } from './saved-values.js';
+import type { Migrate } from './saved-values.js';
+import { loadSensors } from './sensors.js';
 import { TableReader } from './table-reader.js';
 
 /** What records need in order to run. */
@@ -28,46 +21,155 @@ export interface Materials {
   tables: Tables;
   trees: ReadonlyMap<string, CompiledTree>;
   self?: (id: string) => unknown;
+  /** Whether an agent that had a `self` is refused without one. */
+  needsSelf?: boolean;
   sensors?: (id: string) => Sensors<Values> | undefined;
+  migrate?: Migrate;
+  /** How long ago the records were saved, as far as timers and cooldowns are concerned. */
+  elapsed?: number;
 }
 
-/** A new world with the saved boards and agents. Nothing in it has run yet, and it holds no host timer. */
-export function loadWorld(saved: WorldRecord, { tables, trees, self }: Materials, options: WorldOptions) {
-  const [agentCount, boardCount] = saved.counts;
-  if (saved.agents.length !== agentCount || saved.boards.length !== boardCount) {
-    throw new DamagedData(
-      `it has ${saved.agents.length} of ${agentCount} agents and ${saved.boards.length} of ${boardCount} boards.`,
-    );
-  }
-  const { seed = saved.seed, stopTimeout = saved.stopTimeout ?? Infinity } = options;
-  const world = new LiveWorld({ ...options, seed, stopTimeout }, saved.time);
-  const { engine } = world;
+/** A reader for what was saved at some date, if that is known. */
+export function readerFor(
+  engine: WorldEngine,
+  { tables, trees, elapsed = 0 }: Materials,
+  { date }: { date?: number },
+): TableReader {
   const reader = new TableReader(engine, tables, trees);
-  engine.clock.timers.made = saved.made.timers;
-  engine.clock.lastTick = engine.clock.moment++;
-  engine.serials = saved.made.stores;
-  engine.agents.idsMade = saved.made.ids;
-  if (engine.realTime) engine.realTime.nextFrame = saved.nextFrame ?? Infinity;
+  reader.elapsed = elapsed;
+  reader.keepsOrder = elapsed === 0;
+  if (engine.realTime && date !== undefined)
+    reader.extraAge = Math.max(engine.scheduler.now() - date - elapsed, 0);
+  return reader;
+}
 
-  for (const { name, serial, cells } of saved.boards) {
-    const keys = Object.fromEntries(cells.map((index) => [reader.cellRecord(index).key, undefined]));
-    const store = new SharedStore(engine, serial, keys, name);
-    engine.boards.add(store);
-    reader.stores.set(serial, store);
-    for (const index of cells) reader.cell(index);
-  }
-  const agents = saved.agents.map((record) => reader.blankAgent(record, self?.(record.id)));
+/** Refuses a missing `self`. */
+export function selfOf({ id, hasSelf }: AgentRecord, { needsSelf }: Materials, self: unknown): unknown {
+  if (self !== undefined || !hasSelf || !needsSelf) return self;
+  throw new Error(
+    `Agent "${id}" was saved with a self, and now has none. Pass it in "self", or null if it needs none.`,
+  );
+}
+
+/** Has the timers that fell due in the time that has elapsed fire, once the agents are going. */
+export function fireOverdue({ engine, hasOverdue }: TableReader): void {
+  if (hasOverdue && !engine.clock.isPaused)
+    engine.whenSettled(() => engine.clock.runTo(engine.clock.now, false));
+}
+
+/**
+ * Gives a busy world the saved time, boards and agents in place of its own. An agent or a board that it already
+ * has, by id or name, stays the same object. It runs no hook. What it refuses leaves the world as it was.
+ */
+export function loadInto(engine: WorldEngine, saved: WorldRecord, materials: Materials) {
+  checkCounts(saved);
+  const reader = readerFor(engine, materials, saved);
+  const rewind = new Rewind(engine);
+  const selves = saved.agents.map((record) => {
+    const self = materials.self?.(record.id);
+    return selfOf(record, materials, self === undefined ? rewind.agent(record.id)?.self : self);
+  });
+  const valueChanges = saved.agents.map((record) => planValues(record, reader, materials.migrate));
+
+  rewind.clear(saved, saved.time + reader.elapsed);
+  if (engine.realTime) engine.realTime.nextFrame = (saved.nextFrame ?? Infinity) + reader.elapsed;
+  for (const board of saved.boards) loadBoard(board, reader, rewind.takeBoard(board));
+  const agents = saved.agents.map((record, index) => {
+    const old = rewind.takeAgent(record, reader.matchFor(record).tree, selves[index]);
+    return old ? reader.adopt(record, old) : reader.blankAgent(record, selves[index]);
+  });
   const importers = agents.map((agent, index) => {
     if (engine.agents.byId.has(agent.id)) throw new DamagedData(`it has agent "${agent.id}" twice.`);
     engine.agents.add(agent);
     const importer = new AgentImporter(agent, saved.agents[index]!, reader);
+    importer.valueChanges = valueChanges[index];
     importer.loadKeys();
     importer.loadNodes();
     return importer;
   });
   reader.setTimers();
   if (saved.audit) loadAudit(engine, saved.audit, agents, reader);
-  return { world, reader, importers };
+  rewind.finish();
+  return { reader, importers };
+}
+
+/** A new world with the saved boards and agents. Nothing in it has run yet, and it holds no host timer. */
+export function loadWorld(saved: WorldRecord, materials: Materials, options: WorldOptions) {
+  const { seed = saved.seed, stopTimeout = saved.stopTimeout ?? Infinity } = options;
+  const world = new LiveWorld({ ...options, seed, stopTimeout }, saved.time);
+  // If the data is refused, the engine stays busy, so nothing in this world ever runs.
+  world.engine.enter();
+  return { world, ...loadInto(world.engine, saved, materials) };
+}
+
+/** Makes a world that goes on as the saved one would have. `prepare` is called before anything runs. */
+export function importWorld(
+  saved: WorldRecord,
+  materials: Materials,
+  options: WorldOptions,
+  prepare?: (world: World) => void,
+): World {
+  const { world, reader, importers } = loadWorld(saved, materials, options);
+  const { engine } = world;
+  try {
+    setGoing(saved, materials, reader, importers, () => prepare?.(world));
+  } catch (error) {
+    for (const store of [...importers.map(({ agent }) => agent), ...engine.boards]) store.close();
+    throw error;
+  }
+  engine.leave();
+  return world;
+}
+
+/** Sets a settled world to the saved state, and has it go on from there. */
+export function importInto(engine: WorldEngine, saved: WorldRecord, materials: Materials): void {
+  engine.batch(() => {
+    const { reader, importers } = loadInto(engine, saved, materials);
+    engine.seed = saved.seed;
+    engine.changeLog?.reset();
+    engine.interceptor?.rewound();
+    setGoing(saved, materials, reader, importers);
+  });
+}
+
+function setGoing(
+  saved: WorldRecord,
+  { sensors }: Materials,
+  reader: TableReader,
+  importers: AgentImporter[],
+  prepare?: () => void,
+): void {
+  reactivate(importers);
+  for (const { serial, sensors: records = [] } of saved.boards) {
+    const board = reader.stores.get(serial)!;
+    loadSensors(board, records, reader, (id) => board.keyById(id));
+  }
+  prepare?.();
+  // One that has stayed in the world has stayed connected.
+  if (sensors)
+    for (const { agent } of importers)
+      if (!agent.attachments?.sensorCount || prepare) connectAll(agent.blackboard, sensors(agent.id) ?? {});
+  fireOverdue(reader);
+  reader.engine.whenSettled(() => importers.forEach(({ agent }) => agent.onFinished()));
+}
+
+function checkCounts({ agents, boards, counts }: WorldRecord): void {
+  if (agents.length !== counts[0] || boards.length !== counts[1])
+    throw new DamagedData(
+      `it has ${agents.length} of ${counts[0]} agents and ${boards.length} of ${counts[1]} boards.`,
+    );
+}
+
+function loadBoard(
+  { name, serial, cells }: BoardRecord,
+  reader: TableReader,
+  old: SharedStore | undefined,
+): void {
+  const keys = () => Object.fromEntries(cells.map((index) => [reader.cellRecord(index).key, undefined]));
+  const store = old ?? new SharedStore(reader.engine, serial, keys(), name);
+  reader.engine.boards.add(store);
+  reader.stores.set(serial, store);
+  for (const index of cells) reader.cell(index);
 }
 
 function loadAudit(
@@ -82,113 +184,5 @@ function loadAudit(
     if (guard === undefined) continue;
     engine.audited.set(guard, count);
     guard.isPlain = false;
-  }
-}
-
-/** Makes a world that goes on as the saved one would have. `prepare` is called before anything runs. */
-export function importWorld(
-  saved: WorldRecord,
-  materials: Materials,
-  options: WorldOptions,
-  prepare?: (world: World) => void,
-): World {
-  const { world, importers } = loadWorld(saved, materials, options);
-  const { engine } = world;
-  const { sensors } = materials;
-  engine.enter();
-  try {
-    importers.forEach(reactivate);
-    prepare?.(world);
-    if (sensors) for (const { agent } of importers) connectAll(agent.blackboard, sensors(agent.id) ?? {});
-  } catch (error) {
-    // The engine stays busy, so nothing in this world ever runs.
-    for (const store of [...importers.map(({ agent }) => agent), ...engine.boards]) store.close();
-    throw error;
-  }
-  engine.whenSettled(() => importers.forEach(({ agent }) => agent.onFinished()));
-  engine.leave();
-  return world;
-}
-
-/** Where and when a single agent comes back. */
-export interface Arrival {
-  id: string;
-  /** The world time at which it was exported. */
-  time: number;
-  shared: readonly AnyBlackboard[];
-}
-
-/** Adds an agent to a world. Its timers, cooldowns and queued items go on from where they were, by that world's clock. */
-export function importAgent(
-  engine: WorldEngine,
-  record: AgentRecord,
-  materials: Materials,
-  arrival: Arrival,
-): LiveAgent {
-  const { id, time, shared } = arrival;
-  engine.checkFree(id, 'pass another id');
-  const sensors = materials.sensors?.(id) ?? {};
-  const reader = new TableReader(engine, materials.tables, materials.trees);
-  reader.keepsOrder = false;
-  reader.shift = engine.now - time;
-  const agent = reader.blankAgent(record, materials.self?.(id), id, engine.serials);
-  const importer = new AgentImporter(agent, record, reader);
-  importer.loadKeys();
-  const sharedKeys = new Set(agent.keys.filter((key) => (agent.cellOf(key)?.owner ?? agent) !== agent));
-  for (const key of agent.keys) {
-    const cell = agent.cellOf(key);
-    if (cell) agent.link(key, Object.assign(new Cell(agent, key, cell.content), { taken: cell.taken }));
-  }
-  try {
-    checkSensors(agent, sensors);
-    joinBoards(agent, shared);
-    importer.loadNodes();
-  } catch (error) {
-    agent.close();
-    throw error;
-  }
-
-  engine.batch(() => {
-    engine.serials++;
-    engine.agents.add(agent);
-    reader.setTimers();
-    engine.interceptor?.reshaped(agent);
-    giveUpSharedItems(agent, sharedKeys);
-    reactivate(importer);
-    connectAll(agent.blackboard, sensors);
-    engine.whenSettled(() => agent.onFinished());
-  });
-  return agent;
-}
-
-/**
- * The agent that was saved gives a shared item back when it is stopped or destroyed. So its copy must not serve that
- * item too, unless it has a copy of the whole queue.
- */
-function giveUpSharedItems(agent: LiveAgent, sharedKeys: ReadonlySet<Key>): void {
-  const nodes = borrowers(agent)
-    .filter(
-      ([node, key]) =>
-        agent.extras?.origins?.has(node) || (sharedKeys.has(key) && agent.cellOf(key)!.owner !== agent),
-    )
-    .map(([node]) => node);
-  for (const node of nodes) (agent.more.origins ??= new Map()).set(node, null);
-  const fail = (node: CompiledNode) => {
-    const flags = flagsIfOpen(agent, node);
-    if (isUndecided(flags)) finish(agent, node, NodeOutcome.Failure);
-    else if (isOpenAndUndecided(flags) && !(flags & Flag.Outcome)) decide(agent, node, NodeOutcome.Failure);
-  };
-  if (nodes.length > 0) post(agent, () => nodes.forEach(fail));
-}
-
-/** Refuses sensors that would not connect, by trying their options on a board of no account. It subscribes to none. */
-function checkSensors(agent: LiveAgent, sensors: Sensors<Values>): void {
-  for (const [key, sensor] of Object.entries(sensors)) {
-    agent.tree.space.writable(key);
-    if (sensor === undefined || isObservable(sensor)) continue;
-    const { source, ...options } = sensor;
-    createWorld({ clock: 'manual' })
-      .blackboard<Values>({ [key]: undefined })
-      .connect(key, isObservable(source) ? NEVER : source, options);
   }
 }

@@ -19,7 +19,7 @@ import { moveToCells } from '../world/sharing.js';
 import { AgentImporter, SOME_OBJECT } from './import-agent.js';
 import { loadWorld } from './import-world.js';
 import type { Materials } from './import-world.js';
-import { recoverObject } from './reactivate.js';
+import { recoverObject } from './weigh-again.js';
 import { DamagedData, entry } from './records.js';
 import type { AgentRecord, Stored, WorldRecord } from './records.js';
 import type { TableReader } from './table-reader.js';
@@ -50,8 +50,7 @@ export class Playback {
     this.reader = reader;
     this.firstMoment = world.engine.clock.lastTick;
     for (const importer of importers) this.members.set(importer.agent.id, importer);
-    // It stays busy for good, so that nothing settles unasked.
-    world.engine.enter();
+    // The engine stays busy for good, so that nothing settles unasked.
   }
 
   get time(): number {

@@ -13,6 +13,7 @@ import {
   stateOf,
 } from '../runtime/flags.js';
 import { recheckFailed } from '../runtime/guards/failed-branches.js';
+import { crash } from '../runtime/lifecycle/calls.js';
 import { finish, unwind } from '../runtime/lifecycle/ending.js';
 import { Walk } from '../runtime/lifecycle/halting.js';
 import { decide, resultAfterChild } from '../runtime/lifecycle/outcomes.js';
@@ -37,7 +38,7 @@ interface Gap {
   readonly isSetAside: boolean;
 }
 
-/** Makes the state of an agent whole under its changed tree, and has its nodes read their guards again. */
+/** Makes the state of an agent whole under its tree, and has its nodes choose again. */
 export function reconcile({ agent, record, match, reader }: AgentImporter): void {
   const gaps = new Map<CompiledNode, Gap[]>();
   const ranOut: CompiledNode[] = [];
@@ -118,6 +119,14 @@ function runOut(agent: AgentState, node: CompiledNode): void {
   decide(agent, node, node.spec.chooses ? NodeOutcome.Failure : NodeOutcome.Success);
 }
 
+/** Fails a node that runs its children in turn, since any guess at its place could repeat a step or skip one. */
+function giveUp(agent: AgentState, node: CompiledNode): void {
+  const error = new Error(
+    'Its children have changed, and those around the running one cannot be told apart, so it fails. Name them before you add or remove one.',
+  );
+  decide(agent, node, crash(agent, node, error));
+}
+
 /** Runs the children that take the place of those that are gone, or decides the node if none is left. */
 function fill(agent: AgentState, node: CompiledNode, gaps: readonly Gap[], match: TreeMatch): void {
   const { order, phases } = node.spec;
@@ -130,7 +139,9 @@ function fill(agent: AgentState, node: CompiledNode, gaps: readonly Gap[], match
     if (order === 'inTurn') {
       const before = siblings.slice(0, ordinal).findLast((sibling) => match.node(sibling));
       const next = node.children[before === undefined ? 0 : match.node(before)!.ordinal + 1];
-      if (next) runChild(agent, next);
+      const unmatched = siblings.slice(siblings.indexOf(before!) + 1, ordinal + 1);
+      if (unmatched.some((sibling) => match.ambiguous.has(sibling))) giveUp(agent, node);
+      else if (next) runChild(agent, next);
       else runOut(agent, node);
     } else if (!reconsiders(node)) {
       if (!isSetAside) runChild(agent, node.children[ordinal]!);

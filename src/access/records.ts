@@ -99,6 +99,8 @@ export interface AgentRecord {
   id: string;
   /** The world made its id up. */
   unnamed?: true;
+  /** It had a `self`, and so needs one. */
+  hasSelf?: true;
   tree: number;
   serial: number;
   /** One for each key of the tree. */
@@ -119,6 +121,24 @@ export interface AgentRecord {
   evaluation?: 'frame' | number;
   /** A periodic agent's next turn, and the keys written since its last. */
   turn?: [When, number[]];
+  sensors?: SensorRecord[];
+}
+
+/** A sensor that has a fallback. */
+export interface SensorRecord {
+  key: string;
+  fallback: Stored;
+  staleAfter?: number;
+  /** The time of its last reading, unless it has gone stale since. */
+  heardAt?: number;
+}
+
+/** A shared board. */
+export interface BoardRecord {
+  name: string;
+  serial: number;
+  cells: number[];
+  sensors?: SensorRecord[];
 }
 
 /** For no outcome yet, success, failure and stopped. */
@@ -130,6 +150,17 @@ export interface TreeShape {
   /** Parents first. The parent of the root is -1. The role is the phase that the node serves, or `retired`. */
   nodes: [parent: number, segment: string, kind: string, role: string | null, guards: number][];
   keys: string[];
+  /** What is known of its code. Version 1 has none. */
+  code?: {
+    /** By node: a hash of its hooks, guards and options, or 0 if it has none. */
+    fingerprints: number[];
+    /** The nodes that have `stop` work. */
+    stops: number[];
+    /** The nodes that give an item back, each with its queue. */
+    borrows: [node: number, key: number][];
+    /** The private keys that last only while their scope is active. */
+    resets: number[];
+  };
 }
 
 /** A key that is shared, or used as a queue. */
@@ -152,16 +183,22 @@ export interface Tables {
   pool: unknown[];
 }
 
-/** A world's clock and counters, its boards and its agents. */
-export interface WorldRecord {
+/** A world's clock and counters. */
+export interface ClockRecord {
   time: number;
+  /** On a real-time clock: that time on the scale of a `Date`. */
+  date?: number;
   seed: number;
   stopTimeout: number | null;
   nextFrame: number | null;
   made: { timers: number; stores: number; ids: number };
+}
+
+/** Those, with its boards and its agents. */
+export interface WorldRecord extends ClockRecord {
   /** The agent and the position at which the audit goes on, and in how many agents it has found each guard wrong. */
   audit?: { next: [number, number]; found: [tree: number, node: number, guard: number, count: number][] };
-  boards: { name: string; serial: number; cells: number[] }[];
+  boards: BoardRecord[];
   agents: AgentRecord[];
   /** The lengths of the last two lists, which show whether either has been cut short. */
   counts: [agents: number, boards: number];

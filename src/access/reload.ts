@@ -10,21 +10,28 @@ import { compileVariant } from '../tree/compile.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
-import { migrate } from './migrate.js';
-import { shapeOf, TreeMatch } from './tree-match.js';
+import { moveAgent } from './move-agent.js';
+import type { Migrate } from './saved-values.js';
+import { TreeMatch } from './tree-match.js';
+import { shapeOf } from './tree-shape.js';
 
 /** The way from one version of a tree to the next. */
 export class Plan {
+  readonly match: TreeMatch;
   /** The old tree with the new keys as well. Agents run it while their removed nodes stop. */
   readonly interim: CompiledTree;
   /** The ranks of the outermost of the nodes that are removed. */
   private readonly removed: readonly number[];
+  /** By the tree that an agent runs, which may be a variant of the old one. */
+  private readonly toInterim = new Map<CompiledTree, TreeMatch>();
+  private readonly toNew = new Map<CompiledTree, TreeMatch>();
 
   constructor(
-    from: CompiledTree,
+    readonly from: CompiledTree,
     readonly to: CompiledTree,
+    readonly migrate?: Migrate,
   ) {
-    const match = new TreeMatch(shapeOf(from), to);
+    const match = (this.match = new TreeMatch(shapeOf(from), to, from));
     const removed = from.nodes.filter(
       ({ rank, parent }) => !match.node(rank) && (!parent || match.node(parent.rank)),
     );
@@ -34,6 +41,17 @@ export class Plan {
     // Clean-up is never interrupted (L6), so a removed part of it is waited for.
     const stopped = removed.filter(({ cleansFor }) => !cleansFor).map(({ rank }) => rank);
     this.interim = compileVariant(from, { removed: new Set(stopped) }, to);
+  }
+
+  /** The match of an agent's tree with the interim tree or with the new one. */
+  matchOf({ tree }: LiveAgent, isLast: boolean): TreeMatch {
+    const matches = isLast ? this.toNew : this.toInterim;
+    if (!matches.has(tree)) {
+      // With the old tree's own nodes, none of them marked as removed, this match is the one that was planned.
+      const shape = { ...shapeOf(tree), nodes: shapeOf(this.from).nodes };
+      matches.set(tree, new TreeMatch(shape, isLast ? this.to : this.interim, tree));
+    }
+    return matches.get(tree)!;
   }
 
   /** The removed nodes that an agent is in the middle of. */
@@ -69,7 +87,7 @@ class Move implements PendingReload {
     }
     const { root } = agent.tree;
     if (root.isRemoved && this.holdsRoot && agent.flagsOf(root) !== 0) agent.update(root, 0, Flag.Preempted);
-    if (!agent.closed) migrate(agent, plan.to, true);
+    if (!agent.closed) moveAgent(agent, plan.matchOf(agent, true), true, plan.migrate);
     return true;
   }
 
@@ -93,7 +111,7 @@ class Move implements PendingReload {
   private stopRemoved(plan: Plan): true {
     const { agent } = this;
     this.isStoppingNodes = true;
-    migrate(agent, plan.interim, false);
+    moveAgent(agent, plan.matchOf(agent, false), false);
     for (const node of plan.busyIn(agent)) {
       const flags = flagsIfOpen(agent, node);
       // Stopping an earlier one may have ended it.
@@ -115,13 +133,41 @@ class Move implements PendingReload {
   }
 }
 
-/** Moves every agent of one tree to another, each once its removed nodes have stopped. Returns how many they are. */
-export function reloadAgents(engine: WorldEngine, from: CompiledTree, to: CompiledTree): number {
-  const plan = new Plan(from, to);
-  const agents = engine.allAgents.filter((agent) => agent.latestTree === from);
-  const count = agents.filter((agent) => agent.isListed).length;
-  engine.batch(() => agents.forEach((agent) => reloadAgent(agent, plan)));
-  return count;
+/** How many agents are moved between two looks at the clock. */
+const GROUP = 16;
+
+/**
+ * Moves every agent of the old tree, or only one, each once its removed nodes have stopped. It pauses after about
+ * `sliceTime` ms of real time, and says how many it has moved since the last pause.
+ */
+export function* reloadAgents(
+  engine: WorldEngine,
+  plan: Plan,
+  only: LiveAgent | undefined,
+  sliceTime: number,
+): Generator<number, void> {
+  const isDue = (agent: LiveAgent) => !agent.closed && agent.latestTree === plan.from;
+  const size = sliceTime < Infinity ? GROUP : Infinity;
+  let count = 0;
+  let deadline = performance.now() + sliceTime;
+  plan.to.family = plan.from.family;
+  // More may be spawned during a pause.
+  for (
+    let agents, isFirst = true;
+    (isFirst || size < Infinity) && (agents = (only ? [only] : engine.allAgents).filter(isDue)).length > 0;
+    isFirst = false
+  ) {
+    for (let at = 0; at < agents.length; at += size) {
+      const group = agents.slice(at, at + size).filter(isDue);
+      count += group.filter((agent) => agent.isListed).length;
+      engine.batch(() => group.forEach((agent) => reloadAgent(agent, plan)));
+      if (performance.now() < deadline) continue;
+      yield count;
+      count = 0;
+      deadline = performance.now() + sliceTime;
+    }
+  }
+  if (count > 0) yield count;
 }
 
 /** Has one agent follow a plan, once its removed nodes have stopped. The engine must be busy. */

@@ -5,12 +5,12 @@ import type { Store } from '../blackboard/store.js';
 import { AgentFlag } from '../runtime/agent-state.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { Flag } from '../runtime/flags.js';
-import type { AgentTimer } from '../runtime/timers.js';
-import { awaitFrame } from '../runtime/turns.js';
+import { AgentTimer } from '../runtime/timers.js';
+import { frameListOf } from '../runtime/turns.js';
 import { suggestion } from '../support/checks.js';
 import type { FrameWaiter } from '../time/frames.js';
 import type { Timer } from '../time/timers.js';
-import { compileVariant } from '../tree/compile.js';
+import { compileSubtree } from '../tree/compile.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import { LiveAgent } from '../world/agent.js';
@@ -30,18 +30,26 @@ export class TableReader {
   readonly cells: Cell[] = [];
   /** What to add to a saved time. */
   shift = 0;
+  /** How much of the time since the save counts as having passed, besides the shift. */
+  elapsed = 0;
+  /** How much older sensors are than world time shows. */
+  extraAge = 0;
   /** Whether timers keep their saved order among the world's, or come after those that it has. */
   keepsOrder = true;
-  private readonly matches: TreeMatch[] = [];
-  private readonly roomyMatches: TreeMatch[] = [];
+  /** Whether an agent that has not left the process takes its seats in the frame lists again. */
+  keepsSeats = false;
+  /** Whether some timer has fallen due in the time that has elapsed. */
+  hasOverdue = false;
+  private readonly subtrees = new Map<CompiledNode, CompiledTree>();
   private readonly statusFlags: number[] = [];
-  private readonly waiting: [agent: AgentState, waiter: Waiter, when: When][] = [];
+  private readonly waiting: [agent: AgentState, waiter: Waiter, when: Extract<When, { length: 3 }>][] = [];
 
   /** The pool of `tables` holds the values themselves. */
   constructor(
     readonly engine: WorldEngine,
     private readonly tables: Tables,
     private readonly trees: ReadonlyMap<string, CompiledTree>,
+    private readonly matches: TreeMatch[] = [],
   ) {}
 
   value(stored: Stored): unknown {
@@ -56,18 +64,24 @@ export class TableReader {
   matchFor(record: AgentRecord): TreeMatch {
     const match = this.match(record.tree);
     if (this.fits(record, match)) return match;
-    return (this.roomyMatches[record.tree] ??= new TreeMatch(
-      match.saved,
-      compileVariant(match.tree, { isRoomy: true }),
-    ));
+    return match.roomy;
   }
 
   /** An agent with the defaults of its tree, in no world's list yet. */
   blankAgent(record: AgentRecord, self: unknown, id = record.id, serial = record.serial): LiveAgent {
-    const agent = new LiveAgent(this.engine, this.matchFor(record).tree, serial, id, self);
-    if (record.unnamed && id === record.id) agent.flags |= AgentFlag.Unnamed;
+    return this.adopt(record, new LiveAgent(this.engine, this.matchFor(record).tree, serial, id, self));
+  }
+
+  /** Makes a blank agent the one that a record stands for. */
+  adopt(record: AgentRecord, agent: LiveAgent): LiveAgent {
+    if (record.unnamed && agent.id === record.id) agent.flags |= AgentFlag.Unnamed;
     this.stores.set(record.serial, agent);
     return agent;
+  }
+
+  /** A node as a tree of its own, compiled once for all the agents that need it. */
+  subtreeAt(node: CompiledNode): CompiledTree {
+    return this.subtrees.get(node) ?? this.subtrees.set(node, compileSubtree(node)).get(node)!;
   }
 
   cellRecord(index: number): CellRecord {
@@ -89,10 +103,9 @@ export class TableReader {
     const owner = saved?.keyById(id)
       ? saved
       : new SharedStore(this.engine, serial, { [id]: undefined }, 'unnamed');
-    const cell = new Cell(owner, owner.keyById(id)!, content);
-    cell.taken = taken;
-    if (owner instanceof SharedStore) owner.link(cell.key, cell);
-    return (this.cells[index] = cell);
+    const key = owner.keyById(id)!;
+    const cell = owner instanceof SharedStore ? owner.promote(key) : new Cell(owner, key, content);
+    return (this.cells[index] = Object.assign(cell, { content, taken }));
   }
 
   /** Notes when something is to be served. Nothing reaches the clock until `setTimers`. */
@@ -104,19 +117,24 @@ export class TableReader {
 
   /** Sets the timers and frame calls, in their saved order. Turns come first, since frame calls may wait for them. */
   setTimers(): void {
-    const { timers } = this.engine.clock;
-    const rank = ([, , when]: (typeof this.waiting)[number]) =>
-      (when[2] as number) - (when[0] === 'timer' ? 2 ** 50 : 0);
-    for (const [agent, waiter, when] of this.waiting.splice(0).sort((a, b) => rank(a) - rank(b))) {
-      const time = (when[1] as number) + this.shift;
-      if (when[0] === 'timer') timers.add(waiter as Timer, time, this.keepsOrder ? when[2] : undefined);
-      else
-        awaitFrame(
-          agent,
-          waiter as FrameWaiter,
-          waiter === agent.extras?.pollTimer ? 'polls' : 'frames',
-          time,
-        );
+    const { clock } = this.engine;
+    const { timers } = clock;
+    const waiting = this.waiting.splice(0);
+    const timed = waiting.filter(([, , when]) => when[0] === 'timer');
+    if (!this.keepsOrder) timed.sort((a, b) => a[2][1] - b[2][1] || a[2][2] - b[2][2]);
+    for (const [, waiter, [, time, order]] of timed) {
+      // Clean-up could not go on while the world was down, so that time does not count against it.
+      const due =
+        time + this.shift + (waiter instanceof AgentTimer && waiter.kind === 'deadline' ? this.elapsed : 0);
+      const isOverdue = this.elapsed > 0 && due <= clock.now;
+      this.hasOverdue ||= isOverdue;
+      timers.add(waiter as Timer, isOverdue ? clock.now : due, this.keepsOrder ? order : undefined);
+    }
+    const framed = waiting.filter(([, , when]) => when[0] === 'frame').sort((a, b) => a[2][2] - b[2][2]);
+    for (const [agent, waiter, [, time, seat]] of framed) {
+      const list = frameListOf(agent, waiter === agent.extras?.pollTimer ? 'polls' : 'frames');
+      if (this.keepsSeats) list.addAt(waiter as FrameWaiter, seat);
+      else list.add(waiter as FrameWaiter, time + this.shift + this.elapsed);
     }
   }
 

@@ -3,7 +3,7 @@ import { Queue } from '../blackboard/queue.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { CellRecord, Tables } from './records.js';
 import { statusOf } from './statuses.js';
-import { shapeOf } from './tree-match.js';
+import { shapeOf } from './tree-shape.js';
 import type { ValueWriter } from './value-pool.js';
 
 /** Gives each distinct thing a number, and lists the record of each. */
@@ -33,6 +33,9 @@ export class TableWriter<Values extends ValueWriter = ValueWriter> {
   readonly statuses = new Table(statusOf);
   /** Weak, so that a recorder keeps no board alive. */
   readonly cells = new Table((cell: Cell) => this.exportCell(cell), new WeakMap());
+
+  /** The clock's `lastTick` at the moment that is being saved, if time has passed since. */
+  lastTick: number | undefined = undefined;
 
   constructor(readonly values: Values) {}
 

@@ -1,52 +1,63 @@
+import { HIDDEN } from '../blackboard/keys.js';
 import type { Key } from '../blackboard/keys.js';
-import type { CompiledNode } from '../tree/compiled-node.js';
+import { compileVariant } from '../tree/compile.js';
+import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
+import { traitsOf } from './node-traits.js';
 import { DamagedData, entry } from './records.js';
 import type { TreeShape } from './records.js';
+import { SiblingDiff } from './sibling-diff.js';
+import { shapeOf } from './tree-shape.js';
 
-/** A tree's paths and keys. */
-export function shapeOf({ name, nodes, keys }: CompiledTree): TreeShape {
-  return {
-    name,
-    nodes: nodes.map((node) => [
-      node.parent?.rank ?? -1,
-      node.segment,
-      node.spec.kind,
-      // One that a reload is taking out has been told to stop, so it must not live on in any tree.
-      node.isRemoved ? 'retired' : (node.phase ?? null),
-      node.guards.length,
-    ]),
-    keys: keys.map(({ id }) => id),
-  };
-}
-
-/** Which nodes and keys of a saved tree live on in today's. A node does if its path, kind and phase are the same. */
+/** Which nodes and keys of a saved tree live on in today's. Children are matched as a diff matches lines. */
 export class TreeMatch {
   /** By saved position. */
-  private readonly nodes: (CompiledNode | undefined)[];
+  private readonly nodes: readonly (CompiledNode | undefined)[];
   readonly keys: readonly (Key | undefined)[];
-  /** By saved position, the saved positions of the children. */
-  readonly children: readonly number[][];
-  /** Whether the two trees have the same shape. */
+  /** Whether every saved key lives on, with a value of its own. */
+  readonly keepsKeys: boolean;
+  /** The saved nodes that cannot be told from their siblings. */
+  readonly ambiguous = new Set<number>();
+  /** Whether every node lives on in its place, and none is new. */
   readonly isExact: boolean;
+  /** Whether, besides, no difference in their code can be seen. */
+  readonly isAlike: boolean;
+  /** The Observable guards of today's tree. */
+  readonly streamGuards: readonly CompiledGuard[];
+  private roomyMatch: TreeMatch | undefined = undefined;
+  private savedChildren: number[][] | undefined = undefined;
 
+  /** `from` is the saved tree itself, if it is at hand. */
   constructor(
     readonly saved: TreeShape,
     readonly tree: CompiledTree,
+    readonly from?: CompiledTree,
   ) {
-    const { nodes } = saved;
-    this.isExact = JSON.stringify(nodes) === JSON.stringify(shapeOf(tree).nodes);
-    this.keys = saved.keys.map((id) => tree.keyById(id));
-    this.children = nodes.map(() => []);
-    this.nodes = nodes.map(() => undefined);
-    for (const [index, [parent]] of nodes.entries()) {
-      if (parent >= index || (parent < 0 && index > 0))
-        throw new DamagedData(`node ${index} of tree "${saved.name}" has no parent.`);
-      this.children[parent]?.push(index);
-    }
-    entry(nodes, 0, 'node');
-    const pairs: [number, CompiledNode | undefined][] = [[0, tree.root]];
-    for (const [index, node] of pairs) for (const pair of this.pair(index, node)) pairs.push(pair);
+    const today = shapeOf(tree);
+    const looksAlike = saved === today || isAlike(saved, today);
+    const isSameTree = from ? from.root.definition === tree.root.definition : looksAlike;
+    this.nodes = isSameTree ? tree.nodes : this.diff(today);
+    this.isExact =
+      this.nodes === tree.nodes ||
+      (this.nodes.length === tree.nodes.length && this.nodes.every((node, at) => node?.rank === at));
+    this.isAlike = looksAlike && this.isExact;
+    this.keys = this.isAlike ? saved.keys.map((id) => tree.keyById(id)) : this.matchKeys();
+    this.streamGuards = tree.guards.filter(({ streamKey }) => streamKey !== undefined);
+    this.keepsKeys = this.keys.every((key) => key && !key.derive);
+  }
+
+  /** By saved position, the saved positions of the children. */
+  get children(): readonly number[][] {
+    return (this.savedChildren ??= childrenOf(this.saved));
+  }
+
+  /** The same match, with a variant of the tree in which any nodes can be open together. */
+  get roomy(): TreeMatch {
+    return (this.roomyMatch ??= new TreeMatch(
+      this.saved,
+      compileVariant(this.tree, { isRoomy: true }),
+      this.from,
+    ));
   }
 
   node(index: number): CompiledNode | undefined {
@@ -65,23 +76,73 @@ export class TreeMatch {
     return this.saved.nodes[index]![0];
   }
 
-  /** Matches two nodes if they fit, and then returns their children that may. */
-  private pair(index: number, node: CompiledNode | undefined): [number, CompiledNode | undefined][] {
-    const [, segment, kind, role] = this.saved.nodes[index]!;
-    if (node?.segment !== segment || node.spec.kind !== kind || (node.phase ?? null) !== role) return [];
-    const bySegment = new Map(node.children.map((child) => [child.segment, child]));
-    const children = this.children[index]!;
-    const heirs = children.map((child) => bySegment.get(this.saved.nodes[child]![1]));
-    const keepsOrdinals =
-      heirs.length === node.children.length && heirs.every((heir, at) => !heir || heir.ordinal === at);
-    // What such a node remembers of its children would no longer fit, so it counts as replaced.
-    if (!keepsOrdinals && !(node.phases ?? node.spec.order ?? reconsiders(node))) return [];
-    this.nodes[index] = node;
-    return children.map((child, at) => [child, heirs[at]]);
+  private diff(today: TreeShape): (CompiledNode | undefined)[] {
+    const { saved, tree, from, children } = this;
+    const evidence = { hasCode: saved.code !== undefined, definitions: from && new Map() };
+    const newChildren = childrenOf(today);
+    const oldTraits = traitsOf(saved, children, from, evidence, true);
+    const newTraits = traitsOf(today, newChildren, tree, evidence, false);
+    const nodes = saved.nodes.map((): CompiledNode | undefined => undefined);
+    const pending = [...new SiblingDiff([0], oldTraits, [0], newTraits).pairs];
+    for (const [index, rank] of pending) {
+      const node = tree.nodes[rank]!;
+      const old = children[index]!;
+      const { pairs, ambiguous } = new SiblingDiff(old, oldTraits, newChildren[rank]!, newTraits);
+      const keepsOrdinals =
+        old.length === node.children.length &&
+        old.every((child, at) => (pairs.get(child) ?? node.children[at]!.rank) === node.children[at]!.rank);
+      // What such a node remembers of its children would no longer fit, so it counts as replaced.
+      if (!keepsOrdinals && !(node.phases ?? node.spec.order ?? reconsiders(node))) continue;
+      nodes[index] = node;
+      for (const child of ambiguous) this.ambiguous.add(child);
+      for (const pair of pairs) pending.push(pair);
+    }
+    return nodes;
+  }
+
+  /** A key whose id has a node's path in it follows that node. Any other is known by its id. */
+  private matchKeys(): (Key | undefined)[] {
+    const { tree, nodes } = this;
+    const origins = new Map(nodes.map((node, index) => [node, index]));
+    const byOldId = new Map<string, Key>();
+    for (const key of tree.keys) {
+      const owner = tree.keyOwners[key.index];
+      const origin = owner && origins.get(owner);
+      if (origin === undefined) {
+        if (!byOldId.has(key.id)) byOldId.set(key.id, key);
+        continue;
+      }
+      const start = key.name === HIDDEN ? key.id.indexOf(':') + 1 : 0;
+      const rest = key.id.slice(start + owner!.info.path.length);
+      byOldId.set(key.id.slice(0, start) + this.pathOf(origin) + rest, key);
+    }
+    return this.saved.keys.map((id) => byOldId.get(id));
   }
 }
 
 /** Whether a node chooses among its children afresh whenever something changes. */
 export function reconsiders({ spec }: CompiledNode): boolean {
   return spec.chooses === true && spec.onChange !== undefined && spec.order === undefined;
+}
+
+function isAlike(saved: TreeShape, today: TreeShape): boolean {
+  return (
+    saved.nodes.length === today.nodes.length &&
+    today.nodes.every(
+      (node, at) =>
+        node.every((field, position) => field === saved.nodes[at]![position]) &&
+        (saved.code === undefined || saved.code.fingerprints[at] === today.code!.fingerprints[at]),
+    )
+  );
+}
+
+function childrenOf({ name, nodes }: TreeShape): number[][] {
+  entry(nodes, 0, 'node');
+  const children = nodes.map((): number[] => []);
+  for (const [index, [parent]] of nodes.entries()) {
+    if (parent >= index || (parent < 0 && index > 0))
+      throw new DamagedData(`node ${index} of tree "${name}" has no parent.`);
+    children[parent]?.push(index);
+  }
+  return children;
 }

@@ -12,13 +12,15 @@ import type { WorldEngine } from '../world/agent.js';
 import { StatsCounter } from '../world/stats.js';
 import { checkWorld } from '../world/world.js';
 import { exportAgent } from './export-agent.js';
-import { importAgent } from './import-world.js';
-import type { Arrival, Materials } from './import-world.js';
+import { importAgent } from './arrival.js';
+import type { Arrival } from './arrival.js';
+import { importInto } from './import-world.js';
+import type { Materials } from './import-world.js';
+import { exportBoard, exportClock } from './export-world.js';
 import type { AgentRecord, WorldRecord } from './records.js';
 import { reloadAgents } from './reload.js';
+import type { Plan } from './reload.js';
 import type { TableWriter } from './table-writer.js';
-
-const orNull = (time: number): number | null => (time < Infinity ? time : null);
 
 /** All that persistence and the inspector can see of a world, and ask of it. */
 export class WorldAccess {
@@ -38,6 +40,11 @@ export class WorldAccess {
 
   get now(): number {
     return this.engine.now;
+  }
+
+  /** On a real-time clock: the time on the scale of a `Date`. */
+  get date(): number | undefined {
+    return exportClock(this.engine).date;
   }
 
   get clock(): Readonly<Pick<Clock, 'now' | 'moment' | 'impulse' | 'lastTick' | 'skippedTo' | 'isPaused'>> {
@@ -90,21 +97,15 @@ export class WorldAccess {
     const { engine } = this;
     const agents = only ? [only as LiveAgent] : [...engine.agents];
     const boards = only ? [] : [...engine.boards];
-    treesByName(agents.map((agent) => agent.latestTree));
+    const trees = new Set<CompiledTree>();
+    for (const agent of agents) trees.add(agent.tree);
+    treesByName(trees);
     // A board may hold a tree's frozen default, so the trees come before any value.
-    for (const agent of agents) tables.trees.indexOf(agent.tree);
+    for (const tree of trees) tables.trees.indexOf(tree);
     return {
-      time: engine.now,
-      seed: engine.seed,
-      stopTimeout: orNull(engine.stopTimeout),
-      nextFrame: orNull(engine.realTime?.nextFrame ?? Infinity),
-      made: { timers: engine.clock.timers.made, stores: engine.serials, ids: engine.agents.idsMade },
+      ...exportClock(engine),
       audit: this.exportAudit(agents, tables),
-      boards: boards.map((store) => ({
-        name: store.name,
-        serial: store.serial,
-        cells: store.keys.map((key) => tables.cells.indexOf(store.promote(key))),
-      })),
+      boards: boards.map((store) => exportBoard(store, tables)),
       agents: agents.map((agent) => exportAgent(agent, tables)),
       counts: [agents.length, boards.length],
     };
@@ -120,8 +121,13 @@ export class WorldAccess {
     return importAgent(this.engine, record, materials, arrival);
   }
 
-  reload(from: CompiledTree, to: CompiledTree): number {
-    return reloadAgents(this.engine, from, to);
+  importWorld(saved: WorldRecord, materials: Materials): void {
+    importInto(this.engine, saved, materials);
+  }
+
+  /** Moves the agents of one tree to another, or only one of them. Each step moves some, for at most `sliceTime`, and says how many. */
+  reload(plan: Plan, only: AgentHandle | undefined, sliceTime: number): Generator<number, void> {
+    return reloadAgents(this.engine, plan, only as LiveAgent | undefined, sliceTime);
   }
 
   private exportAudit(agents: LiveAgent[], tables: TableWriter): WorldRecord['audit'] {
@@ -177,11 +183,11 @@ export class WorldAccess {
   }
 }
 
-/** Refuses two trees that stored data could not tell apart. */
+/** Refuses two trees that stored data could not tell apart, unless one is a version of the other. */
 export function treesByName(trees: Iterable<CompiledTree>): Map<string, CompiledTree> {
   const byName = new Map<string, CompiledTree>();
   for (const tree of trees) {
-    if ((byName.get(tree.name) ?? tree) !== tree) {
+    if ((byName.get(tree.name) ?? tree).original.family !== tree.original.family) {
       throw new Error(
         `Two different trees are named "${tree.name}". Give each its own: defineTree(defaults, root, { name }).`,
       );

@@ -16,6 +16,10 @@ export class Attachments implements KeyReader {
   selections: Set<{ complete(): void }> | undefined = undefined;
   sensors: Subscription | undefined = undefined;
   sensorCount = 0;
+  /** See watchdog.ts. */
+  watchdogs: readonly { remove(): void }[] | undefined = undefined;
+  /** Where the private keys of earlier trees lead, for the work in flight that still holds them. */
+  successors: Map<Key, Key | undefined> | undefined = undefined;
   /** The shared queues that its guards have found empty. */
   waits: Waiter[] | undefined = undefined;
 

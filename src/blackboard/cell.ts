@@ -21,6 +21,8 @@ export class Cell {
   private dependents: Map<Store, Key> | undefined = undefined;
   /** How many items have been taken from it, for the first time. */
   taken = 0;
+  /** For the change log: the period in which it was last noted. */
+  notedIn = 0;
   private inOrder = true;
   private lastSerial = -1;
   private waiters: PriorityQueue<Waiter> | undefined = undefined;
@@ -43,8 +45,14 @@ export class Cell {
     return content instanceof Queue ? content.size === 0 : Array.isArray(content) && content.length === 0;
   }
 
+  /** To be called before its content changes. */
+  willChange(): void {
+    if (this.notedIn !== this.owner.engine.period) this.owner.engine.noteChange(this);
+  }
+
   /** Returns the entry that a `take` took. */
   alterQueue(change: QueueChange, now: number): TakenEntry | undefined {
+    this.willChange();
     const entry = this.asQueue(now).apply(change, now);
     return entry && { item: entry.item, time: entry.time, rank: entry.rank ?? this.taken++ };
   }
@@ -85,12 +93,14 @@ export class Cell {
   /** Agents hear of it in the order in which they were spawned, whatever they have read since. */
   announce(change: Change): void {
     const { owner, key } = this;
+    owner.willChange();
     if (owner.cellOf(key) === this) owner.changed(key, change);
     if (!this.inOrder)
       this.dependents = new Map([...this.dependents!].sort(([a], [b]) => a.serial - b.serial));
     this.inOrder = true;
     this.dependents?.forEach((theirs, store) => {
       if (this.waiting > 0) this.wakeWaitersBefore(store.serial);
+      store.willChange();
       if (!store.changed(theirs, change)) this.removeDependent(store);
     });
     if (this.waiting === 0) return;

@@ -3,9 +3,10 @@ import type { Observable } from 'rxjs';
 import { checkOptions, checkTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
 import type { SinkHandlers } from '../support/streams.js';
-import { ROUNDING } from '../time/clock.js';
 import type { Key } from './keys.js';
 import type { Store } from './store.js';
+import { Watchdog, watchdogsOf } from './watchdog.js';
+import type { Staleness } from './watchdog.js';
 import type { SensorOptions } from '../api/blackboard.js';
 
 /** Feeds an Observable into a key, and the fallback when it goes silent, fails, ends or is disconnected. */
@@ -23,9 +24,12 @@ export function connect(
   if (staleAfter < Infinity && !('fallback' in options))
     throw new TypeError(`The ${label} has staleAfter, so it needs a fallback.`);
 
-  const watchdog = 'fallback' in options ? new Watchdog(store, key, staleAfter, options.fallback) : undefined;
+  const watchdog = watchdogFor(
+    store,
+    key,
+    'fallback' in options ? { staleAfter, fallback: options.fallback } : undefined,
+  );
   const sink = new Sink(new Feed(store, key, watchdog));
-  watchdog?.expectMore();
   sink.add(watchdog);
   const attachments = store.attach();
   const count = (change: number) => {
@@ -37,6 +41,18 @@ export function connect(
   (attachments.sensors ??= new Subscription()).add(sink);
   if (store.closed) sink.unsubscribe();
   return sink.listen(source, store.engine.subjects);
+}
+
+/** A sensor that was saved hands its age on to the one that takes its place, and its rule if that has none. */
+function watchdogFor(store: Store, key: Key, rule: Staleness | undefined): Watchdog | undefined {
+  const saved = watchdogsOf(store).find((other) => !other.isConnected && other.key.id === key.id);
+  saved?.remove();
+  rule ??= saved?.rule;
+  const watchdog = rule && new Watchdog(store, key, rule, true);
+  watchdog?.watch(
+    (saved && saved.rule.staleAfter < Infinity ? saved.heardAt : undefined) ?? store.engine.now,
+  );
+  return watchdog;
 }
 
 /** Writes a sensor's values, and reports its errors. */
@@ -58,44 +74,5 @@ class Feed implements SinkHandlers<unknown> {
 
   teardownError(error: unknown): void {
     this.error(error);
-  }
-}
-
-/** Writes the fallback. One timer follows the readings, so that a busy sensor does not set one for each. */
-class Watchdog {
-  private staleAt = 0;
-  private timer: Subscription | undefined = undefined;
-
-  constructor(
-    private readonly store: Store,
-    private readonly key: Key,
-    private readonly staleAfter: number,
-    private readonly fallback: unknown,
-  ) {}
-
-  expectMore(): void {
-    if (this.staleAfter === Infinity) return;
-    this.staleAt = this.store.engine.now + this.staleAfter;
-    if (this.timer === undefined) this.checkAfter(this.staleAfter);
-  }
-
-  /** The sensor has failed, ended or been disconnected. */
-  unsubscribe(): void {
-    this.timer?.unsubscribe();
-    this.fallBack();
-  }
-
-  private checkAfter(delay: number): void {
-    const { engine } = this.store;
-    this.timer = engine.scheduler.schedule(() => {
-      const left = this.staleAt - engine.now;
-      this.timer = undefined;
-      if (left > ROUNDING) this.checkAfter(left);
-      else this.fallBack();
-    }, delay);
-  }
-
-  private fallBack(): void {
-    if (!this.store.closed) this.store.write(this.key, this.fallback);
   }
 }

@@ -32,6 +32,9 @@ export interface StoreEngine {
   /** Takes those reads while a `select` function runs. */
   selection: { read(store: Store, key: Key): unknown } | undefined;
   readonly clock: Clock;
+  /** Rises with each incremental save. What changes for the first time in a period must say so beforehand. */
+  readonly period: number;
+  noteChange(subject: Store | Cell): void;
   /** Begins a call into the world. If it returns true the call is the outermost, and must `leave`. */
   enter(): boolean;
   /** Lets the world settle. */
@@ -63,13 +66,15 @@ export abstract class Store implements KeyReader, Job {
   /** `StoreFlag`s, and above them the subclass's own. */
   flags = 0;
   attachments: Attachments | undefined = undefined;
+  /** For the change log: the period in which it was last noted. */
+  notedIn = 0;
   /** As bits, by index, some keys that it is known to follow: finding it among a crowd of dependents is slow. */
   private following = 0;
 
   constructor(
     public slots: unknown[],
     /** Rises with each store that a world makes. */
-    readonly serial: number,
+    public serial: number,
   ) {}
 
   abstract get engine(): StoreEngine;
@@ -88,6 +93,11 @@ export abstract class Store implements KeyReader, Job {
 
   get closed(): boolean {
     return (this.flags & StoreFlag.Closed) !== 0;
+  }
+
+  /** To be called before anything changes that a snapshot holds. */
+  willChange(): void {
+    if (this.notedIn !== this.engine.period) this.engine.noteChange(this);
   }
 
   attach(): Attachments {
@@ -178,6 +188,7 @@ export abstract class Store implements KeyReader, Job {
       if (typeof value === 'object' && value !== null && !isByTree) this.changedInPlace(key, 'same', false);
       return;
     }
+    (cell ?? this).willChange();
     if (cell === undefined) this.slots[key.slot] = value;
     else cell.content = value;
     this.announce(key, 'set', isByTree);
@@ -204,6 +215,8 @@ export abstract class Store implements KeyReader, Job {
   }
 
   link(key: Key, cell: Cell): void {
+    this.willChange();
+    cell.willChange();
     this.slots[key.slot] = cell;
     this.flags |= StoreFlag.Indirect;
     this.noteDropped();
@@ -211,10 +224,19 @@ export abstract class Store implements KeyReader, Job {
 
   /** Ends the store's sensors and streams. Its values can still be read. */
   close(): void {
+    this.willChange();
     this.flags |= StoreFlag.Closed;
     this.attachments?.sensors?.unsubscribe();
+    this.attachments?.watchdogs?.forEach((watchdog) => watchdog.remove());
     this.attachments?.selections?.forEach((selection) => selection.complete());
     this.unfollowAll();
+  }
+
+  /** What a key from before a reload has become. */
+  successorOf(key: Key): Key | undefined {
+    if (this.keys[key.index] === key) return key;
+    const successors = this.attachments?.successors;
+    return successors?.has(key) ? successors.get(key) : this.keyById(key.id);
   }
 
   private readCellAndFollow(key: Key): unknown {
@@ -230,10 +252,6 @@ export abstract class Store implements KeyReader, Job {
     return content instanceof Cell ? content : undefined;
   }
 
-  private successorOf(key: Key): Key | undefined {
-    return this.keys[key.index] === key ? key : this.keyById(key.id);
-  }
-
   /** Sensors, subscribers and work from before a reload still hold the old keys. One that is gone leads nowhere. */
   private forward(old: Key): Cell {
     const key = this.successorOf(old);
@@ -241,6 +259,7 @@ export abstract class Store implements KeyReader, Job {
   }
 
   private changedInPlace(key: Key, change: 'same' | 'touch', isByTree: boolean): void {
+    (this.cellOf(key) ?? this).willChange();
     const content = this.content(key);
     if (content instanceof Queue) content.adoptChanges(this.engine.now);
     this.announce(key, change, isByTree);

@@ -1,8 +1,16 @@
 export type { Codec } from './format/values.js';
-export type { AnyTree, LoadOptions, SaveOptions } from './options.js';
-export { restore, snapshot, type RestoreOptions, type Snapshot } from './snapshot.js';
+export type { AnyTree, LoadOptions, MigrateOptions, ResumeOptions, SaveOptions } from './options.js';
+export {
+  restore,
+  restoreInto,
+  snapshot,
+  type RestoreIntoOptions,
+  type RestoreOptions,
+  type Snapshot,
+} from './snapshot.js';
 export { restoreAgent, snapshotAgent, type AgentSnapshot, type RestoreAgentOptions } from './single-agent.js';
-export { reload } from './reload.js';
+export { diffTrees, reload, reloadInSlices } from './reload.js';
+export type { TreeDiff } from '../internal.js';
 export { record, type Recorder, type Recording, type RecordOptions } from './recording/recorder.js';
 export { replay, type Replay, type ReplayOptions } from './recording/replay.js';
 export { readRecording, type RecordedAgent, type RecordingContents } from './recording/contents.js';

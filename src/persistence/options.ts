@@ -1,6 +1,6 @@
 import type { Tree } from '../index.js';
-import { checkTree, refuse, treesByName } from '../internal.js';
-import type { CompiledTree } from '../internal.js';
+import { checkFunction, checkTree, refuse, treesByName } from '../internal.js';
+import type { CompiledTree, Values } from '../internal.js';
 import type { Codec } from './format/values.js';
 
 /** A tree with any keys. */
@@ -15,6 +15,32 @@ export interface SaveOptions {
 export interface LoadOptions extends SaveOptions {
   /** The trees that its agents run. They are matched by name. */
   trees: readonly AnyTree[];
+}
+
+/** How values follow a change of keys. */
+export interface MigrateOptions {
+  /** Is given each agent's values by their old keys, and returns values for the new ones. A key that it leaves out keeps its value. */
+  migrate?: (savedValues: Values, agentId: string) => Values;
+}
+
+/** What saved agents need in order to go on. */
+export interface ResumeOptions extends LoadOptions, MigrateOptions {
+  /** How many ms count as having passed since the save, for timers, cooldowns and ages. Default: 0. */
+  elapsed?: number;
+}
+
+/** The names in `ResumeOptions`. */
+export const RESUME_OPTIONS = ['trees', 'codec', 'migrate', 'elapsed'];
+
+/** A slice of work ends after about this many ms of real time. */
+export const SLICE_TIME = 1.5;
+
+/** Checks those options. */
+export function checkResume(subject: string, { trees, migrate, elapsed = 0 }: ResumeOptions) {
+  checkFunction(`${subject}: migrate`, migrate);
+  if (!(Number.isFinite(elapsed) && elapsed >= 0))
+    refuse(`${subject}: elapsed`, 'a finite number of milliseconds, 0 or more', elapsed);
+  return { trees: checkTrees(subject, trees), migrate, elapsed, needsSelf: true };
 }
 
 /** Checks the `trees` option, and gives them by name. */

@@ -1,19 +1,73 @@
-import type { Tree, World } from '../index.js';
-import { checkTree, WorldAccess } from '../internal.js';
-import type { AnyTree } from './options.js';
+import type { Agent, Tree, World } from '../index.js';
+import {
+  AgentView,
+  checkFunction,
+  checkOptions,
+  checkTree,
+  diffOf,
+  Plan,
+  refuse,
+  WorldAccess,
+} from '../internal.js';
+import type { TreeDiff } from '../internal.js';
+import { SLICE_TIME } from './options.js';
+import type { AnyTree, MigrateOptions } from './options.js';
+
+function begin(
+  call: string,
+  subject: unknown,
+  oldTree: unknown,
+  newTree: unknown,
+  options: MigrateOptions,
+  sliceTime: number,
+): Iterable<number> {
+  const [access, only] = AgentView.of(subject)
+    ? WorldAccess.around(`${call}: the agent`, subject)
+    : [WorldAccess.of(`${call}: the first argument`, subject)];
+  checkOptions(call, options, ['migrate']);
+  checkFunction(`${call}: migrate`, options.migrate);
+  const from = checkTree(`${call}: the old tree`, oldTree);
+  const to = checkTree(`${call}: the new tree`, typeof newTree === 'function' ? newTree() : newTree);
+  return from === to ? [] : access.reload(new Plan(from, to, options.migrate), only, sliceTime);
+}
 
 /**
- * Moves every agent that runs `oldTree` to `newTree`. Nodes whose path is unchanged keep their state and work.
- * Removed ones stop gracefully first, under the old tree. Given a function that throws in place of the new tree,
- * it changes nothing. Returns how many agents it moves.
+ * Moves one agent, or every agent of a world, from `oldTree` to `newTree`. Nodes that live on keep their state and
+ * work. Removed ones stop gracefully first, under the old tree. Given a function that throws in place of the new
+ * tree, it changes nothing. Returns how many agents it moves.
  */
-export function reload<B, S>(
+export function reload<B, S, A>(
+  subject: World | Agent<A>,
+  oldTree: AnyTree,
+  newTree: Tree<B, S> | (() => Tree<B, S>),
+  options: MigrateOptions = {},
+): number {
+  const [count = 0] = [...begin('reload', subject, oldTree, newTree, options, Infinity)];
+  return count;
+}
+
+/** The same for a large world. Each step moves agents for a few milliseconds and gives their number; the world may run between steps. */
+export function reloadInSlices<B, S>(
   world: World,
   oldTree: AnyTree,
   newTree: Tree<B, S> | (() => Tree<B, S>),
-): number {
-  const access = WorldAccess.of('reload: the world', world);
-  const from = checkTree('reload: the old tree', oldTree);
-  const to = checkTree('reload: the new tree', typeof newTree === 'function' ? newTree() : newTree);
-  return from === to ? 0 : access.reload(from, to);
+  options: MigrateOptions = {},
+): Iterable<number> {
+  return begin('reloadInSlices', world, oldTree, newTree, options, SLICE_TIME);
+}
+
+/** Says what a reload would keep, restart and drop. A restore has less to go by: pass `{ by: 'restore' }` to ask about that. */
+export function diffTrees(
+  oldTree: AnyTree,
+  newTree: AnyTree,
+  options: { by?: 'reload' | 'restore' } = {},
+): TreeDiff {
+  checkOptions('diffTrees', options, ['by']);
+  const { by = 'reload' } = options;
+  if (by !== 'reload' && by !== 'restore') refuse('diffTrees: by', "'reload' or 'restore'", by);
+  return diffOf(
+    checkTree('diffTrees: the old tree', oldTree),
+    checkTree('diffTrees: the new tree', newTree),
+    by === 'restore',
+  );
 }

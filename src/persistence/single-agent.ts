@@ -6,14 +6,17 @@ import { seal, unseal } from './format/envelope.js';
 import type { Envelope } from './format/envelope.js';
 import { AgentSchema, TablesSchema } from './format/schema.js';
 import { decodeTables, ValueEncoder } from './format/values.js';
-import { checkTrees } from './options.js';
-import type { LoadOptions, SaveOptions } from './options.js';
+import { checkResume, RESUME_OPTIONS } from './options.js';
+import type { ResumeOptions, SaveOptions } from './options.js';
 
 /** One agent as JSON data. */
-export type AgentSnapshot = Envelope<'agent'>;
+export interface AgentSnapshot extends Envelope<'agent'> {
+  /** The world time at which it was saved. */
+  readonly time: number;
+}
 
 /** What an agent's snapshot leaves out. */
-export interface RestoreAgentOptions<B = Values> extends LoadOptions {
+export interface RestoreAgentOptions<B = Values> extends ResumeOptions {
   /** Default: the saved id. */
   id?: string;
   self?: unknown;
@@ -22,7 +25,12 @@ export interface RestoreAgentOptions<B = Values> extends LoadOptions {
   sensors?: Sensors<B>;
 }
 
-const Body = v.object({ time: v.number(), agent: AgentSchema, tables: TablesSchema });
+const Body = v.object({
+  time: v.number(),
+  date: v.optional(v.number()),
+  agent: AgentSchema,
+  tables: TablesSchema,
+});
 
 /** Saves one agent, to be restored into any world. */
 export function snapshotAgent<B>(agent: Agent<B>, options: SaveOptions = {}): AgentSnapshot {
@@ -30,11 +38,13 @@ export function snapshotAgent<B>(agent: Agent<B>, options: SaveOptions = {}): Ag
   checkOptions('snapshotAgent', options, ['codec']);
   access.checkSettled('take a snapshot');
   const writer = new TableWriter(new ValueEncoder(options.codec));
+  const { now: time, date } = access;
   return seal('agent', {
-    time: access.now,
+    time,
+    ...(date !== undefined && { date }),
     agent: access.exportAgent(handle, writer, true),
     tables: writer.tables,
-  });
+  }) as AgentSnapshot;
 }
 
 /** Adds a saved agent to a world. Its timers, cooldowns and queued items go on from where they were, by that world's clock. */
@@ -44,16 +54,16 @@ export function restoreAgent<B = Values>(
   options: RestoreAgentOptions<NoInfer<B>>,
 ): Agent<B> {
   const access = WorldAccess.of('restoreAgent: the world', world);
-  checkOptions('restoreAgent', options, ['trees', 'codec', 'id', 'self', 'shared', 'sensors']);
-  const trees = checkTrees('restoreAgent', options.trees);
-  const { time, agent: saved, tables } = unseal('agent', data, Body);
+  checkOptions('restoreAgent', options, [...RESUME_OPTIONS, 'id', 'self', 'shared', 'sensors']);
+  const common = checkResume('restoreAgent', options);
+  const { time, date, agent: saved, tables } = unseal('agent', data, Body);
   const { id = saved.id, self, shared = [], sensors, codec } = options;
   if (typeof id !== 'string') refuse('restoreAgent: id', 'a string', id);
   const materials = {
-    tables: decodeTables(tables, codec, trees),
-    trees,
+    ...common,
+    tables: decodeTables(tables, codec, common.trees),
     self: () => self,
     sensors: () => sensors,
   };
-  return access.importAgent(saved, materials, { id, time, shared }) as Agent<B>;
+  return access.importAgent(saved, materials, { id, time, date, shared }) as Agent<B>;
 }

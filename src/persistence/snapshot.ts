@@ -8,23 +8,27 @@ import {
   WORLD_OPTIONS,
   WorldAccess,
 } from '../internal.js';
-import type { Values } from '../internal.js';
+import type { Materials, Values, WorldRecord } from '../internal.js';
 import { seal, unseal } from './format/envelope.js';
 import type { Envelope } from './format/envelope.js';
 import { TablesSchema, WorldSchema } from './format/schema.js';
 import { decodeTables, ValueEncoder } from './format/values.js';
-import { checkTrees } from './options.js';
-import type { LoadOptions, SaveOptions } from './options.js';
+import { checkResume, RESUME_OPTIONS } from './options.js';
+import type { ResumeOptions, SaveOptions } from './options.js';
 
 /** A whole world as JSON data. */
 export type Snapshot = Envelope<'snapshot'>;
 
-/** What a snapshot leaves out, and the options of the new world. `seed` and `stopTimeout` default to the saved ones. */
-export interface RestoreOptions extends LoadOptions, WorldOptions {
+/** What a snapshot leaves out. */
+export interface RestoreIntoOptions extends ResumeOptions {
   /** Each agent's `self`, by its id. */
   self?: (agentId: string) => unknown;
   /** Each agent's sensors, by its id. */
   sensors?: (agentId: string) => Sensors<Values> | undefined;
+}
+
+/** Those, and the options of the new world. `seed` and `stopTimeout` default to the saved ones. */
+export interface RestoreOptions extends RestoreIntoOptions, WorldOptions {
   /** Called before anything runs: the place to subscribe to events and errors, and to connect shared boards. */
   prepare?: (world: World) => void;
 }
@@ -40,18 +44,32 @@ export function snapshot(world: World, options: SaveOptions = {}): Snapshot {
   return seal('snapshot', { world: access.exportWorld(writer), tables: writer.tables });
 }
 
+function open(call: string, data: unknown, options: RestoreIntoOptions): [WorldRecord, Materials] {
+  const { codec, self, sensors } = options;
+  checkFunction(`${call}: self`, self);
+  checkFunction(`${call}: sensors`, sensors);
+  const common = checkResume(call, options);
+  const { world, tables } = unseal('snapshot', data, Body);
+  return [world, { ...common, tables: decodeTables(tables, codec, common.trees), self, sensors }];
+}
+
 /** Makes a world that goes on as the saved one would have. `data` is a snapshot, or its JSON text. */
 export function restore(data: unknown, options: RestoreOptions): World {
-  checkOptions('restore', options, ['trees', 'codec', 'self', 'sensors', 'prepare', ...WORLD_OPTIONS]);
-  const { trees, codec, self, sensors, prepare, ...worldOptions } = options;
-  for (const [name, value] of Object.entries({ self, sensors, prepare }))
-    checkFunction(`restore: ${name}`, value);
-  const byName = checkTrees('restore', trees);
-  const { world, tables } = unseal('snapshot', data, Body);
-  return importWorld(
-    world,
-    { tables: decodeTables(tables, codec, byName), trees: byName, self, sensors },
-    worldOptions,
-    prepare,
+  checkOptions('restore', options, [...RESUME_OPTIONS, 'self', 'sensors', 'prepare', ...WORLD_OPTIONS]);
+  checkFunction('restore: prepare', options.prepare);
+  const worldOptions = Object.fromEntries(
+    Object.entries(options).filter(([name]) => WORLD_OPTIONS.includes(name)),
   );
+  return importWorld(...open('restore', data, options), worldOptions, options.prepare);
+}
+
+/**
+ * Sets a world back to a snapshot, for a quick load or a rollback. Its agents and boards stay the same objects, with
+ * their subscribers, sensors and `self`. Work in flight is cancelled, and no `stop` runs for it.
+ */
+export function restoreInto(world: World, data: unknown, options: RestoreIntoOptions): void {
+  const access = WorldAccess.of('restoreInto: the world', world);
+  checkOptions('restoreInto', options, [...RESUME_OPTIONS, 'self', 'sensors']);
+  access.checkSettled('restore into a world');
+  access.importWorld(...open('restoreInto', data, options));
 }

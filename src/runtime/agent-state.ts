@@ -185,7 +185,7 @@ export abstract class AgentState extends Store implements AgentHandle {
     readonly engine: Engine,
     public tree: CompiledTree,
     serial: number,
-    readonly self: unknown,
+    public self: unknown,
   ) {
     super(tree.freshSlots(), serial);
     this.blackboard = new Board(this, tree.space);

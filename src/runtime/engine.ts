@@ -2,7 +2,8 @@ import { Subject } from 'rxjs';
 import type { Cause, WorldError } from '../api/events.js';
 import type { Preempt } from '../api/nodes.js';
 import { BoardRegistry } from '../blackboard/board-registry.js';
-import type { Job, Receiver, StoreEngine } from '../blackboard/store.js';
+import type { Cell } from '../blackboard/cell.js';
+import type { Job, Receiver, Store, StoreEngine } from '../blackboard/store.js';
 import { messageOf } from '../support/checks.js';
 import { Fifo } from '../support/fifo.js';
 import type { MicrotaskWait } from '../support/microtasks.js';
@@ -52,6 +53,9 @@ export class Engine implements StoreEngine, SchedulerHost {
   interceptor: Interceptor | undefined = undefined;
   /** The engine then serves no agent unasked, and subscribes to nothing. */
   isReplay = false;
+  period = 0;
+  /** An incremental saver's. */
+  changeLog: { note(subject: Store | Cell): void; reset(): void } | undefined = undefined;
   /** Running totals. */
   switches = 0;
   errorCount = 0;
@@ -73,7 +77,7 @@ export class Engine implements StoreEngine, SchedulerHost {
   private afterwards: (() => void)[] | undefined = undefined;
 
   constructor(
-    readonly seed: number,
+    public seed: number,
     readonly stopTimeout: number,
   ) {}
 
@@ -87,6 +91,11 @@ export class Engine implements StoreEngine, SchedulerHost {
   replayWith(interceptor: Interceptor): void {
     this.interceptor = interceptor;
     this.isReplay = this.needsFlush = true;
+  }
+
+  noteChange(subject: Store | Cell): void {
+    this.changeLog?.note(subject);
+    subject.notedIn = this.period;
   }
 
   enter(): boolean {

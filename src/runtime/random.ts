@@ -1,6 +1,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
+import { hash } from '../support/hash.js';
 import type { AgentState } from './agent-state.js';
 
 /** An agent's own stream, which follows from the world's seed and the agent's id (T4). */
@@ -27,17 +28,7 @@ export function random(agent: AgentState): number {
 /** The same, for code that a replay does not run. */
 export function randomForUser(agent: AgentState): number {
   const { engine } = agent;
+  agent.willChange();
   if (engine.interceptor) engine.batch(() => engine.interceptor!.input(agent, 'random'));
   return random(agent);
-}
-
-/** Mixes well, so that ids which differ in one digit start far apart. */
-function hash(text: string): number {
-  let mixed = 0;
-  for (let index = 0; index < text.length; index++) {
-    mixed = Math.imul(mixed ^ text.charCodeAt(index), 0x9e3779b1);
-    mixed ^= mixed >>> 15;
-  }
-  mixed = Math.imul(mixed, 0x85ebca6b);
-  return mixed ^ (mixed >>> 13);
 }

@@ -50,6 +50,7 @@ export function serve(agent: AgentState): void {
 }
 
 function beginVisit(agent: AgentState): void {
+  agent.willChange();
   agent.flags =
     (agent.flags & ~AgentFlag.Observed) | AgentFlag.Queued | (isObserved(agent) ? AgentFlag.Observed : 0);
   agent.noticeItems();

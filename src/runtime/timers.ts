@@ -48,6 +48,10 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
     this.remaining = undefined;
   }
 
+  willFire(): void {
+    this.agent.willChange();
+  }
+
   onTimer(): void {
     this.agent.onTimer(this);
   }

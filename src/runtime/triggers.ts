@@ -63,6 +63,7 @@ export function onFrame(agent: AgentState, task: Task): void {
   const { engine } = agent;
   // Work that only goes on leaves its agent nothing to settle, so it skips the visit.
   engine.clock.impulse++;
+  agent.willChange();
   engine.interceptor?.visit(agent, { kind: 'frame', node: task.node });
   engine.current = agent;
   const outcome = callHook(task);

@@ -52,8 +52,13 @@ export class Turn implements Timer {
 
   /** An extra turn. Work that asks for one while it is being served does not get it twice in a moment. */
   wake(): void {
+    this.agent.willChange();
     if (this.servedIn === this.agent.engine.clock.moment) this.beginTurn();
     else this.serve();
+  }
+
+  willFire(): void {
+    this.agent.willChange();
   }
 
   onTimer(): void {
@@ -88,12 +93,17 @@ export function turnOf(agent: AgentState): Turn {
   return more.turn;
 }
 
-/** Has a waiter served every frame, or at each of its agent's turns. */
+/** The list that serves an agent every frame, or at each of its turns. */
+export function frameListOf(agent: AgentState, list: 'polls' | 'frames'): FrameList {
+  return (agent.flags & AgentFlag.Periodic ? turnOf(agent) : agent.engine.clock)[list];
+}
+
+/** Has a waiter served from the next frame or turn on. */
 export function awaitFrame(
   agent: AgentState,
   waiter: FrameWaiter,
   list: 'polls' | 'frames',
   since = agent.engine.clock.now,
 ): void {
-  (agent.flags & AgentFlag.Periodic ? turnOf(agent) : agent.engine.clock)[list].add(waiter, since);
+  frameListOf(agent, list).add(waiter, since);
 }

@@ -87,6 +87,15 @@ export class Clock {
     }
   }
 
+  /** Sets the time. What is waiting keeps the delay that it has left. */
+  setTo(time: number): void {
+    for (const waiters of [this.timers, this.polls, this.frames]) waiters.shift(time - this.now);
+    this.time = time;
+    this.skippedTo = -1;
+    this.madeBefore = 0;
+    this.lastTick = this.moment++;
+  }
+
   /** Drops all that waits. */
   clear(): void {
     while (this.timers.size > 0) this.timers.takeNext();

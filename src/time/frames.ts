@@ -11,6 +11,8 @@ export class FrameList {
   size = 0;
   /** The time since the waiter that is being served was last served. */
   dt = 0;
+  /** While a save is under way, seats must keep their numbers. */
+  holdsSeats = false;
   /** A removed waiter leaves a gap, so that seats hold still while the list is served. */
   private readonly waiters: (FrameWaiter | undefined)[] = [];
   private readonly servedAt: number[] = [];
@@ -23,6 +25,18 @@ export class FrameList {
     waiter.seat = this.waiters.push(waiter) - 1;
     this.servedAt.push(since);
     this.size++;
+  }
+
+  /** Gives a waiter the seat that another has just left. */
+  addAt(waiter: FrameWaiter, seat: number): void {
+    waiter.list = this;
+    this.waiters[(waiter.seat = seat)] = waiter;
+    this.size++;
+  }
+
+  /** Time has been set to another value, and has not passed. */
+  shift(ms: number): void {
+    for (let seat = 0; seat < this.servedAt.length; seat++) this.servedAt[seat]! += ms;
   }
 
   remove(waiter: FrameWaiter): void {
@@ -51,15 +65,15 @@ export class FrameList {
       const waiter = waiters[seat];
       if (waiter === undefined) continue;
       this.dt = now - servedAt[seat]!;
-      servedAt[seat] = now;
       waiter.onFrame();
+      servedAt[seat] = now;
     }
     this.admitted = -1;
   }
 
   private closeGaps(): void {
     const { waiters, servedAt } = this;
-    if (waiters.length * 3 <= this.size * 4) return;
+    if (waiters.length * 3 <= this.size * 4 || this.holdsSeats) return;
     let next = 0;
     for (let seat = 0; seat < waiters.length; seat++) {
       const waiter = waiters[seat];

@@ -94,6 +94,7 @@ export class RealTime {
 
   /** Goes on from the clock's time, as if the host's had stood still meanwhile. */
   rejoin(): void {
+    this.disarm();
     this.elapsed = this.clock.time;
     this.origin = this.host.now() - this.elapsed;
     this.lastEpoch = -Infinity;

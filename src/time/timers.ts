@@ -2,6 +2,8 @@
 export interface Timer {
   /** Its number among the waiting timers, or -1 while it is not waiting. */
   ticket: number;
+  /** Called while it is still waiting, if `Timers.warns`. */
+  willFire?(): void;
   onTimer(): void;
 }
 
@@ -24,6 +26,7 @@ export class Timers {
   /** How many timers have been made so far. */
   made = 0;
   size = 0;
+  warns = false;
   private heap = new Float64Array(4 * Field.Count);
   private readonly taken = new Float64Array(Field.Count);
   /** By ticket: the timer, and where its entry begins. */
@@ -74,10 +77,16 @@ export class Timers {
 
   takeNext(): Timer {
     const timer = this.timers[this.heap[Field.Ticket]! | 0]!;
+    if (this.warns) timer.willFire?.();
     this.taken[Field.Due] = this.heap[Field.Due]!;
     this.taken[Field.Order] = this.heap[Field.Order]!;
     this.remove(timer);
     return timer;
+  }
+
+  /** Makes every timer due later by the same time. */
+  shift(ms: number): void {
+    for (let at = 0; at < this.size; at++) this.heap[at * Field.Count + Field.Due]! += ms;
   }
 
   /** Undoes the last `takeNext`. */

@@ -33,7 +33,7 @@ class Compiler {
 
   compile(defaults: object, root: NodeDefinition): void {
     const { tree } = this;
-    tree.space = spaceOf(new Map(), this.addKeys(defaults, ''));
+    tree.space = spaceOf(new Map(), this.addKeys(defaults));
     for (const pending: Pending[] = [[root, undefined, segmentOf(root)]]; pending.length > 0;) {
       const node = this.addNode(...pending.pop()!);
       const { children } = node.definition;
@@ -75,35 +75,40 @@ class Compiler {
     const { guards } = this.tree;
     const guard = new CompiledGuard(node, ordinal, guards.length);
     if (guard.definition.source === Source.Stream)
-      guard.streamKey = this.addKey(HIDDEN, `@guard${ordinal}:${node.info.path}`, undefined);
+      guard.streamKey = this.addKey(HIDDEN, `@guard${ordinal}:${node.info.path}`, undefined, node);
     guards.push(guard);
     return guard;
   }
 
-  private addKey(name: string, id: string, initial: unknown): Key {
-    const { keys, copiedKeys, template } = this.tree;
+  private addKey(name: string, id: string, initial: unknown, owner: CompiledNode | undefined): Key {
+    const { keys, keyOwners, copiedKeys, template } = this.tree;
     const key = new Key(name, id, keys.length, template.push(initial) - 1, initial);
     keys.push(key);
+    keyOwners.push(owner);
     if (key.hasMutableDefault) copiedKeys.push(key);
     return key;
   }
 
-  private addKeys(defaults: object, prefix: string): Key[] {
+  private addKeys(defaults: object, owner?: CompiledNode): Key[] {
+    const prefix = owner ? `${owner.info.path}:` : '';
     const [symbol] = Object.getOwnPropertySymbols(defaults);
     if (symbol) refuse('The name of a key', 'a string', symbol);
-    return Object.entries(defaults).map(([name, initial]) => this.addKey(name, prefix + name, initial));
+    return Object.entries(defaults).map(([name, initial]) =>
+      this.addKey(name, prefix + name, initial, owner),
+    );
   }
 
   private keptKey(node: CompiledNode, { initial, tag }: NonNullable<NodeSpec['kept']>): Key {
     const id = tag === undefined ? `@kept:${node.info.path}` : `@tag:${tag}`;
-    if (!this.keptKeys.has(id)) this.keptKeys.set(id, this.addKey(HIDDEN, id, initial));
+    if (!this.keptKeys.has(id))
+      this.keptKeys.set(id, this.addKey(HIDDEN, id, initial, tag === undefined ? node : undefined));
     return this.keptKeys.get(id)!;
   }
 
   private addScope(node: CompiledNode, { own = {}, map = {}, keep }: NonNullable<NodeSpec['keys']>): void {
     const keys = new Map<string, Key>();
     for (const [inner, outer] of Object.entries(map)) keys.set(inner, keyAt(node, outer));
-    const privates = this.addKeys(own, `${node.info.path}:`);
+    const privates = this.addKeys(own, node);
     node.space = spaceOf(keys, privates, node.space);
     if (!keep) node.resetKeys = privates;
   }
@@ -147,6 +152,16 @@ export function compileVariant(tree: CompiledTree, variant: Variant, keysFrom = 
   const { removed = new Set(tree.nodes.filter((node) => node.isRemoved).map(({ rank }) => rank)) } = variant;
   new Compiler(copy, { ...variant, removed }).compile(Object.fromEntries(defaults), tree.root.definition);
   return copy;
+}
+
+/** Compiles one node of a tree as a tree of its own, with the keys that it can name. */
+export function compileSubtree({ space, definition, info }: CompiledNode): CompiledTree {
+  const tree = new CompiledTree(info.name);
+  new Compiler(tree, {}).compile(
+    Object.fromEntries(Array.from(space.keys, ([name, key]) => [name, key.initial])),
+    definition,
+  );
+  return tree;
 }
 
 /** Compiles a root node with its keys. `defaults` names every key; no two agents share a mutable default. */

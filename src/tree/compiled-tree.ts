@@ -11,6 +11,8 @@ export class CompiledTree {
   readonly guards: CompiledGuard[] = [];
   /** Private and hidden ones too. */
   readonly keys: Key[] = [];
+  /** By key: the node whose path is in its id, if any. */
+  readonly keyOwners: (CompiledNode | undefined)[] = [];
   /** The keys that can be named from outside the tree. */
   space!: Keyspace;
   /** The keys of which each agent needs its own copy of the default. */
@@ -21,6 +23,10 @@ export class CompiledTree {
   readonly tracker = new KeyTracker();
   /** The tree as the user defined it, if this one is a variant of that. */
   original: CompiledTree = this;
+  /** The same object for all the trees that reloads have made versions of each other. */
+  family: object = {};
+  /** What stored data says of it. See access/tree-shape.ts. */
+  shape: object | undefined = undefined;
   private byPath: Map<string, CompiledNode> | undefined = undefined;
   private byName: Map<string, CompiledNode[]> | undefined = undefined;
   private byId: Map<string, Key> | undefined = undefined;

@@ -25,6 +25,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     holds: given.holds,
     memory: given.memory,
     shiftMemory: given.shiftMemory,
+    restored: given.restored,
     shields: given.shields === true,
     chooses: given.chooses === true,
     finite: given.finite === true,
@@ -40,6 +41,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     children: given.children,
     guards: given.guards,
     uses: given.uses,
+    params: given.params,
     borrows: given.borrows,
     kept: given.kept,
     keys: given.keys,
@@ -86,7 +88,6 @@ export class NodeDefinition {
   readonly waits: boolean;
 
   constructor(spec: NodeSpec) {
-    checkObject('The argument of defineNode', spec);
     const { kind, name, children, guards } = spec;
     if (typeof kind !== 'string' || kind === '') refuse('defineNode: kind', 'a string', kind);
     const label = labelOf(kind, name);
@@ -139,7 +140,9 @@ export function isCheck(node: unknown): boolean {
 
 /** Makes a node of a new kind. */
 export function defineNode<B, S = unknown, M = undefined>(kind: NodeKind<B, S, M>): Node<B, S> {
-  return new NodeDefinition(kind as unknown as NodeSpec);
+  checkObject('The argument of defineNode', kind);
+  const params = Object.values(kind).filter((call) => typeof call === 'function');
+  return new NodeDefinition({ params, ...kind } as unknown as NodeSpec);
 }
 
 /** `defineNode`, with the wider contract of the built-in nodes. */

@@ -77,6 +77,10 @@ export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, 
   shields?: boolean;
   /** The names of keys that the node was given, for `defineTree` to check. */
   uses?: readonly string[];
+  /** The arguments, besides hooks and guards, by which a saved node is recognised, or seen to have changed. */
+  params?: readonly unknown[];
+  /** Called when the node, running, has come from saved data. */
+  restored?: (ctx: Context<B, S, M>) => unknown;
   /** The queue key to which it gives its item back if it is stopped. */
   borrows?: string;
   /** Gives the subtree keys of its own, and other names for outer keys, as `scope` does. */

@@ -89,7 +89,8 @@ function destroy(state: AgentState): void {
   else (agent.more.onDone ??= []).push(() => dispose(agent));
 }
 
-function dispose(agent: LiveAgent): void {
+/** Takes an agent whose root is at rest out of its world, and ends its streams. */
+export function dispose(agent: LiveAgent): void {
   if (agent.isListed) agent.engine.agents.remove(agent);
   agent.engine.flush();
   agent.close();
@@ -137,6 +138,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
     this.checkAlive('change the evaluation of');
     checkEvaluation(this, evaluation);
     if (evaluation === this.evaluation) return;
+    this.willChange();
     this.more.evaluation = evaluation;
     post(this, applyEvaluation, { evaluation });
   }
@@ -205,6 +207,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
       return;
     if (attachments?.sensorCount || this.flagsOf(tree.root) !== 0 || lastOutcomeOf(this, tree.root) === 0)
       return;
+    this.willChange();
     this.flags |= AgentFlag.Unlisted;
     engine.agents.remove(this);
     engine.unlisted.add(this);
@@ -222,6 +225,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   relist(): void {
     const { engine } = this;
     if (engine.agents.holderOf(this)) engine.checkFree(this.id, 'leave this one finished');
+    this.willChange();
     this.flags &= ~AgentFlag.Unlisted;
     engine.agents.add(this);
     if (engine.interceptor) engine.batch(() => engine.interceptor!.input(this, 'spawn'));

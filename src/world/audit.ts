@@ -72,6 +72,7 @@ function hasChanged(agent: AgentState, guard: CompiledGuard, before: unknown): b
 function act(agents: Agents, agent: AgentState, guard: CompiledGuard): void {
   // The reaction of an earlier one may have changed either.
   if (agent.closed || agent.tree.guards[guard.rank] !== guard) return;
+  agent.willChange();
   const { audited } = agent.engine;
   const count = (audited.get(guard) ?? 0) + 1;
   audited.set(guard, count);

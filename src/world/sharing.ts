@@ -50,6 +50,7 @@ export function moveToBoards(agent: AgentState, boards: unknown): void {
 
 /** The same, given the cells that are to hold its shared keys. */
 export function moveToCells(agent: AgentState, cells: ReadonlyMap<Key, Cell>): void {
+  agent.willChange();
   agent.engine.batch(() => {
     for (const key of agent.tree.space.keys.values()) {
       const from = agent.cellOf(key);

@@ -27,6 +27,7 @@ export function spawn(
   if (shared !== undefined) joinBoards(agent, shared);
   if (blackboard !== undefined) fill(agent, blackboard);
   engine.serials++;
+  agent.willChange();
   engine.agents.add(agent);
   if (engine.interceptor) announce(agent);
   if (evaluation !== 'events') agent.evaluation = evaluation;

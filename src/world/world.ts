@@ -111,6 +111,7 @@ export class LiveWorld implements World {
     const { engine } = this;
     const store = new SharedStore(engine, engine.serials++, values as Values, options.name);
     engine.boards.add(store);
+    store.willChange();
     return store.blackboard as SharedBoard<Values> as SharedBoard<B>;
   }
 

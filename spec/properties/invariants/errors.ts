@@ -20,6 +20,10 @@ export const errorsReported: Invariant = (view) => ({
     ensure(entry.type !== 'wrote late', () => `${entry.node} wrote after it was cancelled`);
     if (entry.type !== 'reported') return;
     ensure(entry.source !== 'unknown', () => `the engine reported: ${entry.message}`);
+    ensure(
+      entry.source !== 'changed tree' || view.isChanging,
+      () => `the tree has not changed, but the engine reported: ${entry.message}`,
+    );
     // Without this, a deadline would hide every stop that the engine forgot to finish.
     ensure(
       entry.source !== 'deadline' ||

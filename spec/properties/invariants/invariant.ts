@@ -13,12 +13,16 @@ export class View {
   private readonly retiring = new Set<NodeSpec>();
   /** The root that was heard of last. */
   root: NodeSpec;
+  /** Whether the tree may be edited on the way. */
+  readonly isChanging: boolean;
 
-  /** There are several `roots` if a reload has replaced one. */
+  /** There are several `versions` of the root if a reload has replaced one. */
   constructor(
     readonly scenario: Scenario,
-    roots = [scenario.tree],
+    versions?: NodeSpec[],
   ) {
+    const roots = versions ?? [scenario.tree];
+    this.isChanging = versions !== undefined;
     this.root = roots[0]!;
     this.nodes = roots.flatMap(nodesOf);
     for (const node of this.nodes) {

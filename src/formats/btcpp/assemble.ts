@@ -28,10 +28,11 @@ function describeRange([min, max]: BuiltIn['children']): string {
 }
 
 /** A host's node under the file's label. One with no name of its own takes the one that it was supplied by. */
-function renamed(node: FileNode, { name, id }: Usage): FileNode {
+function renamed(node: FileNode, { name, id, portAttributes }: Usage): FileNode {
   const { spec } = checkNode(id, node);
   const wanted = name ?? spec.name ?? id;
-  return wanted === spec.name ? node : defineBuiltIn({ ...spec, name: wanted });
+  const params = [...(spec.params ?? []), ...portAttributes.map((port) => `${port.name}=${port.value}`)];
+  return wanted === spec.name ? node : defineBuiltIn({ ...spec, name: wanted, params });
 }
 
 /** Turns the elements of a library's trees into nodes. */

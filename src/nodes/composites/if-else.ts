@@ -44,6 +44,7 @@ export function ifElse<
   checkPreempt(label, preempt);
   return builtIn<G>({
     kind: 'ifElse',
+    params: [options.reactive, options.preempt],
     name,
     children: childrenOf(label, [then, otherwise]),
     guards: [filtered(guard as Guard<G, unknown>, options)],

@@ -42,6 +42,7 @@ export function match<
     otherwise === undefined ? NONE : children.push(checkNode(`${label}: otherwise`, otherwise)) - 1;
   return builtIn<G>({
     kind: 'match',
+    params: [preempt, ...indexes.keys()],
     name,
     children,
     guards: [{ guard: value as Reading<G, unknown, Value> }],

@@ -28,6 +28,7 @@ export function parallel<B, S = unknown, C extends AnyNode = never>(
     throw new TypeError(`${label} takes "main" or "success", not both.`);
   return builtIn<unknown, unknown, Counts>({
     kind: 'parallel',
+    params: [options.success, main],
     name,
     children,
     ...together(children.length, ({ memory: counts }, index, result) => {

@@ -38,5 +38,5 @@ export function scoredBranches(label: string, field: string, branches: readonly 
     const score = source >= 0 ? source : Number(n.watch(-source - 1));
     return score > 0 ? score : 0;
   };
-  return { children, guards, scoreOf };
+  return { children, guards, scoreOf, sources };
 }

@@ -28,6 +28,7 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
   checkPreempt(label, preempt);
   return builtIn<G, unknown, unknown>({
     kind: 'selector',
+    params: [options.reactive, options.preempt],
     name,
     children,
     chooses: true,

@@ -42,7 +42,7 @@ export function utility<
   options: UtilityOptions<G> = {},
 ): Parent<B, S, N[number] | Node<G, GS>> {
   const label = checkNamed('utility', options, ['margin', 'preempt']);
-  const { children, guards, scoreOf } = scoredBranches(label, 'score', branches);
+  const { children, guards, scoreOf, sources } = scoredBranches(label, 'score', branches);
   const { name, margin = 0, preempt = 'stop' } = options;
   if (typeof margin !== 'number' || !(margin >= 0)) refuse(`${label}: margin`, 'a number, 0 or more', margin);
   checkPreempt(label, preempt);
@@ -122,6 +122,7 @@ export function utility<
 
   return builtIn<G, unknown, Memory>({
     kind: 'utility',
+    params: [margin, preempt, ...sources],
     name,
     children,
     guards,

@@ -20,6 +20,7 @@ function limit<B, S>(kind: string, times: number, child: Node<B, S>, options: At
     kind,
     name,
     children: [child],
+    params: [times, count],
     chooses: true,
     // The runs that have counted.
     kept: { initial: 0 },

@@ -52,6 +52,7 @@ export function consume<
   };
   return builtIn<Values, unknown, TakenEntry | undefined>({
     kind: 'consume',
+    params: [maxAge, requeue],
     name,
     children: childrenOf(label, [child]),
     uses: into === undefined ? [queueKey] : [queueKey, into],

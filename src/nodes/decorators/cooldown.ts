@@ -17,6 +17,7 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
   return builtIn<G, GS, boolean>({
     kind: 'cooldown',
     name,
+    params: [duration, tag],
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),
     // When it is over.

@@ -16,6 +16,7 @@ export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   return builtIn<G, GS>({
     kind: 'delay',
     name: options.name,
+    params: [duration],
     children: childrenOf(label, [child]),
     ready: 'child',
     start: (n) => n.wake(n.duration(duration)),

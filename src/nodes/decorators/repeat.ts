@@ -19,6 +19,7 @@ export function repeat<B, S = unknown>(
   return builtIn<B, S, number>({
     kind: 'repeat',
     name,
+    params: [times],
     children: [child],
     finite: !isEndless,
     ready: times === 0 ? () => SUCCESS : 'child',

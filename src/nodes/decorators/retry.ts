@@ -27,6 +27,7 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   const attempt = isEndless ? runWhenReady : (n: BuiltInScope<G, GS, number>) => n.run(0);
   return builtIn<G, GS, number>({
     kind: 'retry',
+    params: [options.attempts, options.delay],
     name,
     children: childrenOf(label, [child]),
     finite: !isEndless,

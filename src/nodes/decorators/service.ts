@@ -33,6 +33,7 @@ export function service<
   };
   return builtIn<G, GS>({
     kind: 'service',
+    params: [every],
     name: options.name,
     children: [
       typeof work === 'function' ? action(work as Hook<G, GS>) : checkNode(`${label}: the work`, work),

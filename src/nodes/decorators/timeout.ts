@@ -14,6 +14,7 @@ export function timeout<B, S = unknown, C extends AnyNode = never, G = B & KeysO
   return builtIn<G, GS>({
     kind: 'timeout',
     name: options.name,
+    params: [duration],
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),
     ready: 'all',

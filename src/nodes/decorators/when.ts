@@ -44,6 +44,7 @@ export function when<
   const usesValue = restart || into !== undefined;
   return builtIn<Values, unknown, unknown>({
     kind: 'when',
+    params: [restart],
     name,
     children: childrenOf(label, [child]),
     guards: (until ? [filtered(guard, options), until] : [filtered(guard, options)]) as never,

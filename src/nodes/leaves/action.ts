@@ -1,10 +1,10 @@
-import type { Hook, Named, Node, Phase } from '../../api/nodes.js';
+import type { Context, Hook, Named, Node, Phase } from '../../api/nodes.js';
 import { builtIn, NodeDefinition } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { PHASES } from '../../support/phases.js';
 import { checkNamed } from '../arguments.js';
 
-const ACTION_OPTIONS = ['memory', 'stopTimeout', ...PHASES];
+const ACTION_OPTIONS = ['memory', 'stopTimeout', 'restored', ...PHASES];
 
 /** An action's hooks, and its memory. */
 export type ActionHooks<B, S, M> = Named & {
@@ -12,6 +12,8 @@ export type ActionHooks<B, S, M> = Named & {
   memory?: () => M;
   /** The deadline of its `stop` and `suspend` work, in place of the world's. */
   stopTimeout?: number;
+  /** Called when the action was running in data that has been restored: the place to set animations and outputs again. */
+  restored?: (ctx: Context<B, S, M>) => void;
 } & { [P in Phase]?: Hook<B, S, M> };
 
 /** A leaf that does one piece of work. */
@@ -25,12 +27,12 @@ export function action<B, S, M>(work: Hook<B, S, M> | ActionHooks<B, S, M>, opti
   }
   const hooks: ActionHooks<B, S, M> = typeof work === 'function' ? { run: work } : work;
   const label = hooks === work ? checkNamed('action', hooks, ACTION_OPTIONS) : named;
-  const { name = options.name, memory, stopTimeout } = hooks;
+  const { name = options.name, memory, stopTimeout, restored } = hooks;
   for (const phase of PHASES) {
     const hook = hooks[phase];
     if (hook === undefined || typeof hook === 'function') continue;
     const hint = (hook as unknown) instanceof NodeDefinition ? ' (lifecycle() takes nodes)' : '';
     refuse(`${label}: ${phase}`, `a function${hint}`, hook);
   }
-  return builtIn({ kind: 'action', name, memory, stopTimeout, phases: hooks });
+  return builtIn({ kind: 'action', name, memory, stopTimeout, restored, phases: hooks });
 }

@@ -9,6 +9,7 @@ export function wait<B, S = unknown>(duration: Duration<B, S>, options: Named = 
   return builtIn<B, S>({
     kind: 'wait',
     name: options.name,
+    params: [duration],
     start: (n) => n.wake(n.duration(duration)),
     onWake: (n) => n.finish(SUCCESS),
   });

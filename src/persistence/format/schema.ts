@@ -98,9 +98,22 @@ export const GuardSchema = v.object({
   debounce: MaybeWhen,
 });
 
+const Sensors = v.optional(
+  v.array(
+    v.object({
+      key: v.string(),
+      fallback: StoredSchema,
+      staleAfter: v.optional(Time),
+      heardAt: v.optional(Time),
+    }),
+  ),
+);
+
 export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = v.object({
   id: v.string(),
   unnamed: Fact,
+  hasSelf: Fact,
+  sensors: Sensors,
   tree: Index,
   serial: Index,
   keys: v.array(storedOr(v.union([v.object({ cell: Index }), ErrorSchema]))),
@@ -120,6 +133,14 @@ const Tree = v.object({
   name: v.string(),
   nodes: v.array(v.tuple([v.number(), v.string(), v.string(), v.nullable(v.string()), Index])),
   keys: v.array(v.string()),
+  code: v.optional(
+    v.object({
+      fingerprints: v.array(Index),
+      stops: v.array(Index),
+      borrows: v.array(v.tuple([Index, Index])),
+      resets: v.array(Index),
+    }),
+  ),
 });
 
 const Cell = v.object({
@@ -146,6 +167,7 @@ function uncopied<Schema extends v.GenericSchema>(schema: Schema) {
 
 export const WorldSchema = v.object({
   time: v.pipe(Time, v.minValue(0)),
+  date: v.optional(Time),
   seed: Time,
   stopTimeout: v.nullable(Time),
   nextFrame: v.nullable(Time),
@@ -153,7 +175,7 @@ export const WorldSchema = v.object({
   audit: v.optional(
     v.object({ next: v.tuple([Index, Index]), found: v.array(v.tuple([Index, Index, Index, Index])) }),
   ),
-  boards: v.array(v.object({ name: v.string(), serial: Index, cells: v.array(Index) })),
+  boards: v.array(v.object({ name: v.string(), serial: Index, cells: v.array(Index), sensors: Sensors })),
   agents: v.array(uncopied(AgentSchema)),
   counts: v.tuple([Index, Index]),
 });

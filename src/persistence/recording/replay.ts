@@ -108,7 +108,7 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
   checkFunction('replay: self', self);
   const trees = checkTrees('replay', options.trees);
   const { world: start, tables, log, olderLaws = false } = openRecording(data);
-  const playback = new Playback(start, { tables: decodeTables(tables, codec), trees, self });
+  const playback = new Playback(start, { tables: decodeTables(tables, codec, trees), trees, self });
   return new Player(
     playback,
     log,

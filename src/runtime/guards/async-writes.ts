@@ -59,6 +59,7 @@ export function resumeChanges(agent: AgentState, node?: CompiledNode): void {
 function onMicrotasksOver(handle: AgentHandle): void {
   const agent = handle as AgentState;
   if (agent.closed) return;
+  agent.willChange();
   agent.engine.batch(() => {
     agent.engine.interceptor?.input(agent, 'microtasks');
     resumeChanges(agent);

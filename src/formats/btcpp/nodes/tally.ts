@@ -40,6 +40,7 @@ export function tally(
   };
   const node = builtIn<Values, unknown, Memory>({
     kind: 'parallel',
+    params: constants,
     name,
     children: nodesOf(children),
     guards: fixed ? [] : thresholds.map(keyGuard),

@@ -1,31 +1,34 @@
+import { HIDDEN } from '../blackboard/keys.js';
+import type { Key } from '../blackboard/keys.js';
 import { StoreFlag } from '../blackboard/store.js';
 import { AgentFlag } from '../runtime/agent-state.js';
 import { openNodes } from '../runtime/children.js';
-import { debounceTimerOf } from '../runtime/guards/debounce.js';
-import { expire } from '../runtime/guards/invalidate.js';
-import { findReading, guardsInUse, isWatched, Reading, valueOf } from '../runtime/guards/readings.js';
+import { findReading, guardsInUse, valueOf } from '../runtime/guards/readings.js';
 import { requeueStarts } from '../runtime/livelock.js';
-import { wakeTimerOf } from '../runtime/timers.js';
 import { taskOf } from '../runtime/work/task.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
-import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent } from '../world/agent.js';
+import { detach } from './detach.js';
 import { exportAgent } from './export-agent.js';
 import { AgentImporter } from './import-agent.js';
-import { matters, subscribeGuards } from './reactivate.js';
-import { reconcile } from './reconcile.js';
+import type { AgentRecord } from './records.js';
+import { applyValues, planValues } from './saved-values.js';
+import type { Migrate, ValueChanges } from './saved-values.js';
 import { TableReader } from './table-reader.js';
 import { TableWriter } from './table-writer.js';
+import type { TreeMatch } from './tree-match.js';
 import { ValueWriter } from './value-pool.js';
+import { subscribeGuards, weighAgain } from './weigh-again.js';
 
 /**
  * Moves a settled agent to another tree, by exporting it and importing it into the same object. Values and work in
  * flight are handed over as they are. `isNew` says that the tree's code may differ from the old one's.
  */
-export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): void {
+export function moveAgent(agent: LiveAgent, to: TreeMatch, isNew: boolean, migrate?: Migrate): void {
   const writer = new TableWriter(new ValueWriter());
   const record = exportAgent(agent, writer);
-  const reader = new TableReader(agent.engine, writer.tables, new Map([[agent.tree.name, to]]));
+  const reader = new TableReader(agent.engine, writer.tables, new Map(), [to]);
+  reader.keepsSeats = true;
   for (const cell of [
     ...agent.keys.map((key) => agent.cellOf(key)),
     ...(agent.extras?.origins?.values() ?? []),
@@ -33,6 +36,7 @@ export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): voi
     const index = cell ? writer.cells.indexes.get(cell) : undefined;
     if (index !== undefined) reader.cells[index] = cell!;
   }
+  const valueChanges = isNew ? tryToPlan(agent, record, reader, migrate) : undefined;
 
   // What a record leaves out is still at hand.
   const tasks = new Map(
@@ -42,6 +46,8 @@ export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): voi
   const errors = agent.extras?.errors;
   const importer = new AgentImporter(agent, record, reader, tasks);
   const { match } = importer;
+  if (tasks.size > 0) forwardPrivateKeys(agent, match);
+  else if (agent.attachments) agent.attachments.successors = undefined;
   detach(agent);
   agent.switchTo(match.tree);
   // Whatever still holds the old keys is forwarded to the new ones.
@@ -62,38 +68,39 @@ export function migrate(agent: LiveAgent, to: CompiledTree, isNew: boolean): voi
 
   agent.engine.interceptor?.moved(agent);
   agent.tree.tracker.noteUserCode();
-  subscribeGuards(agent, isNew);
-  if (!isNew) return;
-  for (const guard of guardsInUse(agent)) {
-    const slot = findReading(agent, guard);
-    if (matters(agent, guard)) expire(agent, guard, false);
-    else if (!isWatched(agent, guard)) agent.slots[slot] = (agent.slots[slot] as number) | Reading.Expired;
-  }
-  reconcile(importer);
+  if (valueChanges) applyValues(agent, valueChanges);
+  subscribeGuards(importer, isNew);
+  if (isNew) weighAgain(importer, true);
 }
 
-/** Takes an agent off the clock and out of its subscriptions, and forgets what is tied to its old tree. */
-function detach(agent: LiveAgent): void {
-  const { more } = agent;
-  for (const node of openNodes(agent)) {
-    const task = taskOf(agent, node);
-    task?.list?.remove(task);
-    task?.control?.deadline?.cancel();
-    if (node.wakeSlot !== NO_SLOT) wakeTimerOf(agent, node)?.cancel();
+/** The agent's removed nodes have stopped, so it moves even if `migrate` throws. */
+function tryToPlan(
+  agent: LiveAgent,
+  record: AgentRecord,
+  reader: TableReader,
+  migrate?: Migrate,
+): ValueChanges | undefined {
+  try {
+    return planValues(record, reader, migrate);
+  } catch (error) {
+    agent.reportError(error, 'the reload');
+    return planValues(record, reader);
   }
-  more.failed?.forEach(({ retryTimer }) => retryTimer?.cancel());
-  more.debounceTimers?.forEach((_, guard) => debounceTimerOf(agent, guard)?.cancel());
-  more.recheckTimers?.forEach((timer) => timer.cancel());
-  more.streams?.forEach((subscription) => subscription.unsubscribe());
-  more.resubscribeTimers?.forEach((timer) => timer.cancel());
-  more.throttle?.timer.cancel();
-  more.pollTimer?.cancel();
-  more.turn?.cancel();
-  agent.unfollowAll();
-  const { evaluation, commands, listeners, onDone, meter, reload } = more;
-  agent.extras = undefined;
-  Object.assign(agent.more, { evaluation, commands, listeners, onDone, meter, reload });
-  agent.flags &= ~(AgentFlag.HasOverflow | AgentFlag.LogsRestarts);
-  agent.tree.tracker.store = undefined;
-  agent.restarts = 0;
+}
+
+/** The id of a private key changes with the path of its scope, and work in flight may still hold the old key. */
+function forwardPrivateKeys(agent: LiveAgent, { keys }: TreeMatch): void {
+  const { tree } = agent;
+  const moves = new Map<Key, Key | undefined>();
+  for (const [old, key] of agent.attachments?.successors ?? []) if (key) moves.set(old, keys[key.index]);
+  for (const key of tree.keys)
+    if (tree.keyOwners[key.index] && key.name !== HIDDEN) moves.set(key, keys[key.index]);
+  if (moves.size === 0) return;
+  const attachments = agent.attach();
+  const observers = new Map(attachments.observers);
+  attachments.successors = moves;
+  const renamed = tree.keys.filter((key) => moves.has(key) && observers.has(key.id));
+  for (const { id } of renamed) attachments.observers!.delete(id);
+  for (const key of renamed)
+    if (moves.get(key)) attachments.observers!.set(moves.get(key)!.id, observers.get(key.id)!);
 }

@@ -1,0 +1,110 @@
+import { isObservable, NEVER } from 'rxjs';
+import type { AnyBlackboard, Sensors, Values } from '../api/blackboard.js';
+import { connectAll } from '../blackboard/board.js';
+import { Cell } from '../blackboard/cell.js';
+import { flagsIfOpen } from '../runtime/children.js';
+import { Flag, isOpenAndUndecided, isUndecided, NodeOutcome } from '../runtime/flags.js';
+import { borrowers } from '../runtime/items.js';
+import { finish } from '../runtime/lifecycle/ending.js';
+import { decide } from '../runtime/lifecycle/outcomes.js';
+import { post } from '../runtime/settle.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { LiveAgent, WorldEngine } from '../world/agent.js';
+import { joinBoards } from '../world/sharing.js';
+import { createWorld } from '../world/world.js';
+import { AgentImporter } from './import-agent.js';
+import { fireOverdue, readerFor, selfOf } from './import-world.js';
+import type { Materials } from './import-world.js';
+import { reactivate } from './reactivate.js';
+import type { AgentRecord } from './records.js';
+import { planValues } from './saved-values.js';
+
+/** Where and when a single agent comes back. */
+export interface Arrival {
+  id: string;
+  /** The world time at which it was exported. */
+  time: number;
+  date?: number;
+  shared: readonly AnyBlackboard[];
+}
+
+/** Adds an agent to a world. Its timers, cooldowns and queued items go on from where they were, by that world's clock. */
+export function importAgent(
+  engine: WorldEngine,
+  record: AgentRecord,
+  materials: Materials,
+  arrival: Arrival,
+): LiveAgent {
+  const { id, shared } = arrival;
+  engine.checkFree(id, 'pass another id');
+  const sensors = materials.sensors?.(id) ?? {};
+  const reader = readerFor(engine, materials, arrival);
+  reader.keepsOrder = false;
+  reader.shift = engine.now - reader.elapsed - arrival.time;
+  const agent = reader.blankAgent(
+    record,
+    selfOf(record, materials, materials.self?.(id)),
+    id,
+    engine.serials,
+  );
+  const importer = new AgentImporter(agent, record, reader);
+  importer.valueChanges = planValues(record, reader, materials.migrate);
+  importer.loadKeys();
+  const sharedKeys = agent.keys.filter((key) => (agent.cellOf(key)?.owner ?? agent) !== agent);
+  for (const key of agent.keys) {
+    const cell = agent.cellOf(key);
+    if (cell) agent.link(key, Object.assign(new Cell(agent, key, cell.content), { taken: cell.taken }));
+  }
+  try {
+    checkSensors(agent, sensors);
+    joinBoards(agent, shared);
+    importer.loadNodes();
+  } catch (error) {
+    agent.close();
+    throw error;
+  }
+
+  engine.batch(() => {
+    engine.serials++;
+    agent.willChange();
+    engine.agents.add(agent);
+    reader.setTimers();
+    engine.interceptor?.reshaped(agent);
+    importer.foreignQueues = new Set(sharedKeys.filter((key) => agent.cellOf(key)!.owner !== agent));
+    reactivate([importer]);
+    giveUpSharedItems(importer);
+    connectAll(agent.blackboard, sensors);
+    fireOverdue(reader);
+    engine.whenSettled(() => agent.onFinished());
+  });
+  return agent;
+}
+
+/**
+ * The agent that was saved gives a shared item back when it is stopped or destroyed. So its copy must not serve that
+ * item too, unless it has a copy of the whole queue.
+ */
+function giveUpSharedItems({ agent, foreignQueues }: AgentImporter): void {
+  const nodes = borrowers(agent)
+    .filter(([node, key]) => agent.extras?.origins?.has(node) || foreignQueues!.has(key))
+    .map(([node]) => node);
+  for (const node of nodes) (agent.more.origins ??= new Map()).set(node, null);
+  const fail = (node: CompiledNode) => {
+    const flags = flagsIfOpen(agent, node);
+    if (isUndecided(flags)) finish(agent, node, NodeOutcome.Failure);
+    else if (isOpenAndUndecided(flags) && !(flags & Flag.Outcome)) decide(agent, node, NodeOutcome.Failure);
+  };
+  if (nodes.length > 0) post(agent, () => nodes.forEach(fail));
+}
+
+/** Refuses sensors that would not connect, by trying their options on a board of no account. It subscribes to none. */
+function checkSensors(agent: LiveAgent, sensors: Sensors<Values>): void {
+  for (const [key, sensor] of Object.entries(sensors)) {
+    agent.tree.space.writable(key);
+    if (sensor === undefined || isObservable(sensor)) continue;
+    const { source, ...options } = sensor;
+    createWorld({ clock: 'manual' })
+      .blackboard<Values>({ [key]: undefined })
+      .connect(key, isObservable(source) ? NEVER : source, options);
+  }
+}

@@ -1,0 +1,63 @@
+import { hash } from '../support/hash.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import type { TreeShape } from './records.js';
+import type { Traits } from './sibling-diff.js';
+import { nameIn } from './tree-shape.js';
+
+/** What is known of both of two trees, and so can be compared. */
+export interface Evidence {
+  /** Whether both shapes have fingerprints. */
+  readonly hasCode: boolean;
+  /** A number for each definition, if both trees are at hand. */
+  readonly definitions: Map<object, number> | undefined;
+}
+
+/** How the nodes of a tree are recognised in another version of it. `children` lists each node's. */
+export function traitsOf(
+  { nodes, code }: TreeShape,
+  children: readonly (readonly number[])[],
+  tree: CompiledTree | undefined,
+  { hasCode, definitions }: Evidence,
+  isOld: boolean,
+): Traits {
+  const names = nodes.map(([, segment]) => nameIn(segment));
+  const types = nodes.map(([, , kind, role], node) => JSON.stringify([kind, role, names[node]]));
+  const own = (node: number) => (hasCode && code!.fingerprints[node]) || undefined;
+  const whole: number[] = [];
+  const firstName: (string | undefined)[] = [];
+  for (let node = nodes.length - 1; node >= 0; node--) {
+    whole[node] = hash([types[node], own(node), ...children[node]!.map((child) => whole[child])].join());
+    firstName[node] = names[node] ?? children[node]!.map((child) => firstName[child]).find(Boolean);
+  }
+  const identity = (node: number) => {
+    const { definition } = tree!.nodes[node]!;
+    return definitions!.get(definition) ?? definitions!.set(definition, definitions!.size).size - 1;
+  };
+  const ofType = (trait: (node: number) => unknown) => (node: number) => {
+    const value = trait(node);
+    return value === undefined ? undefined : `${types[node]}${String(value)}`;
+  };
+  // Without its code, an unnamed leaf is nothing but its kind.
+  const contents = (node: number) => (own(node) || children[node]?.length ? whole[node] : undefined);
+  return {
+    type: (node) => types[node],
+    likeness: (node) => whole[node],
+    strong: [
+      ofType((node) => names[node]),
+      ...(definitions ? [ofType(identity)] : []),
+      ofType(contents),
+      ofType((node) => firstName[node]),
+      // Options alone say too little about a parent.
+      ofType((node) => (children[node]!.length === 0 || nodes[node]![4] > 0 ? own(node) : undefined)),
+      ofType((node) => contents(children[node]![0] ?? -1)),
+      ofType((node) => contents(children[node]!.at(-1) ?? -1)),
+    ],
+    // A node that has only been given a name.
+    weak: [
+      (node) =>
+        own(node) && (names[node] === undefined) === isOld
+          ? `${nodes[node]!.slice(2)} ${own(node)}`
+          : undefined,
+    ],
+  };
+}

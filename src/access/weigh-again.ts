@@ -1,0 +1,73 @@
+import type { AgentState } from '../runtime/agent-state.js';
+import { flagsIfOpen } from '../runtime/children.js';
+import { isAtRest, NodeState, stateOf } from '../runtime/flags.js';
+import { evaluate } from '../runtime/guards/evaluate.js';
+import { resubscribeLater, subscribeGuard } from '../runtime/guards/hosted.js';
+import { expire } from '../runtime/guards/invalidate.js';
+import { isPolled } from '../runtime/guards/polling.js';
+import { bitsOf, findReading, guardsInUse, isWatched, Reading, valueOf } from '../runtime/guards/readings.js';
+import { hasIdentity, hasThrown } from '../support/values.js';
+import { NO_SLOT } from '../tree/compiled-node.js';
+import type { CompiledGuard } from '../tree/compiled-node.js';
+import { SOME_OBJECT } from './import-agent.js';
+import type { AgentImporter } from './import-agent.js';
+import { reconcile } from './reconcile.js';
+
+// The one rule of restore and reload: the guards are read again, and each active node weighs what it is doing.
+// `isNew` says that the tree may have changed. If it looks the same, the agent must go on exactly as it would have,
+// so only a guard that now gives another value has any effect.
+
+/**
+ * Subscribes to the Observable guards of active nodes again. Each keeps its last value until it emits. One that
+ * has failed waits for its `retryAfter`, unless the tree `isNew`.
+ */
+export function subscribeGuards({ agent, match }: AgentImporter, isNew: boolean): void {
+  for (const guard of match.streamGuards) {
+    const { slot } = guard.streamKey!;
+    if (isAtRest(flagsIfOpen(agent, guard.host))) agent.slots[slot] = undefined;
+    else if (isNew || !hasThrown(agent.slots[slot])) subscribeGuard(agent, guard);
+    else if (!agent.extras?.resubscribeTimers?.has(guard)) resubscribeLater(agent, guard);
+  }
+}
+
+/** Unless the tree `isNew`, the guards that wait for a poll or a turn still do. */
+export function weighAgain(importer: AgentImporter, isNew: boolean): void {
+  const { agent } = importer;
+  for (const guard of guardsInUse(agent)) {
+    const outdated = bitsOf(agent, guard) & Reading.Outdated;
+    const isRecovered = !outdated && valueOf(agent, guard) === SOME_OBJECT;
+    if (isRecovered) recoverObject(agent, guard);
+    else if (!matters(agent, guard)) {
+      if (isNew && !isWatched(agent, guard)) markExpired(agent, guard);
+    } else if (isNew || (outdated ? !agent.extras?.turn?.changes : !waitsForPoll(agent, guard)))
+      expire(agent, guard, false);
+  }
+  if (isNew) reconcile(importer);
+}
+
+/** Gets a guard's object back, without that counting as a change. */
+export function recoverObject(agent: AgentState, guard: CompiledGuard): void {
+  const slot = findReading(agent, guard);
+  evaluate(agent, guard, slot);
+  agent.tree.tracker.store = undefined;
+  if (hasIdentity(agent.slots[slot + 1])) return;
+  agent.slots[slot + 1] = SOME_OBJECT;
+  expire(agent, guard, false);
+}
+
+/** Whether a guard is worth reading again. The debouncing of a node that is stopping can decide nothing. */
+function matters(agent: AgentState, guard: CompiledGuard): boolean {
+  const isOver = guard.isDebounced && stateOf(flagsIfOpen(agent, guard.host)) === NodeState.Stopping;
+  return !isOver && isWatched(agent, guard);
+}
+
+function waitsForPoll(agent: AgentState, guard: CompiledGuard): boolean {
+  return (
+    isPolled(agent, guard) || (guard.definition.every > 0 && agent.extras?.recheckTimers?.has(guard) === true)
+  );
+}
+
+function markExpired(agent: AgentState, guard: CompiledGuard): void {
+  const slot = findReading(agent, guard);
+  if (slot !== NO_SLOT) agent.slots[slot] = (agent.slots[slot] as number) | Reading.Expired;
+}

@@ -1,0 +1,81 @@
+import type { Subscription } from 'rxjs';
+import { ROUNDING } from '../time/clock.js';
+import type { Key } from './keys.js';
+import type { Store } from './store.js';
+
+/** When a sensor counts as silent, and what its key holds then. */
+export interface Staleness {
+  readonly staleAfter: number;
+  readonly fallback: unknown;
+}
+
+/** Those of a store's sensors that have a fallback. */
+export const watchdogsOf = (store: Store): readonly Watchdog[] =>
+  (store.attachments?.watchdogs ?? []) as readonly Watchdog[];
+
+/** Writes a sensor's fallback. One timer follows the readings, so that a busy sensor does not set one for each. */
+export class Watchdog {
+  /** The time of the last reading, until the fallback has been written. */
+  heardAt: number | undefined = undefined;
+  private timer: Subscription | undefined = undefined;
+
+  /** One that comes from saved data is not connected: it has no source. */
+  constructor(
+    private readonly store: Store,
+    readonly key: Key,
+    readonly rule: Staleness,
+    readonly isConnected: boolean,
+  ) {
+    store.willChange();
+    store.attach().watchdogs = [...watchdogsOf(store), this];
+  }
+
+  expectMore(): void {
+    if (this.rule.staleAfter === Infinity) return;
+    this.store.willChange();
+    if (this.timer === undefined) this.watch(this.store.engine.now);
+    else this.heardAt = this.store.engine.now;
+  }
+
+  /** Counts the silence from a given time. */
+  watch(heardAt: number | undefined): void {
+    const { engine } = this.store;
+    const { staleAfter } = this.rule;
+    this.timer?.unsubscribe();
+    this.timer = undefined;
+    this.heardAt = heardAt;
+    if (heardAt === undefined) return;
+    if (staleAfter === Infinity) {
+      // Its owner may be about to connect it again.
+      if (!this.isConnected) this.timer = engine.scheduler.schedule(() => this.fallBack());
+      return;
+    }
+    const left = heardAt + staleAfter - engine.now;
+    if (left > ROUNDING || heardAt === engine.now)
+      this.timer = engine.scheduler.schedule(() => this.check(), left);
+    else this.fallBack();
+  }
+
+  /** The sensor has failed, ended or been disconnected. */
+  unsubscribe(): void {
+    this.remove();
+    this.fallBack();
+  }
+
+  remove(): void {
+    this.store.willChange();
+    this.timer?.unsubscribe();
+    this.store.attach().watchdogs = watchdogsOf(this.store).filter((other) => other !== this);
+  }
+
+  private check(): void {
+    if (this.heardAt! + this.rule.staleAfter - this.store.engine.now > ROUNDING) this.watch(this.heardAt);
+    else this.fallBack();
+  }
+
+  private fallBack(): void {
+    this.store.willChange();
+    this.heardAt = this.timer = undefined;
+    if (!this.store.closed) this.store.write(this.key, this.rule.fallback);
+  }
+}
