@@ -4,7 +4,8 @@
 export { AgentView, type GuardState } from './access/agent-view.js';
 export { importWorld, type Materials } from './access/import-world.js';
 export { formerIdOf, Playback } from './access/playback.js';
-export { treesByName, WorldAccess } from './access/world-access.js';
+export { treesByName } from './access/export-world.js';
+export { WorldAccess } from './access/world-access.js';
 export { diffOf, type TreeDiff } from './access/tree-diff.js';
 export { Plan } from './access/reload.js';
 export { type Migrate } from './access/saved-values.js';

@@ -1,6 +1,8 @@
 import type { Store } from '../blackboard/store.js';
 import type { WorldEngine } from '../world/agent.js';
-import type { BoardRecord, ClockRecord } from './records.js';
+import type { CompiledGuard } from '../tree/compiled-node.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import type { AuditRecord, BoardRecord, ClockRecord } from './records.js';
 import { exportSensors } from './sensors.js';
 import type { TableWriter } from './table-writer.js';
 
@@ -28,4 +30,33 @@ export function exportBoard(store: Store & { readonly name: string }, tables: Ta
     cells: store.keys.map((key) => tables.cells.indexOf(store.promote(key))),
     ...(sensors.length > 0 && { sensors }),
   };
+}
+
+/** What the audit has found in the guards of some trees, and where it goes on. */
+export function exportAudit(
+  audited: ReadonlyMap<CompiledGuard, number>,
+  next: AuditRecord['next'],
+  tables: TableWriter,
+  trees: Iterable<CompiledTree>,
+): AuditRecord {
+  const found: AuditRecord['found'] = [];
+  for (const tree of audited.size > 0 ? trees : [])
+    for (const guard of tree.guards)
+      if (audited.has(guard))
+        found.push([tables.trees.indexOf(tree), guard.node.rank, guard.ordinal, audited.get(guard)!]);
+  return { next, found };
+}
+
+/** Refuses two trees that stored data could not tell apart, unless one is a version of the other. */
+export function treesByName(trees: Iterable<CompiledTree>): Map<string, CompiledTree> {
+  const byName = new Map<string, CompiledTree>();
+  for (const tree of trees) {
+    if ((byName.get(tree.name) ?? tree).original.family !== tree.original.family) {
+      throw new Error(
+        `Two different trees are named "${tree.name}". Give each its own: defineTree(defaults, root, { name }).`,
+      );
+    }
+    byName.set(tree.name, tree);
+  }
+  return byName;
 }

@@ -126,7 +126,6 @@ export function importInto(engine: WorldEngine, saved: WorldRecord, materials: M
   engine.batch(() => {
     const { reader, importers } = loadInto(engine, saved, materials);
     engine.seed = saved.seed;
-    engine.changeLog?.reset();
     engine.interceptor?.rewound();
     setGoing(saved, materials, reader, importers);
   });

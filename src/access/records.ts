@@ -194,10 +194,33 @@ export interface ClockRecord {
   made: { timers: number; stores: number; ids: number };
 }
 
-/** Those, with its boards and its agents. */
+/** The agent and the position at which the audit goes on, and in how many agents it has found each guard wrong. */
+export interface AuditRecord {
+  next: [number, number];
+  found: [tree: number, node: number, guard: number, count: number][];
+}
+
+/** One entry of an incremental save, with the values that it adds to the pool. `gone` is an agent's or board's serial. */
+export interface SaveEntry {
+  agent?: AgentRecord;
+  board?: BoardRecord;
+  cell?: CellRecord;
+  /** The cell's position in the table. */
+  index?: number;
+  gone?: number;
+  values?: unknown[];
+}
+
+/** What ends an incremental save. Its audit names the next agent by serial. */
+export interface SaveEnd extends ClockRecord {
+  audit: AuditRecord;
+  /** It differs between two saves if a frame or a timer has come between them. */
+  lastTick: number;
+}
+
+/** A clock and counters, with the world's boards and agents. */
 export interface WorldRecord extends ClockRecord {
-  /** The agent and the position at which the audit goes on, and in how many agents it has found each guard wrong. */
-  audit?: { next: [number, number]; found: [tree: number, node: number, guard: number, count: number][] };
+  audit?: AuditRecord;
   boards: BoardRecord[];
   agents: AgentRecord[];
   /** The lengths of the last two lists, which show whether either has been cut short. */

@@ -120,7 +120,7 @@ function memoryOf(
  */
 function stopApart(agent: LiveAgent, node: CompiledNode, tree: CompiledTree, memory: () => unknown): void {
   const { engine } = agent;
-  const other = new LiveAgent(engine, tree, agent.serial, agent.id, agent.self);
+  const other = new LiveAgent(engine, tree, engine.serials++, agent.id, agent.self);
   other.flags |= AgentFlag.Unlisted;
   engine.unlisted.add(other);
   for (const [name, key] of node.space.keys)

@@ -38,6 +38,7 @@ export class Rewind {
   clear(saved: WorldRecord, time: number): void {
     const { engine } = this;
     const { clock } = engine;
+    engine.changeLog?.reset('the world has been set to another state');
     // One that had finished before the save is no part of what is undone.
     const savedIds = this.all.length > engine.agents.size && new Set(saved.agents.map(({ id }) => id));
     const agents = this.all.filter(

@@ -32,7 +32,7 @@ export class TableWriter<Values extends ValueWriter = ValueWriter> {
   });
   readonly statuses = new Table(statusOf);
   /** Weak, so that a recorder keeps no board alive. */
-  readonly cells = new Table((cell: Cell) => this.exportCell(cell), new WeakMap());
+  readonly cells = new Table((cell: Cell) => this.addCell(cell), new WeakMap());
 
   /** The clock's `lastTick` at the moment that is being saved, if time has passed since. */
   lastTick: number | undefined = undefined;
@@ -50,7 +50,11 @@ export class TableWriter<Values extends ValueWriter = ValueWriter> {
     };
   }
 
-  private exportCell({ owner, key, content, taken }: Cell): CellRecord {
+  protected addCell(cell: Cell): CellRecord {
+    return this.exportCell(cell);
+  }
+
+  exportCell({ owner, key, content, taken }: Cell): CellRecord {
     const write = (value: unknown) => this.values.write(value, () => `key "${key.id}" of ${owner.label}`);
     const home = { owner: owner.serial, key: key.id, ...(taken > 0 && { taken }) };
     if (!(content instanceof Queue)) return { ...home, value: write(content) };

@@ -12,6 +12,8 @@ export function isPlain(value: unknown): value is string | number | boolean | nu
 /** Turns values into their stored form. The base class pools them as they are, for use in the same process. */
 export class ValueWriter {
   readonly pool: unknown[] = [];
+  /** How many entries have been taken from the front of the pool. */
+  private taken = 0;
 
   /** Tells it of a tree before the values of its agents, so that its frozen defaults can be known among them. */
   noteTree(_tree: CompiledTree): void {}
@@ -19,8 +21,17 @@ export class ValueWriter {
   /** `where` names the value's place, should it be impossible to store. */
   write(value: unknown, where: () => string): Stored {
     if (isPlain(value)) return value;
-    return value === undefined ? [] : [this.pool.push(this.encode(value, where)) - 1];
+    return value === undefined ? [] : [this.taken + this.pool.push(this.encode(value, where)) - 1];
   }
+
+  /** Empties the pool. Later entries are numbered as if it had not been. */
+  takePool(): unknown[] {
+    this.taken += this.pool.length;
+    return this.pool.splice(0);
+  }
+
+  /** From now on, no value refers to one that was written earlier. */
+  forget(): void {}
 
   /** Only the name and message: errors often hold sockets and the like. */
   writeError(error: unknown): ErrorRecord {

@@ -16,7 +16,8 @@ import { importAgent } from './arrival.js';
 import type { Arrival } from './arrival.js';
 import { importInto } from './import-world.js';
 import type { Materials } from './import-world.js';
-import { exportBoard, exportClock } from './export-world.js';
+import { ChangeLog } from './change-log.js';
+import { exportAudit, exportBoard, exportClock, treesByName } from './export-world.js';
 import type { AgentRecord, WorldRecord } from './records.js';
 import { reloadAgents } from './reload.js';
 import type { Plan } from './reload.js';
@@ -97,6 +98,7 @@ export class WorldAccess {
     const { engine } = this;
     const agents = only ? [only as LiveAgent] : [...engine.agents];
     const boards = only ? [] : [...engine.boards];
+    const { cursor, position } = engine.agents;
     const trees = new Set<CompiledTree>();
     for (const agent of agents) trees.add(agent.tree);
     treesByName(trees);
@@ -104,7 +106,7 @@ export class WorldAccess {
     for (const tree of trees) tables.trees.indexOf(tree);
     return {
       ...exportClock(engine),
-      audit: this.exportAudit(agents, tables),
+      audit: exportAudit(engine.audited, [Math.max(agents.indexOf(cursor!), 0), position], tables, trees),
       boards: boards.map((store) => exportBoard(store, tables)),
       agents: agents.map((agent) => exportAgent(agent, tables)),
       counts: [agents.length, boards.length],
@@ -130,23 +132,9 @@ export class WorldAccess {
     return reloadAgents(this.engine, plan, only as LiveAgent | undefined, sliceTime);
   }
 
-  private exportAudit(agents: LiveAgent[], tables: TableWriter): WorldRecord['audit'] {
-    const {
-      audited,
-      agents: { cursor, position },
-    } = this.engine;
-    const trees = audited.size > 0 ? [...new Set(agents.map(({ tree }) => tree))] : [];
-    const found = trees.flatMap((tree) =>
-      tree.guards
-        .filter((guard) => audited.has(guard))
-        .map((guard): [number, number, number, number] => [
-          tables.trees.indexOf(tree),
-          guard.node.rank,
-          guard.ordinal,
-          audited.get(guard)!,
-        ]),
-    );
-    return { next: [Math.max(agents.indexOf(cursor!), 0), position], found };
+  /** Begins to note what changes. */
+  changeLog(): ChangeLog {
+    return new ChangeLog(this.engine);
   }
 
   /** Holds world time still, from the present instant on. Writes and commands still take effect. */
@@ -181,18 +169,4 @@ export class WorldAccess {
       clock.source = source;
     });
   }
-}
-
-/** Refuses two trees that stored data could not tell apart, unless one is a version of the other. */
-export function treesByName(trees: Iterable<CompiledTree>): Map<string, CompiledTree> {
-  const byName = new Map<string, CompiledTree>();
-  for (const tree of trees) {
-    if ((byName.get(tree.name) ?? tree).original.family !== tree.original.family) {
-      throw new Error(
-        `Two different trees are named "${tree.name}". Give each its own: defineTree(defaults, root, { name }).`,
-      );
-    }
-    byName.set(tree.name, tree);
-  }
-  return byName;
 }

@@ -25,6 +25,11 @@ export class BoardRegistry {
     return map;
   }
 
+  /** Whether it has ever been added. */
+  knows(store: Store): boolean {
+    return this.all.has(store as Member);
+  }
+
   add(store: Member): void {
     this.all.add(store);
     if (store.isNamed) this.named.set(store.name, store);

@@ -9,6 +9,8 @@ export {
   type Snapshot,
 } from './snapshot.js';
 export { restoreAgent, snapshotAgent, type AgentSnapshot, type RestoreAgentOptions } from './single-agent.js';
+export { incrementalSaver, type IncrementalSaver } from './incremental/saver.js';
+export type { Slice } from './incremental/slice.js';
 export { diffTrees, reload, reloadInSlices } from './reload.js';
 export type { TreeDiff } from '../internal.js';
 export { record, type Recorder, type Recording, type RecordOptions } from './recording/recorder.js';

@@ -13,6 +13,9 @@ import { seal, unseal } from './format/envelope.js';
 import type { Envelope } from './format/envelope.js';
 import { TablesSchema, WorldSchema } from './format/schema.js';
 import { decodeTables, ValueEncoder } from './format/values.js';
+import type { Codec } from './format/values.js';
+import { merge } from './incremental/merge.js';
+import { wholeSaves } from './incremental/series.js';
 import { checkResume, RESUME_OPTIONS } from './options.js';
 import type { ResumeOptions, SaveOptions } from './options.js';
 
@@ -49,11 +52,17 @@ function open(call: string, data: unknown, options: RestoreIntoOptions): [WorldR
   checkFunction(`${call}: self`, self);
   checkFunction(`${call}: sensors`, sensors);
   const common = checkResume(call, options);
-  const { world, tables } = unseal('snapshot', data, Body);
-  return [world, { ...common, tables: decodeTables(tables, codec, common.trees), self, sensors }];
+  const { world, tables } = Array.isArray(data)
+    ? merge(wholeSaves(data), codec, common.trees)
+    : decode(unseal('snapshot', data, Body), codec, common.trees);
+  return [world, { ...common, tables, self, sensors }];
 }
 
-/** Makes a world that goes on as the saved one would have. `data` is a snapshot, or its JSON text. */
+function decode({ world, tables }: v.InferOutput<typeof Body>, codec: Codec | undefined, trees: Materials['trees']) {
+  return { world, tables: decodeTables(tables, codec, trees) };
+}
+
+/** Makes a world that goes on as the saved one would have. `data` is a snapshot or an array of slices, as data or JSON text. */
 export function restore(data: unknown, options: RestoreOptions): World {
   checkOptions('restore', options, [...RESUME_OPTIONS, 'self', 'sensors', 'prepare', ...WORLD_OPTIONS]);
   checkFunction('restore: prepare', options.prepare);

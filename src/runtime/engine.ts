@@ -55,7 +55,7 @@ export class Engine implements StoreEngine, SchedulerHost {
   isReplay = false;
   period = 0;
   /** An incremental saver's. */
-  changeLog: { note(subject: Store | Cell): void; reset(): void } | undefined = undefined;
+  changeLog: { note(subject: Store | Cell): void; reset(cause: string): void } | undefined = undefined;
   /** Running totals. */
   switches = 0;
   errorCount = 0;

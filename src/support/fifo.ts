@@ -8,6 +8,10 @@ export class Fifo<T> {
     return this.end === 0;
   }
 
+  get size(): number {
+    return this.end - this.start;
+  }
+
   add(item: T): void {
     this.items[this.end++] = item;
   }

@@ -4,8 +4,12 @@ export class WeakList<T extends object> {
   private readonly known = new WeakSet<T>();
   private readonly registry = new FinalizationRegistry<WeakRef<T>>((ref) => this.refs.delete(ref));
 
+  has(item: T): boolean {
+    return this.known.has(item);
+  }
+
   add(item: T): void {
-    if (this.known.has(item)) return;
+    if (this.has(item)) return;
     const ref = new WeakRef(item);
     this.known.add(item);
     this.refs.add(ref);

@@ -1,5 +1,5 @@
 import * as bt from 'rx-behavior-tree';
-import { reload, restore, restoreAgent, snapshot, snapshotAgent } from 'rx-behavior-tree/persistence';
+import { diffTrees, reload, restore, restoreAgent, snapshot, snapshotAgent } from 'rx-behavior-tree/persistence';
 import { VirtualTimeScheduler } from 'rxjs';
 import { buildTree } from '../builder.js';
 import { Player } from '../player.js';
@@ -11,7 +11,7 @@ import type { ChangeStep, SaveStep } from './scenarios.js';
 /** What a `save` step does, or a reload without edits: with `'nothing'`, the run is the one to compare with. */
 export type Way = 'nothing' | 'world' | 'agent';
 
-const throughJson = (data: unknown): unknown => JSON.parse(JSON.stringify(data));
+export const throughJson = (data: unknown): unknown => JSON.parse(JSON.stringify(data));
 
 /** A player that also saves, moves and reloads. Each restore gets a new tree and probe, as in another process. */
 export class PersistentPlayer extends Player {
@@ -21,6 +21,8 @@ export class PersistentPlayer extends Player {
   /** How far the present world's clock is ahead of the first one's. */
   private shift = 0;
   private deadlines = 0;
+  /** The names of the nodes that have lost their state in some change, but are still in the tree. */
+  private readonly restarted = new Set<string>();
 
   constructor(
     scenario: Scenario<unknown>,
@@ -77,7 +79,7 @@ export class PersistentPlayer extends Player {
     });
   }
 
-  private save(): void {
+  protected save(): void {
     if (this.way === 'world') this.restoreWorld();
     if (this.way === 'agent' && this.alive) this.moveAgent();
   }
@@ -131,6 +133,7 @@ export class PersistentPlayer extends Player {
   private async change({ do: how, edits }: ChangeStep): Promise<void> {
     for (const edit of edits)
       this.versions.push(applyEdit(this.versions.at(-1)!, edit, `v${this.versions.length}`));
+    this.avoidNamesakes(how === 'restore');
     for (const { name } of nodesOf(this.versions.at(-1)!)) this.names.add(name);
     let lost: string[] = [];
     await this.turn({ do: how }, () => {
@@ -140,6 +143,19 @@ export class PersistentPlayer extends Player {
       reload(this.world, old, (this.tree = buildTree(this.versions.at(-1)!, this.probe)));
     });
     this.turns.at(-1)!.lost = lost;
+  }
+
+  /** A restore has a node of the same name do a `stop` that is owed, which the invariants would take for its own. */
+  private avoidNamesakes(isRestore: boolean): void {
+    const next = buildTree(this.versions.at(-1)!, new Probe());
+    for (const path of diffTrees(this.tree, next).restarted) this.restarted.add(path.split('/').pop()!);
+    if (!isRestore) return;
+    const renamed = (node: NodeSpec): NodeSpec => ({
+      ...node,
+      name: this.restarted.has(node.name) ? `${node.name}r${this.versions.length}` : node.name,
+      children: node.children.map(renamed),
+    });
+    if (this.restarted.size > 0) this.versions.push(renamed(this.versions.at(-1)!));
   }
 
   private inactiveNames(): string[] {

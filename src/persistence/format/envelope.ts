@@ -5,7 +5,7 @@ import { checksumOf } from './checksum.js';
 import { check } from './schema.js';
 
 /** The kinds of stored data, each with the newest version that this release writes and reads. */
-const VERSIONS = { snapshot: 2, agent: 2, recording: 2 } as const;
+const VERSIONS = { snapshot: 2, agent: 2, recording: 2, slice: 1 } as const;
 
 type Kind = keyof typeof VERSIONS;
 
@@ -18,9 +18,10 @@ export interface Envelope<K extends Kind> {
 }
 
 const READERS: Record<string, string> = {
-  'rx-behavior-tree/snapshot': 'restore',
-  'rx-behavior-tree/agent': 'restoreAgent',
-  'rx-behavior-tree/recording': 'replay',
+  'rx-behavior-tree/snapshot': 'restore()',
+  'rx-behavior-tree/agent': 'restoreAgent()',
+  'rx-behavior-tree/recording': 'replay()',
+  'rx-behavior-tree/slice': 'restore(), in an array with the other slices',
 };
 
 /** Puts the format, its version and a checksum in front of some data. Its schema must list each field of `body`. */
@@ -47,7 +48,7 @@ export function unseal<Schema extends v.GenericSchema & { readonly entries: obje
   if (format !== `rx-behavior-tree/${kind}`) {
     const hint =
       typeof format === 'string' && Object.hasOwn(READERS, format)
-        ? ` Open it with ${READERS[format]}().`
+        ? ` Open it with ${READERS[format]}.`
         : '';
     throw new Error(`This is no rx-behavior-tree ${kind}: its "format" is ${describe(format)}.${hint}`);
   }

@@ -143,7 +143,7 @@ const Tree = v.object({
   ),
 });
 
-const Cell = v.object({
+export const CellSchema = v.object({
   owner: Index,
   key: v.string(),
   value: v.optional(StoredSchema),
@@ -155,7 +155,7 @@ const Cell = v.object({
 export const TablesSchema = v.object({
   trees: v.array(Tree),
   statuses: v.array(Status),
-  cells: v.array(Cell),
+  cells: v.array(CellSchema),
   pool: v.array(v.unknown()),
 });
 
@@ -164,6 +164,8 @@ function uncopied<Schema extends v.GenericSchema>(schema: Schema) {
   const anything = v.custom<v.InferOutput<Schema>>(() => true);
   return v.lazy((value) => (v.is(schema, value) ? anything : schema));
 }
+
+export const BoardSchema = v.object({ name: v.string(), serial: Index, cells: v.array(Index), sensors: Sensors });
 
 export const WorldSchema = v.object({
   time: v.pipe(Time, v.minValue(0)),
@@ -175,7 +177,7 @@ export const WorldSchema = v.object({
   audit: v.optional(
     v.object({ next: v.tuple([Index, Index]), found: v.array(v.tuple([Index, Index, Index, Index])) }),
   ),
-  boards: v.array(v.object({ name: v.string(), serial: Index, cells: v.array(Index), sensors: Sensors })),
+  boards: v.array(BoardSchema),
   agents: v.array(uncopied(AgentSchema)),
   counts: v.tuple([Index, Index]),
 });

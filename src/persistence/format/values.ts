@@ -41,7 +41,7 @@ function cannotSave(where: string, cause: unknown): TypeError {
 export class ValueEncoder extends ValueWriter {
   private readonly defaults = new FrozenDefaults();
   private readonly plugins = pluginsFor(undefined, undefined);
-  private readonly refs: Refs;
+  private refs: Refs;
 
   constructor(private readonly codec: Codec | undefined) {
     super();
@@ -51,6 +51,10 @@ export class ValueEncoder extends ValueWriter {
 
   override noteTree(tree: CompiledTree): void {
     this.defaults.add(tree);
+  }
+
+  override forget(): void {
+    this.refs = this.newRefs();
   }
 
   knows(value: unknown): boolean {
@@ -77,22 +81,13 @@ export class ValueEncoder extends ValueWriter {
 }
 
 /**
- * Tables whose pool a `ValueEncoder` filled, with the values themselves in it. Without `trees`, a frozen default
- * is a copy, or a symbol that names it if it could not be copied.
+ * Reads what a `ValueEncoder` wrote, entry by entry and in order. Without `defaults`, a frozen default is a copy, or a
+ * symbol that names it if it could not be copied.
  */
-export function decodeTables(
-  tables: Tables,
-  codec: Codec | undefined,
-  trees?: ReadonlyMap<string, CompiledTree>,
-): Tables {
-  checkCodec(codec);
-  const options = {
-    plugins: pluginsFor(codec, trees && new FrozenDefaults(trees.values())),
-    depthLimit,
-    maxBase64Length: Number.MAX_SAFE_INTEGER,
-  };
+export function valueDecoder(codec: Codec | undefined, defaults: FrozenDefaults | undefined) {
+  const options = { plugins: pluginsFor(codec, defaults), depthLimit, maxBase64Length: Number.MAX_SAFE_INTEGER };
   const reader = createCrossDeserializer(options);
-  const pool = tables.pool.map((node, index) => {
+  return (node: unknown, index: number): unknown => {
     try {
       return Array.isArray(node) ? fromCrossJSON(node[0], options) : reader.deserialize(node as SerovalNode);
     } catch (cause) {
@@ -100,6 +95,15 @@ export function decodeTables(
       if (root instanceof LoadFault) throw root;
       throw new DamagedData(`value ${index} cannot be read (${messageOf(root)}).`, { cause });
     }
-  });
-  return { ...tables, pool };
+  };
+}
+
+/** Tables whose pool a `ValueEncoder` filled, with the values themselves in it. */
+export function decodeTables(
+  tables: Tables,
+  codec: Codec | undefined,
+  trees?: ReadonlyMap<string, CompiledTree>,
+): Tables {
+  checkCodec(codec);
+  return { ...tables, pool: tables.pool.map(valueDecoder(codec, trees && new FrozenDefaults(trees.values()))) };
 }

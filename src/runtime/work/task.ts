@@ -39,7 +39,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   /** Whether its hook's Promise has yet to settle, and whether the hook has written before returning that. */
   isAsync = false;
   hasWritten = false;
-  readonly memory: unknown;
+  private readonly ownMemory: unknown;
   /** The flags of the node that this work cleans up for, as they were when it began; or 0. */
   private readonly leaving: number;
 
@@ -52,8 +52,14 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
     readonly resumed: boolean,
   ) {
     const owner = isCleanUp(phase) ? node : node.cleansFor;
-    this.memory = node.memorySlot === NO_SLOT ? undefined : agent.slots[node.memorySlot];
+    this.ownMemory = node.memorySlot === NO_SLOT ? undefined : agent.slots[node.memorySlot];
     this.leaving = owner === undefined ? 0 : agent.flagsOf(owner);
+  }
+
+  /** Async work may change it at any time. */
+  get memory(): unknown {
+    this.agent.willChange();
+    return this.ownMemory;
   }
 
   get blackboard(): Blackboard<Values> {

@@ -1,0 +1,88 @@
+import { Cell } from '../blackboard/cell.js';
+import type { WorldEngine } from '../world/agent.js';
+import { isGone, RunningSave, SeriesWriter } from './running-save.js';
+import type { Subject } from './running-save.js';
+import type { ValueWriter } from './value-pool.js';
+
+/** The list of changes is swept for dead agents once it has grown by this many, and has doubled. */
+const SWEEP_STEP = 1024;
+
+/** Knows what has changed in a world since the last save. */
+export class ChangeLog {
+  /** The save that is under way. */
+  private save: RunningSave | undefined = undefined;
+  /** Undefined while the next save has to be a full one. */
+  private tables: SeriesWriter | undefined = undefined;
+  private changed: (Subject | number)[] = [];
+  /** Stores from this serial on are in no save. */
+  private firstUnsaved = 0;
+  private sweepAt = SWEEP_STEP;
+
+  constructor(private readonly engine: WorldEngine) {
+    if (engine.changeLog) throw new Error('This world already has an incremental saver. Stop that one first.');
+    engine.changeLog = this;
+  }
+
+  /** Begins a save of the settled world, and abandons one that is under way. `values` is for a full one. */
+  begin(isFull: boolean, values: () => ValueWriter): RunningSave {
+    if (this.save || isFull) this.reset('another has begun');
+    const changed = this.tables && this.changed;
+    (this.tables ??= new SeriesWriter(values())).values.forget();
+    this.changed = [];
+    this.sweepAt = SWEEP_STEP;
+    this.firstUnsaved = this.engine.serials;
+    this.setSave(new RunningSave(this, this.engine, this.tables, changed));
+    return this.save!;
+  }
+
+  /** A save that was not stored whole cannot be built on. */
+  end(save: RunningSave, isWhole: boolean): void {
+    if (save !== this.save) return;
+    if (!isWhole) return this.reset('it was abandoned');
+    this.setSave(undefined);
+    save.tables.values.forget();
+  }
+
+  note(subject: Subject): void {
+    this.save?.keep(subject);
+    if (subject.notedIn !== this.engine.period) this.list(subject);
+  }
+
+  /** Has the next save export something. A cell that no save has is exported when one first meets it. */
+  list(subject: Subject): void {
+    const { tables, changed } = this;
+    if (subject.notedIn === this.engine.period) return;
+    subject.notedIn = this.engine.period;
+    if (!tables || (subject instanceof Cell && tables.cells.indexes.get(subject) === undefined)) return;
+    if (changed.length >= this.sweepAt) this.sweep();
+    this.changed.push(subject);
+  }
+
+  reset(cause: string): void {
+    if (this.save) this.save.fault ??= { error: new Error(`This save cannot go on, since ${cause}.`) };
+    this.setSave(undefined);
+    this.tables = undefined;
+    this.changed = [];
+  }
+
+  stop(): void {
+    this.reset('its saver has been stopped');
+    if (this.engine.changeLog === this) this.engine.changeLog = undefined;
+  }
+
+  private setSave(save: RunningSave | undefined): void {
+    const { timers, frames, polls } = this.engine.clock;
+    timers.warns = frames.holdsSeats = polls.holdsSeats = save !== undefined;
+    this.save = save;
+  }
+
+  /** A world that spawns and destroys many agents between saves must not keep them all. */
+  private sweep(): void {
+    this.changed = this.changed.flatMap((subject): (Subject | number)[] => {
+      if (typeof subject === 'number' || subject instanceof Cell || !isGone(subject)) return [subject];
+      subject.notedIn = -this.engine.period;
+      return subject.serial < this.firstUnsaved ? [subject.serial] : [];
+    });
+    this.sweepAt = 2 * this.changed.length + SWEEP_STEP;
+  }
+}

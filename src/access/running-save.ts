@@ -1,0 +1,138 @@
+import { Cell } from '../blackboard/cell.js';
+import type { SharedStore } from '../blackboard/shared.js';
+import type { Store } from '../blackboard/store.js';
+import { Fifo } from '../support/fifo.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
+import { LiveAgent } from '../world/agent.js';
+import type { WorldEngine } from '../world/agent.js';
+import { exportAgent } from './export-agent.js';
+import { exportAudit, exportBoard, exportClock, treesByName } from './export-world.js';
+import type { AgentRecord, AuditRecord, SaveEntry, SaveEnd } from './records.js';
+import { TableWriter } from './table-writer.js';
+import type { ValueWriter } from './value-pool.js';
+
+// A save holds the world as it was when the save began, although the world runs on. Whatever is about to change says
+// so first, and is exported then if the save has yet to reach it. Each save begins a period. `notedIn` is that period
+// for what has changed in it, and minus that period for what has only been exported in it.
+
+/** What is saved as one entry. */
+export type Subject = Store | Cell;
+
+/** Numbers cells for a whole series of saves, and leaves their records to the save. */
+export class SeriesWriter extends TableWriter {
+  readonly newCells: Cell[] = [];
+  readonly knownTrees = new Set<CompiledTree>();
+
+  protected override addCell(cell: Cell) {
+    this.newCells.push(cell);
+    return undefined as never;
+  }
+}
+
+/** One save, from its moment until all that it owes has been exported. */
+export class RunningSave {
+  /** What has been exported and not yet taken. */
+  readonly changes = new Fifo<SaveEntry>();
+  /** For when all else has been exported, and so the trees are known. */
+  readonly exportEnd: () => SaveEnd;
+  /** Why it cannot go on. */
+  fault: { error: unknown } | undefined = undefined;
+  private isComplete = false;
+  private readonly period: number;
+  private readonly firstUnsaved: number;
+  private readonly trees = new Set<CompiledTree>();
+  private readonly rest: Iterator<Subject | number>;
+  /** For a full save: the next agent in the world's list. */
+  private cursor: LiveAgent | undefined;
+
+  /** `changed` has a serial for each store that has gone. A full save has no such list. */
+  constructor(
+    private readonly log: { list(subject: Subject): void },
+    private readonly engine: WorldEngine,
+    readonly tables: SeriesWriter,
+    private readonly changed: (Subject | number)[] | undefined,
+  ) {
+    const { agents, clock } = engine;
+    this.period = ++engine.period;
+    this.firstUnsaved = engine.serials;
+    const time = { ...exportClock(engine), lastTick: (tables.lastTick = clock.lastTick) };
+    const audited = new Map(engine.audited);
+    const next: AuditRecord['next'] = [agents.cursor?.serial ?? 0, agents.position];
+    this.exportEnd = () => ({ ...time, audit: exportAudit(audited, next, tables, tables.knownTrees) });
+    this.cursor = changed ? undefined : agents.first;
+    this.rest = (changed ?? engine.boards)[Symbol.iterator]();
+  }
+
+  get isFull(): boolean {
+    return this.changed === undefined;
+  }
+
+  /** Exports one more agent, board or cell. Returns false if none is left. */
+  step(): boolean {
+    const next = this.cursor ?? (this.rest.next().value as Subject | number | undefined);
+    if (typeof next === 'number') this.changes.add({ gone: next });
+    else if (next) this.keep(next);
+    this.isComplete = next === undefined;
+    return !this.isComplete;
+  }
+
+  /** Exports something as it is now, unless this save has it already or does not need it. It never throws. */
+  keep(subject: Subject): void {
+    // It may be about to leave the list.
+    if (subject === this.cursor) this.passAgent();
+    if (this.fault || this.isComplete || !this.owes(subject)) return;
+    try {
+      subject.notedIn = -this.period;
+      if (!(subject instanceof Cell)) this.exportStore(subject);
+      else if (this.tables.cells.indexes.get(subject) !== undefined) this.exportCell(subject);
+      else this.tables.cells.indexOf(subject);
+      for (let cell; (cell = this.tables.newCells.pop()); ) this.exportCell(cell);
+    } catch (error) {
+      this.fault = { error };
+    }
+  }
+
+  private passAgent(): void {
+    do this.cursor = this.cursor!.next;
+    while (this.cursor && !this.owes(this.cursor));
+  }
+
+  private owes(subject: Subject): boolean {
+    if (Math.abs(subject.notedIn) === this.period) return false;
+    if (subject instanceof Cell && this.tables.cells.indexes.get(subject) === undefined) return true;
+    if (!this.isFull) return subject.notedIn === this.period - 1;
+    return !(subject instanceof Cell) && subject.serial < this.firstUnsaved;
+  }
+
+  private exportStore(store: Store): void {
+    // The stand-in for a key's lost owner has that owner's serial.
+    if (!(store instanceof LiveAgent || this.engine.boards.knows(store))) return;
+    if (isGone(store)) return void (this.isFull || this.changes.add({ gone: store.serial }));
+    if (!(store instanceof LiveAgent)) return this.add({ board: exportBoard(store as SharedStore, this.tables) });
+    if (!this.trees.has(store.tree)) treesByName(this.trees.add(store.tree));
+    this.tables.knownTrees.add(store.tree);
+    const agent = exportAgent(store, this.tables);
+    this.add({ agent });
+    if (changesUnseen(agent)) this.log.list(store);
+  }
+
+  private exportCell(cell: Cell): void {
+    if (cell.notedIn !== this.period) cell.notedIn = -this.period;
+    this.add({ index: this.tables.cells.indexOf(cell), cell: this.tables.exportCell(cell) });
+  }
+
+  private add(change: SaveEntry): void {
+    const values = this.tables.values.takePool();
+    this.changes.add(values.length > 0 ? { ...change, values } : change);
+  }
+}
+
+/** Whether a snapshot would leave a store out. */
+export const isGone = (store: Store): boolean => store.closed || (store instanceof LiveAgent && !store.isListed);
+
+/** Seats in the frame lists are renumbered without notice, and async work can change its memory so. */
+function changesUnseen({ nodes, poll, throttle }: AgentRecord): boolean {
+  const isBusy = ([, , { work, wake, memory } = {}]: AgentRecord['nodes'][number]) =>
+    wake?.[0] === 'frame' || Array.isArray(work?.by) || (work?.by === 'async' && memory !== undefined);
+  return poll !== undefined || throttle !== undefined || nodes.some(isBusy);
+}
