@@ -2,13 +2,14 @@ import type { Cause } from '../api/events.js';
 import type { Key } from '../blackboard/keys.js';
 import { AgentFlag } from '../runtime/agent-state.js';
 import type { AgentState } from '../runtime/agent-state.js';
-import { openNodes } from '../runtime/children.js';
+import { flagsOfChild, openNodes } from '../runtime/children.js';
 import { lastOutcomeOf } from '../runtime/events.js';
-import { Flag, isAtRest } from '../runtime/flags.js';
+import { Flag, isAtRest, isUndecided } from '../runtime/flags.js';
 import { debounceTimerOf } from '../runtime/guards/debounce.js';
 import { forEachFailed } from '../runtime/guards/failed-branches.js';
 import { isPolled } from '../runtime/guards/polling.js';
 import { bitsOf, guardsInUse, keysRead, ownerOf, Reading, valueOf } from '../runtime/guards/readings.js';
+import { scannedBy } from '../runtime/guards/watching.js';
 import { hasIdentity, hasThrown } from '../support/values.js';
 import { TOOK_INPUT } from '../runtime/rounds.js';
 import { wakeTimerOf } from '../runtime/timers.js';
@@ -107,6 +108,11 @@ function detailsOf(
     const rounds = slots[node.roundSlot + 1] as number;
     (details ??= {}).rounds = [hasTicked, rounds & ~TOOK_INPUT];
     if (rounds & TOOK_INPUT) details.tookInput = true;
+  }
+  if (node.scannedSlot !== NO_SLOT && isUndecided(agent.flagsOf(node))) {
+    const count = scannedBy(agent, node);
+    const next = node.children[count];
+    if (!next || !isUndecided(flagsOfChild(agent, node, next))) (details ??= {}).notReady = count;
   }
   const wake = node.wakeSlot === NO_SLOT ? undefined : wakeTimerOf(agent, node);
   if (wake) (details ??= {}).wake = whenOf(agent, wake);

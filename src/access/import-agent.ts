@@ -86,6 +86,8 @@ export class AgentImporter {
         keepOutcome(agent, node, OUTCOME_LETTERS.indexOf(record.outcomes[index]!) << Flag.OutcomeShift);
     }
     for (const node of record.nodes) this.loadNode(node);
+    for (const [index, , details] of match.isAlike ? record.nodes : [])
+      if (details?.notReady !== undefined) this.loadScanned(match.node(index)!, details.notReady);
     for (const guard of record.guards ?? []) this.loadGuard(guard);
     for (const [node, ordinal] of record.untracked ?? []) {
       const guard = match.node(node)?.guards[ordinal];

@@ -62,6 +62,8 @@ export interface NodeDetails {
   wake?: When;
   /** The children that are marked as failed (S4), each with the time of its retry. */
   failed?: { node: number; retry?: When }[];
+  /** How many leading children a selector has found not ready, unless they are those before its running one. */
+  notReady?: number;
   cause?: Cause;
   /** The child that is to follow the one that is leaving, and why, if that has changed since. */
   successor?: { child: number; cause?: Cause };

@@ -25,9 +25,9 @@ export function waitFor<B, S = unknown, I extends string = string & keyof B>(
     waits: true,
     memory: () => ({}),
     phases: {
-      run({ self, memory }) {
-        const events = isStream(source) ? source : from(source(self));
-        return new EventWait(events, (value) => (memory.value = value));
+      run(ctx) {
+        const events = isStream(source) ? source : from(source(ctx.self));
+        return new EventWait(events, (value) => (ctx.memory.value = value));
       },
       // Written once the outcome is decided, so that no reaction to the value can undo that.
       stop({ blackboard, memory, reason }) {

@@ -78,6 +78,7 @@ const Details = v.object({
   work: v.optional(WorkSchema),
   wake: MaybeWhen,
   failed: v.optional(v.array(v.object({ node: Index, retry: MaybeWhen }))),
+  notReady: v.optional(Index),
   cause: v.optional(CauseSchema),
   error: v.optional(ErrorSchema),
   successor: v.optional(v.object({ child: v.number(), cause: v.optional(CauseSchema) })),

@@ -108,13 +108,12 @@ export function refreshPolls(agent: AgentState): void {
   const slow = isThorough
     ? [...(more.recheckTimers?.keys() ?? [])].filter(({ definition }) => definition.every)
     : [];
-  for (const guard of [...guardsToPoll(agent), ...slow])
-    if (
-      guard.evaluatedAt < more.visitAt &&
-      (isThorough || guard.definition.every === 0) &&
-      isWatched(agent, guard)
-    )
-      expire(agent, guard, false);
+  for (const guard of [...guardsToPoll(agent), ...slow]) {
+    if (guard.evaluatedAt >= more.visitAt || !(isThorough || guard.definition.every === 0)) continue;
+    // One whose watcher has just ended would be trusted by the node that starts.
+    if (isWatched(agent, guard)) expire(agent, guard, false);
+    else stopPolling(agent, guard);
+  }
 }
 
 const guardsToPoll = (agent: AgentState): Iterable<CompiledGuard> =>
