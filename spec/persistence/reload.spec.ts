@@ -2,6 +2,7 @@ import * as bt from 'rx-behavior-tree';
 import { reload, restore, snapshot } from 'rx-behavior-tree/persistence';
 import { Subject } from 'rxjs';
 import { collect } from '../support/async.js';
+import { restored } from '../support/persistence.js';
 import { emptyStage } from '../support/stage.js';
 import { leaf, on, pausable, takes, takesFrames, throws } from '../support/leaves.js';
 
@@ -138,7 +139,7 @@ test('an ifElse goes on if the branch that it was suspending is replaced in a sn
   const s = running(root('drink'), { alarm: false });
   s.bb.set('alarm', true);
   const trees = [bt.defineTree({ alarm: false }, root('eat'))];
-  const world = restore(snapshot(s.world), { trees, clock: 'manual', self: () => s.agent.self });
+  const { world } = restored(snapshot(s.world), { trees, self: () => null });
   expect([...world.agents.values()].map((agent) => agent.node('fight').state)).toEqual(['running']);
 });
 

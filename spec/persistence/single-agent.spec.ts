@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as bt from 'rx-behavior-tree';
 import { restoreAgent, snapshotAgent } from 'rx-behavior-tree/persistence';
 import { NEVER } from 'rxjs';
 import { town, trees } from './fixtures/town.js';
 
 const leaving = () => snapshotAgent(town().agents.get('leaving')!);
+
+if (process.env.WRITE_FIXTURES)
+  writeFileSync(`${__dirname}/fixtures/agent-v2.json`, JSON.stringify(leaving()));
 
 test.each([
   ['a saved agent', leaving],

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as bt from 'rx-behavior-tree';
 import { restore, snapshot } from 'rx-behavior-tree/persistence';
 import { NEVER, of } from 'rxjs';
@@ -6,6 +6,8 @@ import { town, trees } from './fixtures/town.js';
 
 const load = (data, options = {}) => restore(data, { trees, clock: 'manual', ...options });
 const text = () => JSON.stringify(snapshot(town()));
+
+if (process.env.WRITE_FIXTURES) writeFileSync(`${__dirname}/fixtures/snapshot-v2.json`, text());
 
 test.each([
   ['a new snapshot', text],

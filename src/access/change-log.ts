@@ -19,7 +19,8 @@ export class ChangeLog {
   private sweepAt = SWEEP_STEP;
 
   constructor(private readonly engine: WorldEngine) {
-    if (engine.changeLog) throw new Error('This world already has an incremental saver. Stop that one first.');
+    if (engine.changeLog)
+      throw new Error('This world already has an incremental saver. Stop that one first.');
     engine.changeLog = this;
   }
 

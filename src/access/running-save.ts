@@ -86,7 +86,7 @@ export class RunningSave {
       if (!(subject instanceof Cell)) this.exportStore(subject);
       else if (this.tables.cells.indexes.get(subject) !== undefined) this.exportCell(subject);
       else this.tables.cells.indexOf(subject);
-      for (let cell; (cell = this.tables.newCells.pop()); ) this.exportCell(cell);
+      for (let cell; (cell = this.tables.newCells.pop());) this.exportCell(cell);
     } catch (error) {
       this.fault = { error };
     }
@@ -108,7 +108,8 @@ export class RunningSave {
     // The stand-in for a key's lost owner has that owner's serial.
     if (!(store instanceof LiveAgent || this.engine.boards.knows(store))) return;
     if (isGone(store)) return void (this.isFull || this.changes.add({ gone: store.serial }));
-    if (!(store instanceof LiveAgent)) return this.add({ board: exportBoard(store as SharedStore, this.tables) });
+    if (!(store instanceof LiveAgent))
+      return this.add({ board: exportBoard(store as SharedStore, this.tables) });
     if (!this.trees.has(store.tree)) treesByName(this.trees.add(store.tree));
     this.tables.knownTrees.add(store.tree);
     const agent = exportAgent(store, this.tables);
@@ -128,7 +129,8 @@ export class RunningSave {
 }
 
 /** Whether a snapshot would leave a store out. */
-export const isGone = (store: Store): boolean => store.closed || (store instanceof LiveAgent && !store.isListed);
+export const isGone = (store: Store): boolean =>
+  store.closed || (store instanceof LiveAgent && !store.isListed);
 
 /** Seats in the frame lists are renumbered without notice, and async work can change its memory so. */
 function changesUnseen({ nodes, poll, throttle }: AgentRecord): boolean {

@@ -58,7 +58,11 @@ function open(call: string, data: unknown, options: RestoreIntoOptions): [WorldR
   return [world, { ...common, tables, self, sensors }];
 }
 
-function decode({ world, tables }: v.InferOutput<typeof Body>, codec: Codec | undefined, trees: Materials['trees']) {
+function decode(
+  { world, tables }: v.InferOutput<typeof Body>,
+  codec: Codec | undefined,
+  trees: Materials['trees'],
+) {
   return { world, tables: decodeTables(tables, codec, trees) };
 }
 

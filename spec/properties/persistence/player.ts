@@ -1,5 +1,12 @@
 import * as bt from 'rx-behavior-tree';
-import { diffTrees, reload, restore, restoreAgent, snapshot, snapshotAgent } from 'rx-behavior-tree/persistence';
+import {
+  diffTrees,
+  reload,
+  restore,
+  restoreAgent,
+  snapshot,
+  snapshotAgent,
+} from 'rx-behavior-tree/persistence';
 import { VirtualTimeScheduler } from 'rxjs';
 import { buildTree } from '../builder.js';
 import { Player } from '../player.js';

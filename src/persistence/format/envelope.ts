@@ -47,9 +47,7 @@ export function unseal<Schema extends v.GenericSchema & { readonly entries: obje
   const { format, version } = fields;
   if (format !== `rx-behavior-tree/${kind}`) {
     const hint =
-      typeof format === 'string' && Object.hasOwn(READERS, format)
-        ? ` Open it with ${READERS[format]}.`
-        : '';
+      typeof format === 'string' && Object.hasOwn(READERS, format) ? ` Open it with ${READERS[format]}.` : '';
     throw new Error(`This is no rx-behavior-tree ${kind}: its "format" is ${describe(format)}.${hint}`);
   }
   if (!Number.isInteger(version) || (version as number) < 1)

@@ -166,7 +166,12 @@ function uncopied<Schema extends v.GenericSchema>(schema: Schema) {
   return v.lazy((value) => (v.is(schema, value) ? anything : schema));
 }
 
-export const BoardSchema = v.object({ name: v.string(), serial: Index, cells: v.array(Index), sensors: Sensors });
+export const BoardSchema = v.object({
+  name: v.string(),
+  serial: Index,
+  cells: v.array(Index),
+  sensors: Sensors,
+});
 
 export const WorldSchema = v.object({
   time: v.pipe(Time, v.minValue(0)),

@@ -85,7 +85,11 @@ export class ValueEncoder extends ValueWriter {
  * symbol that names it if it could not be copied.
  */
 export function valueDecoder(codec: Codec | undefined, defaults: FrozenDefaults | undefined) {
-  const options = { plugins: pluginsFor(codec, defaults), depthLimit, maxBase64Length: Number.MAX_SAFE_INTEGER };
+  const options = {
+    plugins: pluginsFor(codec, defaults),
+    depthLimit,
+    maxBase64Length: Number.MAX_SAFE_INTEGER,
+  };
   const reader = createCrossDeserializer(options);
   return (node: unknown, index: number): unknown => {
     try {
@@ -105,5 +109,8 @@ export function decodeTables(
   trees?: ReadonlyMap<string, CompiledTree>,
 ): Tables {
   checkCodec(codec);
-  return { ...tables, pool: tables.pool.map(valueDecoder(codec, trees && new FrozenDefaults(trees.values()))) };
+  return {
+    ...tables,
+    pool: tables.pool.map(valueDecoder(codec, trees && new FrozenDefaults(trees.values()))),
+  };
 }

@@ -1,5 +1,12 @@
 import { entry, isRecord } from '../../internal.js';
-import type { AgentRecord, SaveEntry, CompiledTree, NodeRecord, Tables, WorldRecord } from '../../internal.js';
+import type {
+  AgentRecord,
+  SaveEntry,
+  CompiledTree,
+  NodeRecord,
+  Tables,
+  WorldRecord,
+} from '../../internal.js';
 import { FrozenDefaults } from '../format/frozen-defaults.js';
 import { checkCodec } from '../format/plugins.js';
 import type { Codec } from '../format/plugins.js';
@@ -32,9 +39,14 @@ export function merge(
 
   const latest = [...stores].sort(([a], [b]) => a - b).map(([, change]) => change);
   const boards = latest.flatMap(({ board }) => board ?? []);
-  const agents = latest.flatMap(({ agent }) => (agent && outdated.has(agent) ? afterTick(agent) : (agent ?? [])));
+  const agents = latest.flatMap(({ agent }) =>
+    agent && outdated.has(agent) ? afterTick(agent) : (agent ?? []),
+  );
   const inUse = [...latest, ...latest.flatMap(cellsOf).map((index) => entry(cells, index, 'shared key'))];
-  const next = Math.max(agents.findIndex(({ serial }) => serial === audit.next[0]), 0);
+  const next = Math.max(
+    agents.findIndex(({ serial }) => serial === audit.next[0]),
+    0,
+  );
   const slices = saves.flat();
   return {
     world: {
@@ -98,7 +110,8 @@ function decodePool(
     const decode = changes.some((change) => inUse.has(change)) ? valueDecoder(lenient, defaults) : undefined;
     for (const change of changes) {
       isInUse = inUse.has(change);
-      for (const node of change.values ?? []) pool.push(decode && unlessReplaced(() => decode(node, pool.length)));
+      for (const node of change.values ?? [])
+        pool.push(decode && unlessReplaced(() => decode(node, pool.length)));
     }
   }
   return pool;

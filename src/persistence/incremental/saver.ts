@@ -41,7 +41,7 @@ export function incrementalSaver(world: World, options: SaveOptions = {}): Incre
     if (isFull) [after, trees, statuses] = [undefined, 0, 0];
     let isWhole = false;
     try {
-      for (let end, hasMore = true; end === undefined; ) {
+      for (let end, hasMore = true; end === undefined;) {
         const deadline = performance.now() + SLICE_TIME;
         while (hasMore && changes.size < SLICE_SIZE && performance.now() < deadline) hasMore = save.step();
         if (save.fault) throw save.fault.error;
@@ -55,7 +55,11 @@ export function incrementalSaver(world: World, options: SaveOptions = {}): Incre
           ...(end && { end }),
         };
         const slice = seal('slice', body) as Slice;
-        [after, trees, statuses] = [slice.checksum, trees + body.trees.length, statuses + body.statuses.length];
+        [after, trees, statuses] = [
+          slice.checksum,
+          trees + body.trees.length,
+          statuses + body.statuses.length,
+        ];
         yield slice;
       }
       isWhole = true;

@@ -17,7 +17,8 @@ export function wholeSaves(stored: readonly unknown[]): SliceBody[][] {
     try {
       const slice = openSlice(data);
       if (slice.after === undefined) open = [];
-      else if (slice.after !== previous) throw new DamagedData('the slice before it is missing, or is cut short.');
+      else if (slice.after !== previous)
+        throw new DamagedData('the slice before it is missing, or is cut short.');
       previous = isRecord(data) && data.checksum;
       open.push(slice);
       if (slice.end === undefined) return;

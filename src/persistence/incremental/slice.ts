@@ -34,7 +34,9 @@ const Body = v.object({
       values: v.optional(v.array(v.unknown())),
     }),
   ),
-  end: v.optional(v.object({ ...v.omit(WorldSchema, ['agents', 'boards', 'counts']).entries, lastTick: Index })),
+  end: v.optional(
+    v.object({ ...v.omit(WorldSchema, ['agents', 'boards', 'counts']).entries, lastTick: Index }),
+  ),
 });
 
 /** Checks a stored slice. */
