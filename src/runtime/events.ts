@@ -1,7 +1,7 @@
 import type { Cause, LifecycleEvent, Outcome, State } from '../api/events.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import { AgentFlag } from './agent-state.js';
-import type { AgentState } from './agent-state.js';
+import type { AgentState, NodeError } from './agent-state.js';
 import { flagsIfOpen } from './children.js';
 import { Flag, isAtRest, NodeState, outcomeOf, OUTCOMES, stateNameOf, stateOf } from './flags.js';
 import { wants } from './listeners.js';
@@ -48,17 +48,25 @@ export function visibleStateOf(agent: AgentState, node: CompiledNode): VisibleSt
 function announce(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
   const { engine } = agent;
   const state = 1 << stateOf(agent.flagsOf(node));
-  const hasOwn = (agent.extras?.listeners?.size ?? 0) > 0;
-  if (!hasOwn && engine.interceptor === undefined && !isWanted(engine.listeners, node, state)) return;
+  if (!hasListeners(agent) && engine.interceptor === undefined && !isWanted(engine.listeners, node, state))
+    return;
   engine.flush();
-  const event = eventOf(agent, node, cause);
-  engine.interceptor?.event(agent, node, event);
-  const others = engine.listeners.candidatesFor(node);
+  const flags = agent.flagsOf(node);
+  if (stateOf(flags) !== NodeState.Done) engine.interceptor?.event(agent, node, stateNameOf(flags), cause);
+  else engine.interceptor?.event(agent, node, outcomeOf(flags)!, cause, errorOf(agent, node));
+  if (engine.listeners.size > 0 || hasListeners(agent))
+    tellAll(agent, node, state, eventOf(agent, node, cause));
+  engine.flush();
+}
+
+const hasListeners = ({ extras }: AgentState): boolean => (extras?.listeners?.size ?? 0) > 0;
+
+function tellAll(agent: AgentState, node: CompiledNode, state: number, event: LifecycleEvent): void {
+  const others = agent.engine.listeners.candidatesFor(node);
   const count = others.length;
   const own = agent.extras?.listeners?.candidatesFor(node);
   if (own !== undefined) tell(own, own.length, node, state, event);
   tell(others, count, node, state, event);
-  engine.flush();
 }
 
 function isWanted(listeners: Listeners, node: CompiledNode, state: number): boolean {
@@ -98,9 +106,15 @@ function eventOf(agent: AgentState, compiled: CompiledNode, cause: Cause | undef
 }
 
 function addErrors(agent: AgentState, node: CompiledNode, event: LifecycleEvent): LifecycleEvent {
-  const kept = agent.more.errors?.get(node);
+  const kept = errorOf(agent, node);
   const cleanUp = agent.more.cleanUps?.get(node);
-  if (kept && (kept.isOwn || (node.parent === undefined && event.outcome === 'failure')))
-    event = { ...event, error: kept.error };
+  if (kept) event = { ...event, error: kept.error };
   return cleanUp ? { ...event, cleanUp } : event;
+}
+
+/** The error that a node's `done` event tells of: its own, or any that has failed the root. */
+function errorOf(agent: AgentState, node: CompiledNode): NodeError | undefined {
+  const kept = agent.extras?.errors?.get(node);
+  if (kept === undefined || kept.isOwn) return kept;
+  return node.parent === undefined && outcomeOf(agent.flagsOf(node)) === 'failure' ? kept : undefined;
 }

@@ -59,13 +59,15 @@ export interface GuardResult {
   readonly isUntracked: boolean;
 }
 
-/** A node's change of state. */
-export interface Transition {
-  readonly state: State;
-  readonly outcome?: Outcome;
-  readonly cause?: Cause;
-  readonly error?: unknown;
+/** Whose hook is being called. */
+export interface HookCall {
+  readonly agent: AgentHandle;
+  readonly node: CompiledNode;
+  readonly phase: Phase;
 }
+
+/** The state that a node has entered, or its outcome if that is `done`. */
+export type Transition = State | Outcome;
 
 /**
  * Sees all that comes into a world, and all that its trees do. A recorder notes it. A replay stands in for the
@@ -76,23 +78,21 @@ export interface Interceptor {
   input(agent: AgentHandle, input: Input): void;
   /** An agent is about to be served: for a trigger, or for whatever it has waiting. */
   visit(agent: AgentHandle, by?: Trigger): void;
-  event(agent: AgentHandle, node: CompiledNode, event: Transition): void;
+  event(agent: AgentHandle, node: CompiledNode, to: Transition, cause?: Cause, thrown?: Thrown): void;
   /** `isRepeat` says that the hook has asked for this frame. */
-  work(
-    agent: AgentHandle,
-    node: CompiledNode,
-    phase: Phase,
-    isRepeat: boolean,
-    call: () => WorkResult,
-  ): WorkResult;
-  /** `last` is the guard's last result, and `isWritten` says that one of its keys has been written since. */
+  work<T extends HookCall>(task: T, isRepeat: boolean, call: (task: T) => WorkResult): WorkResult;
+  /** In a replay: what a guard gives, unless it is to be called. `last` is its last result. */
+  recall(agent: AgentHandle, guard: CompiledGuard, last: GuardResult): GuardResult | undefined;
+  /** Whether `guard` is to be called even for a result that the keys explain. */
+  wantsEveryResult(guard: CompiledGuard): boolean;
+  /** A guard has given a result that its keys may not explain. `isWritten`: one has been written since `before`. */
   guard(
     agent: AgentHandle,
     guard: CompiledGuard,
-    last: GuardResult,
+    result: GuardResult,
+    before: unknown,
     isWritten: boolean,
-    call: () => GuardResult,
-  ): GuardResult;
+  ): void;
   duration(agent: AgentHandle, node: CompiledNode, call: () => number): number;
   /** In a replay: observers may have run. */
   flushed(): void;

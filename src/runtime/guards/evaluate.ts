@@ -144,27 +144,37 @@ function callWrapped(agent: AgentState, guard: CompiledGuard, slot: number): unk
 
 function intercept(agent: AgentState, guard: CompiledGuard, slot: number): unknown {
   const { engine } = agent;
+  const recalled = engine.isReplay ? recall(agent, guard, slot) : undefined;
+  if (recalled !== undefined) return recalled.value;
   const { tracker } = agent.tree;
-  const bits = agent.slots[slot] as number;
+  const { untrackedReads } = engine;
+  const isWritten = ((agent.slots[slot] as number) & Reading.Written) !== 0;
   const before = agent.slots[slot + 1];
-  const last = { value: before, keys: keysRead(agent, guard, bits), isUntracked: isPolled(agent, guard) };
-  let own: GuardResult | undefined;
-  const result = engine.interceptor!.guard(agent, guard, last, (bits & Reading.Written) !== 0, () => {
-    const { untrackedReads } = engine;
-    const raw = call(agent, guard, tracker);
-    const value = typeof raw === 'object' && raw !== before ? checkObject(raw) : raw;
-    const keys = [...guard.keys.filter((_, at) => tracker.bits & (1 << at)), ...(tracker.otherKeys ?? [])];
-    return (own = {
-      value,
-      keys,
-      isUntracked:
-        keys.length === 0 || engine.untrackedReads !== untrackedReads || isKnownUntracked(agent, guard),
-    });
-  });
-  if (result === own) return result.value;
-  trackKeys(agent, guard, result.keys);
-  if (result.isUntracked) engine.untrackedReads++;
-  return result.value;
+  const raw = call(agent, guard, tracker);
+  const value = typeof raw === 'object' && raw !== before ? checkObject(raw) : raw;
+  const isUntracked =
+    tracker.bits === 0 || engine.untrackedReads !== untrackedReads || isKnownUntracked(agent, guard);
+  const isExplained = !isUntracked && guard.source !== Source.Poll && (isWritten || value === before);
+  if (!isExplained || engine.interceptor?.wantsEveryResult(guard)) {
+    const result = { value, keys: trackedKeys(guard, tracker), isUntracked };
+    engine.interceptor?.guard(agent, guard, result, before, isWritten);
+  }
+  return value;
+}
+
+function trackedKeys({ keys }: CompiledGuard, { bits, otherKeys }: KeyTracker): Key[] {
+  return bits === 0 ? [] : [...keys.filter((_, at) => bits & (1 << at)), ...(otherKeys ?? [])];
+}
+
+/** Takes a guard's result from the recording, if that has it. */
+function recall(agent: AgentState, guard: CompiledGuard, slot: number): GuardResult | undefined {
+  const { engine, slots } = agent;
+  const keys = keysRead(agent, guard, slots[slot] as number);
+  const last = { value: slots[slot + 1], keys, isUntracked: isPolled(agent, guard) };
+  const result = engine.interceptor!.recall(agent, guard, last);
+  if (result !== undefined) trackKeys(agent, guard, result.keys);
+  if (result?.isUntracked) engine.untrackedReads++;
+  return result;
 }
 
 /** Reports an error, unless the guard has only been read again and has thrown the same one (R6). */

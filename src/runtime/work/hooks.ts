@@ -56,11 +56,10 @@ export function acceptUnawaited(task: Task, result: WorkResult): void {
 }
 
 function attemptWrapped(task: Task): WorkResult {
-  const { agent, node, phase } = task;
+  const { agent, node } = task;
   const { interceptor } = agent.engine;
   const began = agent.flags & AgentFlag.Metered ? performance.now() : 0;
-  const result =
-    interceptor?.work(agent, node, phase, task.list !== undefined, () => attempt(task)) ?? attempt(task);
+  const result = interceptor?.work(task, task.list !== undefined, attempt) ?? attempt(task);
   if (began > 0) agent.more.meter?.(node, performance.now() - began);
   return result;
 }
