@@ -3,16 +3,18 @@
 // The runtime, for persistence and the inspector. They read it through these names, and write none of its state.
 export { AgentView, type GuardState } from './access/agent-view.js';
 export { importWorld, type Materials } from './access/import-world.js';
-export { formerIdOf, Playback } from './access/playback.js';
 export { treesByName } from './access/export-world.js';
 export { WorldAccess } from './access/world-access.js';
+export { Playback, type PlaybackStart } from './access/playback.js';
 export { diffOf, type TreeDiff } from './access/tree-diff.js';
 export { Plan } from './access/reload.js';
 export { type Migrate } from './access/saved-values.js';
+export { shapeOf } from './access/tree-shape.js';
 export { TableWriter } from './access/table-writer.js';
 export {
   type AgentHandle,
   type GuardResult,
+  type HookCall,
   type Input,
   type Interceptor,
   type Transition,

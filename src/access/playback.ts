@@ -13,44 +13,54 @@ import { AgentTimer, wakeTimerOf } from '../runtime/timers.js';
 import { taskOf } from '../runtime/work/task.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
 import { readAgain } from '../world/audit.js';
 import { moveToCells } from '../world/sharing.js';
 import { AgentImporter, SOME_OBJECT } from './import-agent.js';
-import { loadWorld } from './import-world.js';
+import { loadInto, loadWorld } from './import-world.js';
 import type { Materials } from './import-world.js';
 import { recoverObject } from './weigh-again.js';
 import { DamagedData, entry } from './records.js';
-import type { AgentRecord, Stored, WorldRecord } from './records.js';
+import type { AgentRecord, Stored, Tables, WorldRecord } from './records.js';
+import { Plan, reloadAgent } from './reload.js';
 import type { TableReader } from './table-reader.js';
 import type { TreeMatch } from './tree-match.js';
 
 /** Times closer than this are the same. */
 const TOLERANCE = 1e-6;
 
-/** How a log names an agent that is being destroyed, once a new one has its id. */
-export const formerIdOf = ({ id, serial }: AgentHandle): string => `${id}\0${serial}`;
+/** What a replay starts from, or goes on from. */
+export interface PlaybackStart {
+  readonly world: WorldRecord;
+  /** Their pool holds the values themselves. */
+  readonly tables: Tables;
+  /** For each tree in the tables, the one that is to run in its place. */
+  readonly trees: readonly CompiledTree[];
+}
+
+/** Which of an agent's nodes and keys the numbers in a log stand for. */
+type LogMatch = Pick<TreeMatch, 'node' | 'keys' | 'pathOf'>;
 
 /** A world that does only what it is told, one input or trigger at a time. A replay drives it from a log. */
 export class Playback {
   readonly world: World;
   private readonly engine: WorldEngine;
-  private readonly reader: TableReader;
-  private readonly firstMoment: number;
-  /** The latest agent with each id, destroyed or not. */
-  private readonly members = new Map<string, AgentImporter>();
+  private reader!: TableReader;
+  private firstMoment = 0;
+  /** By serial, destroyed or not. */
+  private readonly members = new Map<number, { agent: LiveAgent; match: LogMatch }>();
+  private readonly plans = new Map<CompiledTree, Map<CompiledTree, Plan>>();
 
   constructor(
-    start: WorldRecord,
-    private readonly materials: Materials,
+    private start: PlaybackStart,
+    private readonly self: Materials['self'],
   ) {
-    const { world, reader, importers } = loadWorld(start, materials, { clock: 'manual' });
+    const { world, ...loaded } = loadWorld(start.world, this.materials, { clock: 'manual' });
     this.world = world;
     this.engine = world.engine;
-    this.reader = reader;
-    this.firstMoment = world.engine.clock.lastTick;
-    for (const importer of importers) this.members.set(importer.agent.id, importer);
     // The engine stays busy for good, so that nothing settles unasked.
+    this.adopt(loaded);
   }
 
   get time(): number {
@@ -62,24 +72,47 @@ export class Playback {
     return this.engine.current;
   }
 
-  /** Has an interceptor stand in for the outside world, and gets back the objects that guards had returned. */
+  /** Has an interceptor stand in for the outside world. */
   begin(interceptor: Interceptor): void {
     this.engine.replayWith(interceptor);
-    for (const { agent } of this.members.values()) {
-      for (const guard of guardsInUse(agent))
-        if (valueOf(agent, guard) === SOME_OBJECT && !(bitsOf(agent, guard) & Reading.Outdated))
-          recoverObject(agent, guard);
-    }
+    for (const { agent } of this.members.values()) recoverObjects(agent);
   }
 
-  agent(id: string): AgentHandle {
-    return this.member(id).agent;
+  /** Puts a later snapshot in place of all that the world holds. Its agents and boards stay the same objects. */
+  load(start: PlaybackStart): void {
+    this.start = start;
+    this.adopt(loadInto(this.engine, start.world, this.materials));
+    for (const { agent } of this.members.values()) recoverObjects(agent);
+  }
+
+  agent(serial: number): AgentHandle {
+    return this.live(serial);
   }
 
   /** The agent's tree, matched with the recorded one. */
-  match(agent: string | AgentHandle): TreeMatch {
-    if (typeof agent === 'string') return this.member(agent).match;
-    return (this.members.get(formerIdOf(agent)) ?? this.member(agent.id)).match;
+  match(serial: number): LogMatch {
+    return this.member(serial).match;
+  }
+
+  /** Tells an agent to move to one of the trees in the tables. */
+  reload(serial: number, tree: number): void {
+    const agent = this.live(serial);
+    if (!agent.closed)
+      reloadAgent(agent, this.planFor(agent.latestTree, entry(this.start.trees, tree, 'tree')));
+  }
+
+  /** An agent has been moved. A variant has the nodes of its original, at the same ranks, and may have more keys. */
+  rematch({ serial, tree }: AgentHandle, recorded: number, original: number): void {
+    const match = this.reader.match(original);
+    const { keys } = entry(this.start.tables.trees, recorded, 'tree');
+    this.member(serial).match =
+      tree === match.tree && recorded === original
+        ? match
+        : {
+            node: (index) => tree.nodes[match.node(index)?.rank ?? -1],
+            keys: keys.map((id) => tree.keyById(id)),
+            pathOf: (index) => match.pathOf(index),
+          };
   }
 
   value(stored: Stored): unknown {
@@ -87,7 +120,7 @@ export class Playback {
   }
 
   /** The store and key of a shared key, or of one agent's. The key is missing if the tree no longer has it. */
-  key(target: number | readonly [agent: string, key: number]): [Store, Key | undefined] {
+  key(target: number | readonly [agent: number, key: number]): [Store, Key | undefined] {
     if (typeof target !== 'number')
       return [this.agent(target[0]), entry(this.match(target[0]).keys, target[1], 'key')];
     const cell = this.reader.cell(target);
@@ -97,24 +130,26 @@ export class Playback {
   }
 
   spawn(record: AgentRecord): void {
-    const earlier = this.members.get(record.id);
-    // One that had finished and left the list has been started again.
-    const known = earlier?.agent.serial === record.serial ? (earlier.agent as LiveAgent) : undefined;
-    if (earlier && !known && !earlier.agent.closed) this.members.set(formerIdOf(earlier.agent), earlier);
-    const agent = known ?? this.reader.blankAgent(record, this.materials.self?.(record.id));
-    const importer = new AgentImporter(agent, record, this.reader);
+    const { reader } = this;
+    // One that had finished and left the list has been started again, perhaps after a reload.
+    const known = this.members.get(record.serial)?.agent;
+    const agent = known ?? reader.blankAgent(record, this.self?.(record.id));
+    const importer = new AgentImporter(agent, record, reader);
+    if (agent.tree !== importer.match.tree) agent.switchTo(importer.match.tree);
     importer.loadKeys();
     importer.loadNodes();
+    reader.setTimers();
     if (!known) this.engine.agents.add(agent);
     else if (!known.isListed) known.relist();
-    this.members.set(agent.id, importer);
+    this.members.set(agent.serial, { agent, match: importer.match });
+    recoverObjects(agent);
   }
 
   tell(
-    id: string,
+    serial: number,
     input: Exclude<Input, 'spawn' | 'share' | { result: unknown } | { reload: unknown }>,
   ): void {
-    const agent = this.live(id);
+    const agent = this.live(serial);
     if (agent.closed) return;
     if (input === 'random') random(agent);
     else if (input === 'turn') agent.extras?.turn?.releaseChanges();
@@ -124,8 +159,8 @@ export class Playback {
     else agent.evaluation = input.evaluation;
   }
 
-  share(id: string, links: readonly (readonly [key: number, cell: number])[]): void {
-    const { agent, match } = this.member(id);
+  share(serial: number, links: readonly (readonly [key: number, cell: number])[]): void {
+    const { agent, match } = this.member(serial);
     const cells = links.flatMap(([key, cell]) =>
       match.keys[key] ? [[match.keys[key], this.reader.cell(cell)] as const] : [],
     );
@@ -133,8 +168,8 @@ export class Playback {
   }
 
   /** Ends the Promise or Observable of a node's work. */
-  deliver(id: string, node: CompiledNode, result: WorkResult): void {
-    const agent = this.live(id);
+  deliver(serial: number, node: CompiledNode, result: WorkResult): void {
+    const agent = this.live(serial);
     const task = flagsIfOpen(agent, node) === 0 ? undefined : taskOf(agent, node);
     if (task) agent.onResult(task, result);
   }
@@ -166,13 +201,13 @@ export class Playback {
   }
 
   /** Has an agent do whatever it has waiting. */
-  serve(id: string): void {
-    this.live(id).serve();
+  serve(serial: number): void {
+    this.live(serial).serve();
   }
 
   /** Fires a trigger. If the agent is not waiting for it now, returns when it is: `Infinity` for never. */
-  fire(id: string, trigger: Trigger): number | undefined {
-    const agent = this.live(id);
+  fire(serial: number, trigger: Trigger): number | undefined {
+    const agent = this.live(serial);
     const { timers, time, skippedTo } = this.engine.clock;
     if (trigger.kind === 'poll') return void visit(agent, onPoll, undefined);
     if (trigger.kind === 'audit') return void (trigger.guard && readAgain(agent, trigger.guard));
@@ -191,15 +226,46 @@ export class Playback {
     this.engine.drain();
   }
 
-  private live(id: string): LiveAgent {
-    return this.member(id).agent as LiveAgent;
+  /** Two versions of a tree mostly have one name, so each tree in the tables goes by its position instead. */
+  private get materials(): Materials {
+    const { tables, trees } = this.start;
+    return {
+      tables: { ...tables, trees: tables.trees.map((shape, at) => ({ ...shape, name: String(at) })) },
+      trees: new Map(trees.map((tree, at) => [String(at), tree])),
+      self: this.self,
+    };
   }
 
-  private member(id: string): AgentImporter {
-    const member = this.members.get(id);
-    if (member === undefined) throw new DamagedData(`it has no agent "${id}".`);
+  private adopt({ reader, importers }: { reader: TableReader; importers: AgentImporter[] }): void {
+    this.reader = reader;
+    this.firstMoment = this.engine.clock.lastTick;
+    this.members.clear();
+    for (const { agent, match } of importers)
+      this.members.set(agent.serial, { agent: agent as LiveAgent, match });
+  }
+
+  private planFor(from: CompiledTree, to: CompiledTree): Plan {
+    const plans = this.plans.get(from) ?? new Map<CompiledTree, Plan>();
+    if (!plans.has(to)) this.plans.set(from, plans.set(to, new Plan(from, to)));
+    return plans.get(to)!;
+  }
+
+  private live(serial: number): LiveAgent {
+    return this.member(serial).agent;
+  }
+
+  private member(serial: number) {
+    const member = this.members.get(serial);
+    if (member === undefined) throw new DamagedData(`it has no agent ${serial}.`);
     return member;
   }
+}
+
+/** Gets back the objects that an agent's guards had returned. */
+function recoverObjects(agent: LiveAgent): void {
+  for (const guard of guardsInUse(agent))
+    if (valueOf(agent, guard) === SOME_OBJECT && !(bitsOf(agent, guard) & Reading.Outdated))
+      recoverObject(agent, guard);
 }
 
 function waiterOf(agent: LiveAgent, { kind, node, guard }: Trigger) {

@@ -95,6 +95,8 @@ export type Report =
       readonly isLive: boolean;
       readonly isPaused: boolean;
       readonly pausedBy?: Breakpoint;
+      /** The time at which a recording begins, if what came before has been dropped. */
+      readonly droppedBefore?: number;
       readonly stats: WorldStats;
     }
   | {

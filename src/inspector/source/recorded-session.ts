@@ -70,7 +70,7 @@ function* reportsOf(id: string, agent: RecordedAgent, until: number): Generator<
 
 /** One view of a recording. */
 export class RecordedSession implements Session {
-  /** An id that was used again gets a number. */
+  /** An id that comes again gets a number. */
   private readonly agents = new Map<string, RecordedAgent>();
   private readonly timer = setInterval(() => this.report(), REPORT_INTERVAL);
   /** The latest of each kind that the view has yet to be sent. */
@@ -127,7 +127,7 @@ export class RecordedSession implements Session {
   private report(): void {
     const { line, title, contents } = this;
     if (line.isFull) return;
-    const { agents, errors, until } = contents;
+    const { agents, errors, until, droppedBefore } = contents;
     const stats = {
       agents: agents.length,
       errors: errors.length,
@@ -136,7 +136,7 @@ export class RecordedSession implements Session {
       frameWork: 0,
       switches: 0,
     };
-    line.send({ is: 'status', title, now: until, isLive: false, isPaused: false, stats });
+    line.send({ is: 'status', title, now: until, isLive: false, isPaused: false, droppedBefore, stats });
     for (const report of this.waiting.values()) line.send(report);
     this.waiting.clear();
     try {

@@ -23,9 +23,6 @@ const FACTS = new Map([
 /** The words that are read apart, or that say nothing which the rest does not. */
 const OTHER_WORDS = ['open', 'postponed', 'passed-over', 'decided', 'has-marks', 'disturbed'];
 
-/** The key in which XML trees passed "skipped" up. It was never set between calls. */
-const SKIP_KEY = '@tag:btcpp-skipped';
-
 type Fields = Record<string, unknown>;
 
 function readState(text: string) {
@@ -47,7 +44,7 @@ function readState(text: string) {
 }
 
 /** Migrates the tables and agents of one piece of data. */
-class Migration {
+export class Migration {
   private readonly states: ReturnType<typeof readState>[];
 
   constructor(private readonly old: V1.Tables) {
@@ -108,23 +105,4 @@ export function snapshotFromVersion1(data: object): object {
   const migration = new Migration(old.tables);
   const agents = old.world.agents.map((agent) => migration.agent(agent));
   return { ...old, tables: migration.tables, world: { ...old.world, agents } };
-}
-
-export function recordingFromVersion1(data: object): object {
-  const old = check(V1.Recording, data);
-  const migration = new Migration(old.tables);
-  const keysOf = ({ tree }: V1.Agent) => entry(old.tables.trees, tree, 'tree').keys;
-  const keysById = new Map(old.world.agents.map((agent) => [agent.id, keysOf(agent)]));
-  const log = old.log.flatMap((line): object[] => {
-    const { is, to, by } = line;
-    if (is === 'own' && Array.isArray(to) && keysById.get(to[0])?.[to[1]] === SKIP_KEY) return [];
-    if (is === 'visit') return [{ ...line, by: by === 'filter' ? 'debounce' : by === 'mail' ? 'queue' : by }];
-    if (is === 'guard') return [{ ...line, untracked: line.blind }];
-    if (is !== 'spawn') return [line];
-    const agent = check(V1.Agent, line.agent);
-    keysById.set(agent.id, keysOf(agent));
-    return [{ ...line, agent: migration.agent(agent) }];
-  });
-  const isWhole = old.entries === old.log.length;
-  return { ...snapshotFromVersion1(old), log, olderLaws: true, entries: isWhole ? log.length : old.entries };
 }

@@ -1,8 +1,9 @@
 import type { Evaluation, Outcome, State } from '../../index.js';
 import { entry as lookUp, OUTCOME_LETTERS } from '../../internal.js';
 import type { AgentRecord, NodeStatus, TreeShape } from '../../internal.js';
-import { openRecording } from './log.js';
-import type { RecordingData } from './log.js';
+import { openRecording } from './stored.js';
+import type { RecordingData, Segment } from './stored.js';
+import type { EntryOf } from './log.js';
 import type { Recording } from './recorder.js';
 import { History } from './history.js';
 import type { RecordedStep } from './history.js';
@@ -13,7 +14,7 @@ interface NodeState {
   readonly outcome?: Outcome;
 }
 
-/** One agent of a recording, from its spawn or the start of the recording. */
+/** One agent of a recording, from its spawn, a reload or the start of the recording. */
 export interface RecordedAgent {
   readonly id: string;
   readonly tree: {
@@ -39,9 +40,11 @@ export interface RecordedAgent {
 
 /** What a recording holds. */
 export interface RecordingContents {
+  /** The world time at which it begins, if what came before has been dropped. */
+  readonly droppedBefore: number | undefined;
   /** The world time of its last entry. */
   readonly until: number;
-  /** An id comes twice if it was used again after its agent was destroyed. */
+  /** An id comes again after each reload of its agent, and if it was used again. */
   readonly agents: readonly RecordedAgent[];
   /** The errors that made nodes fail. */
   readonly errors: readonly { time: number; message: string; agentId: string; path: string }[];
@@ -76,35 +79,82 @@ function statesOf({ nodes, outcomes }: AgentRecord, statuses: readonly NodeStatu
   return states;
 }
 
-function contentsOf(data: RecordingData): RecordingContents {
-  const trees = data.tables.trees.map(treeOf);
-  const agents: (RecordedAgent & { lastStates: Map<number, NodeState> })[] = [];
-  const byId = new Map<string, (typeof agents)[number]>();
-  const errors: RecordingContents['errors'][number][] = [];
-  let time = data.world.time;
-  let current: (typeof agents)[number] | undefined;
+/** An agent under one tree. It has a part in each segment, and another while a reload stops its nodes. */
+interface Life {
+  readonly agent: RecordedAgent & { readonly lastStates: Map<number, NodeState> };
+  readonly treeId: number | undefined;
+  readonly parts: ConstructorParameters<typeof History>[];
+}
 
-  function enlist(saved: AgentRecord, from: number): void {
-    const { id, evaluation = 'events' } = saved;
-    const firstStates = statesOf(saved, data.tables.statuses);
-    const tree = lookUp(trees, saved.tree, 'tree');
-    const steps = () => new History(data, saved, from).steps();
-    agents.push({ id, tree, evaluation, since: time, firstStates, lastStates: new Map(firstStates), steps });
-    byId.set(id, agents.at(-1)!);
+function* stepsOf(parts: Life['parts']): Generator<RecordedStep> {
+  for (const part of parts)
+    for (const step of new History(...part).steps()) if (step.is !== 'key' || part === parts[0]) yield step;
+}
+
+/** Goes through the segments once, for their agents and errors. */
+class Survey {
+  readonly agents: RecordedAgent[] = [];
+  readonly errors: RecordingContents['errors'][number][] = [];
+  private readonly bySerial = new Map<number, Life>();
+  private trees: RecordedAgent['tree'][] = [];
+  private time = 0;
+
+  read(segment: Segment): void {
+    this.trees = segment.tables.trees.map(treeOf);
+    this.time = segment.world.time;
+    for (const saved of segment.world.agents) this.goOn(segment, saved, 0);
+    let current: Life | undefined;
+    let count = 0;
+    for (const entry of segment.entries()) {
+      count++;
+      if (entry.is === 'time') this.time = entry.time;
+      else if (entry.is === 'spawn') this.begin(segment, entry.agent, count);
+      else if (entry.is === 'moved') current = this.goOn(segment, entry.agent, count);
+      else if (entry.is === 'visit') current = this.bySerial.get(entry.agent);
+      else if (entry.is === 'event' && current) this.note(current.agent, entry);
+    }
   }
 
-  for (const saved of data.world.agents) enlist(saved, 0);
-  data.log.forEach((entry, index) => {
-    if (entry.is === 'time') time = entry.time;
-    else if (entry.is === 'spawn') enlist(entry.agent, index + 1);
-    else if (entry.is === 'visit') current = byId.get(entry.agent);
-    else if (entry.is === 'event' && current) {
-      const { path } = lookUp(current.tree.nodes, entry.node, 'node');
-      current.lastStates.set(entry.node, { state: entry.state, outcome: entry.outcome });
-      if (entry.error) errors.push({ time, message: String(entry.error.thrown), agentId: current.id, path });
-    }
-  });
-  return { until: time, agents, errors };
+  private goOn(segment: Segment, saved: AgentRecord, from: number): Life {
+    const life = this.bySerial.get(saved.serial);
+    if (life === undefined || life.treeId !== segment.treeIds[saved.tree])
+      return this.begin(segment, saved, from);
+    life.parts.push([segment, saved, from]);
+    return life;
+  }
+
+  private begin(segment: Segment, saved: AgentRecord, from: number): Life {
+    const firstStates = statesOf(saved, segment.tables.statuses);
+    const parts: Life['parts'] = [[segment, saved, from]];
+    const agent: Life['agent'] = {
+      id: saved.id,
+      tree: lookUp(this.trees, saved.tree, 'tree'),
+      evaluation: saved.evaluation ?? 'events',
+      since: this.time,
+      firstStates,
+      lastStates: new Map(firstStates),
+      steps: () => stepsOf(parts),
+    };
+    const life = { agent, treeId: segment.treeIds[saved.tree], parts };
+    this.agents.push(agent);
+    this.bySerial.set(saved.serial, life);
+    return life;
+  }
+
+  private note(
+    { id, tree, lastStates }: Life['agent'],
+    { node, state, outcome, error }: EntryOf<'event'>,
+  ): void {
+    const { path } = lookUp(tree.nodes, node, 'node');
+    lastStates.set(node, { state, outcome });
+    if (error) this.errors.push({ time: this.time, message: String(error.thrown), agentId: id, path });
+  }
+}
+
+function contentsOf({ segments, endTime, droppedBefore }: RecordingData): RecordingContents {
+  const survey = new Survey();
+  for (const segment of segments) survey.read(segment);
+  return { droppedBefore, until: endTime, agents: survey.agents, errors: survey.errors };
 }
 
 /** Reads what happened in a recording, or its JSON text, from the log alone: it needs no trees and runs no code. */

@@ -1,14 +1,14 @@
 import { hasThrown, Source } from '../../internal.js';
 import type { AgentHandle, CompiledGuard, GuardResult } from '../../internal.js';
 import type { ValueEncoder } from '../format/values.js';
-import type { Journal } from './journal.js';
 import type { EntryOf } from './log.js';
+import type { OpenSegment } from './open-segment.js';
 
-/** One reading of a guard, with the one before it. */
+/** One reading of a guard, with the value before it. */
 export interface GuardReading {
   readonly result: GuardResult;
-  readonly last: GuardResult;
-  /** Whether one of its keys had been written since the last. */
+  readonly before: unknown;
+  /** Whether one of its keys had been written since then. */
   readonly isWritten: boolean;
 }
 
@@ -21,50 +21,59 @@ const isSameResult = (a: GuardResult, b: GuardResult): boolean =>
   a.keys.every((key, at) => key === b.keys[at]);
 
 /** Whether a guard has changed although none of its keys has. A new object in place of an old one does not count. */
-function hasDrifted({ result: { value }, last, isWritten }: GuardReading): boolean {
-  if (isWritten || hasThrown(value) || Object.is(value, last.value)) return false;
-  return typeof value !== 'object' || !value || !last.value;
+function hasDrifted({ result: { value }, before, isWritten }: GuardReading): boolean {
+  if (isWritten || hasThrown(value) || Object.is(value, before)) return false;
+  return typeof value !== 'object' || !value || !before;
+}
+
+function store(values: ValueEncoder, value: unknown, before: unknown): EntryOf<'guard'>['value'] {
+  if (hasThrown(value)) return values.writeError(value.error);
+  if (values.knows(value)) return values.write(value, String);
+  if (value && typeof value === 'object' && value === before) return ['same'];
+  try {
+    return values.writeCopy(value, String);
+  } catch {
+    return ['object'];
+  }
+}
+
+interface Logged {
+  readonly result: GuardResult;
+  /** The number of its segment. A replay may begin with any, so each has to have the result. */
+  readonly segment: number;
 }
 
 /** Logs the guards that have shown that they depend on more than keys. A replay reads the others for itself. */
 export class GuardLog {
   /** The latest result that was logged, of each such guard. */
-  private readonly logged = new WeakMap<AgentHandle, Map<CompiledGuard, GuardResult>>();
+  private logged: WeakMap<CompiledGuard, WeakMap<AgentHandle, Logged>> | undefined = undefined;
 
-  constructor(
-    private readonly log: Journal,
-    private readonly values: ValueEncoder,
-  ) {}
+  /** Whether a guard has been logged, for any agent. */
+  has(guard: CompiledGuard): boolean {
+    return this.logged !== undefined && this.logged.has(guard);
+  }
 
-  note(agent: AgentHandle, guard: CompiledGuard, reading: GuardReading): void {
-    const { source } = guard.definition;
+  note(agent: AgentHandle, guard: CompiledGuard, reading: GuardReading, segment: OpenSegment): void {
+    const { source } = guard;
     if (source === Source.Stream || source === Source.Derive) return;
     const { result } = reading;
-    const logged = this.logged.get(agent)?.get(guard);
+    const byAgent = this.logged?.get(guard);
+    const logged = byAgent?.get(agent);
     const isNeeded = logged
-      ? !isSameResult(logged, result)
+      ? logged.segment !== segment.number || !isSameResult(logged.result, result)
       : source === Source.Poll || result.isUntracked || hasDrifted(reading);
     if (!isNeeded) return;
-    this.logged.set(agent, (this.logged.get(agent) ?? new Map()).set(guard, result));
-    this.log.add({
+    (this.logged ??= new WeakMap()).set(
+      guard,
+      (byAgent ?? new WeakMap()).set(agent, { result, segment: segment.number }),
+    );
+    segment.log.add({
       is: 'guard',
       node: guard.node.rank,
       guard: guard.ordinal,
-      value: this.store(result.value, reading.last.value),
+      value: store(segment.writer.values, result.value, reading.before),
       reads: result.keys.map((key) => key.index).sort((a, b) => a - b),
       untracked: result.isUntracked,
     });
-  }
-
-  private store(value: unknown, before: unknown): EntryOf<'guard'>['value'] {
-    const { values } = this;
-    if (hasThrown(value)) return values.writeError(value.error);
-    if (values.knows(value)) return values.write(value, String);
-    if (value && typeof value === 'object' && value === before) return ['same'];
-    try {
-      return values.writeCopy(value, String);
-    } catch {
-      return ['object'];
-    }
   }
 }

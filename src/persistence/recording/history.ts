@@ -4,7 +4,8 @@ import type { AgentRecord, ErrorRecord, QueueChange, Stored } from '../../intern
 import { decodeTables } from '../format/values.js';
 import { overwrite } from './in-place.js';
 import { isError, tokenOf } from './log.js';
-import type { Entry, EntryOf, RecordingData, Target } from './log.js';
+import type { Entry, EntryOf, Target } from './log.js';
+import type { Segment } from './stored.js';
 
 /** One thing that a recording tells of an agent. Nodes are named by index, and keys by id. A queue's value is an object with its `size` and `items`. */
 export type RecordedStep = { readonly time: number } & (
@@ -48,7 +49,7 @@ interface Holder {
   readonly owner?: number;
 }
 
-/** Goes through a log for one agent, and keeps its keys' values up to date on the way. */
+/** Follows one agent and its keys' values through a segment, up to the agent's next record. */
 export class History {
   private readonly pool: unknown[];
   private readonly ids: readonly string[];
@@ -57,9 +58,9 @@ export class History {
   private time: number;
   private isServed = false;
 
-  /** `from` is the first entry after the agent's spawn. */
+  /** `from` is the first entry after the agent's record. */
   constructor(
-    private readonly data: RecordingData,
+    private readonly data: Segment,
     private readonly agent: AgentRecord,
     private readonly from: number,
   ) {
@@ -72,13 +73,15 @@ export class History {
     );
   }
 
+  /** Begins with a `key` step for each key. */
   *steps(): Generator<RecordedStep> {
-    const { log } = this.data;
+    const entries = this.data.entries()[Symbol.iterator]();
     // Shared keys have a past from before the agent's.
-    for (const entry of log.slice(0, this.from)) this.apply(entry, false);
+    for (let count = 0; count < this.from; count++) this.apply(entries.next().value as Entry, false);
     yield* this.keySteps('key', this.keys);
-    for (const entry of log.slice(this.from)) {
-      if (entry.is === 'spawn' && entry.agent.id === this.agent.id) return;
+    for (let next = entries.next(); !next.done; next = entries.next()) {
+      const entry = next.value;
+      if ((entry.is === 'spawn' || entry.is === 'moved') && entry.agent.serial === this.agent.serial) return;
       const changed = this.apply(entry, true);
       if (changed) yield* this.keySteps('write', changed);
       else if (entry.is === 'event' && this.isServed)
@@ -90,9 +93,10 @@ export class History {
   /** Returns the holders whose values the entry changes. */
   private apply(entry: Entry, isAlive: boolean): Holder[] | undefined {
     if (entry.is === 'time') this.time = entry.time;
-    else if (entry.is === 'visit') this.isServed = entry.agent === this.agent.id;
+    else if (entry.is === 'visit') this.isServed = entry.agent === this.agent.serial;
     else if (entry.is === 'change') overwrite(this.value(entry.object), this.value(entry.contents));
-    else if (entry.is === 'share' && isAlive && entry.agent === this.agent.id) return this.share(entry.cells);
+    else if (entry.is === 'share' && isAlive && entry.agent === this.agent.serial)
+      return this.share(entry.cells);
     else if ('to' in entry && entry.to !== undefined) {
       const holder = this.holderOf(entry.to, isAlive);
       if (holder) this.write(holder, entry);
@@ -134,7 +138,7 @@ export class History {
   }
 
   private holderOf(to: Target, isAlive: boolean): Holder | undefined {
-    if (typeof to !== 'number') return isAlive && to[0] === this.agent.id ? this.keys[to[1]] : undefined;
+    if (typeof to !== 'number') return isAlive && to[0] === this.agent.serial ? this.keys[to[1]] : undefined;
     const cell = this.cell(to);
     // One of its own keys is named as a cell once another agent shares it.
     if (cell.owner === this.agent.serial) this.keys[this.ids.indexOf(this.data.tables.cells[to]!.key)] = cell;

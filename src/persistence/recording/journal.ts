@@ -1,85 +1,227 @@
-import type { WorldAccess } from '../../internal.js';
-import type { Entry, EntryOf } from './log.js';
+import type { Cause } from '../../index.js';
+import type { Stored, Transition, WorldAccess } from '../../internal.js';
+import { ByteWriter } from './bytes.js';
+import { CauseTable } from './cause-table.js';
+import { Code, EVENTS, Mark, RESULTS, WORK_PHASES, WriteBits } from './codes.js';
+import { VISITS } from './log.js';
+import type { Entry, EntryOf, SavedOutcome } from './log.js';
 
-/** What an entry takes in memory, roughly, besides its values. */
-const ENTRY_BYTES = 140;
-/** What a pooled value takes for each character of its JSON: encoded, the original, and its last sighting. */
-const BYTES_PER_CHARACTER = 10;
+/** What is kept back until something follows it, so that a frame which changes nothing leaves no trace. */
+const enum Held {
+  Visit = 1,
+  /** User code is running. */
+  Call = 2,
+  /** Per-frame work has asked for another frame. */
+  Work = 4,
+}
 
-/** A log as it grows: it marks the passing of time between entries, and keeps count of its size. */
+/** Packs entries as they come, and marks the passing of time between them. */
 export class Journal {
-  readonly entries: Entry[] = [];
-  /** An estimate of the memory that the entries and their values take. */
-  bytes = 0;
-  /** How many entries are of calls that have returned. */
+  readonly bytes = new ByteWriter();
+  /** How many bytes are of calls that have returned, and the time of their last entry. */
   settledLength = 0;
+  settledTime = -1;
+  /** At this length, with the words, it is time to look at the segment's size. */
+  private reviewAt = 0;
   private readonly clock: WorldAccess['clock'];
-  private held: Entry[] = [];
-  private pooled: number;
   private readonly firstMoment: number;
-  private last = { time: -1, moment: 0, tick: 0 };
-  private lastImpulse = 0;
+  /** What the last entries have said. */
+  private time = -1;
+  private moment = 0;
+  private tick = 0;
+  private impulse = 0;
+  private serial = 0;
+  private cause: Cause | undefined = undefined;
+  private readonly causes = new CauseTable();
 
-  constructor(
-    private readonly world: WorldAccess,
-    private readonly pool: readonly unknown[],
-  ) {
+  private held = 0;
+  private readonly heldVisit = { serial: 0, by: 'queue' as EntryOf<'visit'>['by'], node: 0, guard: 0 };
+  private readonly heldWork = { node: 0, phase: '' };
+
+  constructor(private readonly world: WorldAccess) {
     this.clock = world.clock;
     this.firstMoment = world.clock.moment;
-    this.pooled = pool.length;
   }
 
-  /** Keeps an entry back until something follows it, so that a frame which changes nothing leaves no trace. */
-  hold(entry: Entry): void {
-    this.held.push(entry);
+  /** Adds an entry of any kind. The other methods are quicker. */
+  add(entry: Entry): void {
+    this.release();
+    this.writeEntry(entry);
+    // It may have added large values to the tables.
+    this.reviewAt = 0;
+  }
+
+  /** Adds a write of some `WriteBits`. `index` is that of the agent's key, or of the shared one. */
+  write(bits: number, serial: number, index: number, value: Stored, number?: Stored): void {
+    this.release();
+    this.begin(Code.Write, bits);
+    if (!(bits & WriteBits.Shared)) this.writeAgent(serial);
+    this.bytes.number(index);
+    this.bytes.data(value);
+    if (number !== undefined) this.bytes.data(number);
+  }
+
+  /** Adds the success of a Promise or an Observable, between visits. */
+  success(serial: number, node: number): void {
+    this.release();
+    this.begin(Code.Mark, Mark.Success);
+    this.writeAgent(serial);
+    this.bytes.number(node);
+  }
+
+  /** Adds a visit for whatever an agent has waiting. */
+  serve(serial: number): void {
+    this.release();
+    this.writeVisit(0, serial);
+  }
+
+  /** Adds a visit for a trigger. */
+  visit(serial: number, by: EntryOf<'visit'>['by'], node: number, guard: number): void {
+    const visit = this.heldVisit;
+    visit.serial = serial;
+    visit.by = by;
+    visit.node = node;
+    visit.guard = guard;
+    this.held = Held.Visit;
+    if (by !== 'frame' && by !== 'poll') this.release();
+  }
+
+  /** Adds an event that has no error. */
+  event(node: number, to: Transition, cause: Cause | undefined): void {
+    this.continueVisit();
+    if (cause !== undefined && cause !== this.cause) this.writeCause(cause);
+    const code = cause === undefined ? Code.Event : Code.CausedEvent;
+    this.bytes.pair(code + Code.Count * positionIn(EVENTS, to), node);
+  }
+
+  /** User code is about to be called. `work` or `duration` must follow once it has returned. */
+  call(): void {
+    if (this.held & Held.Work) this.release();
+    this.held |= Held.Call;
+  }
+
+  work(node: number, phase: string, outcome: SavedOutcome, isRepeat: boolean): void {
+    if (isRepeat && outcome === 'frame' && this.held & Held.Call) {
+      this.held ^= Held.Call | Held.Work;
+      this.heldWork.node = node;
+      this.heldWork.phase = phase;
+      return;
+    }
+    this.held &= ~Held.Call;
+    this.continueVisit();
+    this.writeWork(node, phase, outcome);
+  }
+
+  duration(value: EntryOf<'duration'>['value']): void {
+    this.held &= ~Held.Call;
+    this.release();
+    this.begin(Code.Mark, Mark.Duration);
+    this.bytes.data(value);
   }
 
   dropHeld(): void {
-    if (this.held.length > 0) this.held = [];
+    this.held = 0;
   }
 
-  /** Writes the entries that are held. */
-  release(): void {
-    this.markTime();
-    for (const entry of this.held) this.push(entry);
-    this.dropHeld();
+  /** A call has returned. Returns whether it is time to look at the segment's size. */
+  settle(): boolean {
+    const { length, wordLength } = this.bytes;
+    this.settledLength = length;
+    this.settledTime = this.time;
+    return length + wordLength >= this.reviewAt;
   }
 
-  add(entry: Entry): void {
-    this.release();
-    this.push(entry);
+  reviewAfter(bytes: number): void {
+    this.reviewAt = this.bytes.length + this.bytes.wordLength + bytes;
   }
 
-  private markTime(): void {
-    const { clock, last } = this;
+  /** The visit's own entry has marked the moment, and only a stall can have moved the time since. */
+  private continueVisit(): void {
+    if (this.held !== 0 || this.clock.skippedTo > this.time) this.release();
+  }
+
+  private release(): void {
+    const { clock, firstMoment } = this;
     const time = clock.now;
-    const moment = clock.moment - this.firstMoment;
-    const tick = Math.max(clock.lastTick - this.firstMoment, 0);
-    if (time === last.time && moment === last.moment && tick === last.tick) return;
-    const mark: EntryOf<'time'> = { is: 'time', time, moment, tick };
-    if (time === clock.skippedTo) mark.late = true;
-    // A hook has blocked the host in the middle of a visit.
-    if (mark.late && moment === last.moment && this.world.current && this.held[0]?.is !== 'visit')
-      mark.during = true;
-    this.push((this.last = mark));
+    const moment = clock.moment - firstMoment;
+    const tick = clock.lastTick > firstMoment ? clock.lastTick - firstMoment : 0;
+    if (moment !== this.moment || time !== this.time || tick !== this.tick)
+      this.writeTime(time, moment, tick);
+    if (this.held !== 0) this.writeHeld();
   }
 
-  private push(entry: Entry): void {
-    const { pool, clock } = this;
-    if (entry.is === 'visit') {
-      entry.fresh = clock.impulse !== this.lastImpulse;
-      this.lastImpulse = clock.impulse;
+  private writeHeld(): void {
+    const { held, heldVisit: visit, heldWork: work } = this;
+    this.held = 0;
+    if (held & Held.Visit) {
+      this.writeVisit(positionIn(VISITS, visit.by), visit.serial);
+      this.bytes.number(visit.node);
+      this.bytes.number(visit.guard);
     }
-    this.entries.push(entry);
-    this.bytes += ENTRY_BYTES + bytesWithin(entry);
-    while (this.pooled < pool.length)
-      this.bytes += BYTES_PER_CHARACTER * JSON.stringify(pool[this.pooled++]).length;
+    if (held & Held.Work) this.writeWork(work.node, work.phase, 'frame');
+    if (held & Held.Call) this.begin(Code.Mark, Mark.Call);
+  }
+
+  private writeTime(time: number, moment: number, tick: number): void {
+    if (time === this.clock.skippedTo) this.writeLateTime(time, moment, tick);
+    else if (time === this.time && moment === this.moment + 1 && tick === this.tick)
+      this.begin(Code.Mark, Mark.NextMoment);
+    else {
+      this.begin(Code.Mark, Mark.Time);
+      this.bytes.data(time);
+      this.bytes.signed(moment - this.moment);
+      this.bytes.signed(tick - this.tick);
+    }
+    this.time = time;
+    this.moment = moment;
+    this.tick = tick;
+  }
+
+  private writeLateTime(time: number, moment: number, tick: number): void {
+    // A hook has blocked the host in the middle of a visit.
+    const isDuring = moment === this.moment && this.world.current && !(this.held & Held.Visit);
+    this.writeEntry({ is: 'time', time, moment, tick, late: true, during: isDuring ? true : undefined });
+  }
+
+  private writeVisit(by: number, serial: number): void {
+    const { impulse } = this.clock;
+    this.begin(Code.Visit, 2 * by + (impulse === this.impulse ? 0 : 1));
+    this.impulse = impulse;
+    this.writeAgent(serial);
+  }
+
+  private writeWork(node: number, phase: string, outcome: SavedOutcome): void {
+    const [step, result] = [positionIn(WORK_PHASES, phase), positionIn(RESULTS, outcome)];
+    if (step < 0 || result < 0) return this.writeEntry({ is: 'work', node, phase, outcome });
+    this.bytes.pair(Code.Work + Code.Count * (step + WORK_PHASES.length * result), node);
+  }
+
+  private writeCause(cause: Cause): void {
+    this.cause = cause;
+    const position = this.causes.positionOf(cause);
+    if (position !== undefined) return this.begin(Code.Cause, position);
+    this.causes.add(cause);
+    this.begin(Code.Mark, Mark.Cause);
+    this.bytes.data(cause);
+  }
+
+  private writeAgent(serial: number): void {
+    this.bytes.signed(serial - this.serial);
+    this.serial = serial;
+  }
+
+  private writeEntry(entry: Entry): void {
+    this.begin(Code.Mark, Mark.Entry);
+    this.bytes.data(entry);
+  }
+
+  private begin(code: Code, detail: number): void {
+    this.bytes.number(code + Code.Count * detail);
   }
 }
 
-/** What an entry holds itself, outside the pool. */
-function bytesWithin(entry: Entry): number {
-  if (entry.is === 'spawn') return BYTES_PER_CHARACTER * JSON.stringify(entry.agent).length;
-  const value = entry.is === 'queue' ? entry.item : 'value' in entry ? entry.value : undefined;
-  return typeof value === 'string' ? 2 * value.length : 0;
+/** For so short a list, this is quicker than `indexOf`. */
+function positionIn(list: readonly unknown[], item: unknown): number {
+  for (let at = 0; at < list.length; at++) if (list[at] === item) return at;
+  return -1;
 }

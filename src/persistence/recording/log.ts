@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import { DamagedData, isRecord, readError, STATES, Thrown } from '../../internal.js';
-import type { ErrorRecord, WorkResult } from '../../internal.js';
-import { unseal } from '../format/envelope.js';
+import { isRecord, readError, STATES, Thrown } from '../../internal.js';
+import type { ErrorRecord, Transition, WorkResult } from '../../internal.js';
 import {
   AgentSchema,
   CauseSchema,
@@ -9,16 +8,12 @@ import {
   Index,
   OutcomeSchema,
   StoredSchema,
-  TablesSchema,
-  WorldSchema,
 } from '../format/schema.js';
 
-// The stored form of a recording, version 2: a snapshot, and all that has come into the world since, in order.
-// Agents are named by id, and nodes and keys by their index in the tables.
+// The entries of a log: all that has come into a world since a snapshot, and all that its trees have done, in order.
+// Agents are named by serial, and nodes and keys by their index in the tables.
 
-const Id = v.string();
-
-const Target = v.union([Index, v.tuple([Id, Index])]);
+const Target = v.union([Index, v.tuple([Index, Index])]);
 /** A write goes to a shared key, or to a key of one agent. */
 export type Target = v.InferOutput<typeof Target>;
 
@@ -48,25 +43,40 @@ const Inputs = [
   }),
   v.object({
     is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'random', 'turn', 'microtasks']),
-    agent: Id,
+    agent: Index,
     ...during,
   }),
   v.object({
     is: v.literal('evaluation'),
-    agent: Id,
+    agent: Index,
     value: v.union([v.picklist(['events', 'frame']), v.number()]),
     ...during,
   }),
-  v.object({ is: v.literal('share'), agent: Id, cells: v.array(v.tuple([Index, Index])), ...during }),
-  v.object({ is: v.literal('asyncWrite'), agent: Id, node: Index, ...during }),
+  v.object({ is: v.literal('share'), agent: Index, cells: v.array(v.tuple([Index, Index])), ...during }),
+  v.object({ is: v.literal('asyncWrite'), agent: Index, node: Index, ...during }),
   v.object({ is: v.literal('spawn'), agent: AgentSchema, ...during }),
-  v.object({ is: v.literal('result'), agent: Id, node: Index, outcome: Outcome, ...during }),
+  v.object({ is: v.literal('reload'), agent: Index, tree: Index, ...during }),
+  v.object({ is: v.literal('result'), agent: Index, node: Index, outcome: Outcome, ...during }),
 ] as const;
 
 /** An entry that came from outside. */
 export type InputEntry = v.InferOutput<(typeof Inputs)[number]>;
 
-const Entry = v.variant('is', [
+/** What a visit can be for. The packed form depends on this order. */
+export const VISITS = [
+  'queue',
+  'frame',
+  'wake',
+  'retry',
+  'debounce',
+  'recheck',
+  'deadline',
+  'poll',
+  'throttle',
+  'audit',
+] as const;
+
+export const EntrySchema = v.variant('is', [
   ...Inputs,
   /** Time has passed, or a new call has come in. `moment` and `tick` count from the snapshot. `late`: it has skipped a stall. */
   v.object({
@@ -80,19 +90,8 @@ const Entry = v.variant('is', [
   /** An agent is served. `fresh` says that this is no consequence of what went before (R7). */
   v.object({
     is: v.literal('visit'),
-    agent: Id,
-    by: v.picklist([
-      'queue',
-      'frame',
-      'wake',
-      'retry',
-      'debounce',
-      'recheck',
-      'deadline',
-      'poll',
-      'throttle',
-      'audit',
-    ]),
+    agent: Index,
+    by: v.picklist(VISITS),
     node: Index,
     guard: Index,
     fresh: v.boolean(),
@@ -118,6 +117,8 @@ const Entry = v.variant('is', [
     cause: v.optional(CauseSchema),
     error: v.optional(ErrorSchema),
   }),
+  /** A reload has moved an agent to a tree, or to a variant of the `original`. */
+  v.object({ is: v.literal('moved'), agent: AgentSchema, original: Index }),
   /** Its fields are for those who read the log without the tree. An object that is new to the log has no `value`. */
   v.object({
     is: v.literal('own'),
@@ -127,37 +128,32 @@ const Entry = v.variant('is', [
   }),
 ]);
 /** One line of the log. */
-export type Entry = v.InferOutput<typeof Entry>;
+export type Entry = v.InferOutput<typeof EntrySchema>;
 
 /** One kind of entry. */
 export type EntryOf<Kind extends Entry['is']> = Extract<Entry, { is: Kind }>;
 
-/** A recording, less its format and version. */
-const RecordingBody = v.object({
-  world: WorldSchema,
-  tables: TablesSchema,
-  log: v.array(Entry),
-  entries: Index,
-  /** It was made before some of today's laws. */
-  olderLaws: v.optional(v.literal(true)),
-});
-
-/** A recording that has been checked. */
-export type RecordingData = v.InferOutput<typeof RecordingBody>;
-
-/** Checks a recording, or its JSON text. */
-export function openRecording(given: unknown): RecordingData {
-  const data = unseal('recording', given, RecordingBody);
-  if (data.log.length !== data.entries)
-    throw new DamagedData(`its log has ${data.log.length} of ${data.entries} entries.`);
-  return data;
-}
-
-const OTHERS: ReadonlySet<string> = new Set(['time', 'visit', 'work', 'duration', 'guard', 'event', 'own']);
+const OTHERS: ReadonlySet<string> = new Set([
+  'time',
+  'visit',
+  'work',
+  'duration',
+  'guard',
+  'event',
+  'moved',
+  'own',
+]);
 
 /** Whether an entry came from outside. */
 export const isInput = (entry: Entry | undefined): entry is InputEntry =>
   entry !== undefined && !OTHERS.has(entry.is);
+
+/** The entry for a node's change of state. */
+export function eventOf(node: number, to: Transition): EntryOf<'event'> {
+  return to === 'success' || to === 'failure' || to === 'stopped'
+    ? { is: 'event', node, state: 'done', outcome: to }
+    : { is: 'event', node, state: to };
+}
 
 /** Whether something stored is an error. */
 export const isError = (stored: unknown): stored is ErrorRecord => isRecord(stored) && 'thrown' in stored;

@@ -1,141 +1,240 @@
-import type { Phase } from '../../index.js';
+import type { Cause } from '../../index.js';
+import { copyOfCause } from '../../internal.js';
 import type {
   AgentHandle,
   Change,
   CompiledGuard,
   CompiledNode,
   GuardResult,
+  HookCall,
   Input,
   Interceptor,
   Key,
   Store,
+  Thrown,
   Transition,
   Trigger,
   WorkResult,
   WorldAccess,
 } from '../../internal.js';
-import type { LogSegment } from './log-segment.js';
+import { WriteBits } from './codes.js';
+import { GuardLog } from './guard-log.js';
+import { entryOf, outcomeOf } from './input-entries.js';
+import type { Journal } from './journal.js';
+import { eventOf } from './log.js';
+import type { EntryOf } from './log.js';
+import type { Segments } from './segments.js';
 
-/** One recorder, as the interceptor sees it. */
-export interface SegmentOwner {
-  readonly segments: readonly LogSegment[];
-  /** Drops a segment that has grown too large. */
-  trim(): void;
-  /** Something has happened to an agent that a log cannot express, so the recording begins anew. */
-  reshaped(agent: AgentHandle): void;
-  settled(): void;
-  fail(error: unknown): void;
-}
-
-/** Passes all that happens in a world to its recorders. Whatever goes wrong in one never reaches the game. */
+/**
+ * Logs what happens to one agent, or to a whole world. A value that cannot be stored stops it, and the game goes on.
+ * These methods run many times a frame, so none makes a closure.
+ */
 export class RecordingInterceptor implements Interceptor {
-  private recorders: readonly SegmentOwner[] = [];
+  /** That of another recorder of the same world. Everything is passed on to it. */
+  private next: RecordingInterceptor | undefined;
+  private log: Journal;
+  private readonly guards = new GuardLog();
+  /** The agents that have been restored during this call. They join the recording once it has returned. */
+  private arrivals: Set<AgentHandle> | undefined = undefined;
+  /** The world has been set to a saved state during this call. */
+  private isRewound = false;
 
-  private constructor(private readonly world: WorldAccess) {}
-
-  static of(world: WorldAccess): RecordingInterceptor {
-    const interceptor = (world.interceptor ??= new RecordingInterceptor(world));
-    if (interceptor instanceof RecordingInterceptor) return interceptor;
-    throw new Error('A replay cannot be recorded.');
+  constructor(
+    private readonly world: WorldAccess,
+    /** The one agent that is recorded, unless all are. */
+    private readonly only: AgentHandle | undefined,
+    private readonly segments: Segments,
+  ) {
+    const { interceptor } = world;
+    if (interceptor && !(interceptor instanceof RecordingInterceptor))
+      throw new Error('A replay cannot be recorded.');
+    this.log = segments.open.log;
+    this.next = interceptor;
+    world.interceptor = this;
   }
 
-  add(recorder: SegmentOwner): void {
-    this.recorders = [...this.recorders, recorder];
-  }
-
-  remove(recorder: SegmentOwner): void {
-    this.recorders = this.recorders.filter((other) => other !== recorder);
-    if (this.recorders.length === 0) this.world.interceptor = undefined;
+  stop(): void {
+    const { world } = this;
+    if (world.interceptor === this) world.interceptor = this.next;
+    for (let other = world.interceptor as RecordingInterceptor | undefined; other; other = other.next)
+      if (other.next === this) other.next = this.next;
   }
 
   wrote(store: Store, key: Key, change: Change, isByTree: boolean): void {
-    this.eachSegment((segment) => segment.wrote(store, key, change, isByTree));
+    try {
+      this.logWrite(store, key, change, isByTree);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.next?.wrote(store, key, change, isByTree);
   }
 
-  input(agent: AgentHandle, input: Input): void {
-    this.eachSegment((segment) => segment.input(agent, input));
+  input(agent: AgentHandle, input: Input | 'moved'): void {
+    try {
+      this.logInput(agent, input);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.next?.input(agent, input);
   }
 
   visit(agent: AgentHandle, by?: Trigger): void {
-    this.eachSegment((segment) => segment.visit(agent, by));
+    const { log } = this;
+    log.dropHeld();
+    if (this.covers(agent) && !agent.closed) {
+      if (by === undefined) log.serve(agent.serial);
+      else log.visit(agent.serial, by.kind as EntryOf<'visit'>['by'], by.node.rank, by.guard?.ordinal ?? 0);
+    }
+    this.next?.visit(agent, by);
   }
 
-  event(agent: AgentHandle, node: CompiledNode, event: Transition): void {
-    this.eachSegment((segment) => segment.event(agent, node, event));
+  event(agent: AgentHandle, node: CompiledNode, to: Transition, cause?: Cause, thrown?: Thrown): void {
+    if (this.covers(agent)) {
+      if (thrown === undefined) this.log.event(node.rank, to, cause);
+      else this.logFailure(node, to, cause, thrown);
+    }
+    this.next?.event(agent, node, to, cause, thrown);
   }
 
-  work(
-    agent: AgentHandle,
-    node: CompiledNode,
-    phase: Phase,
-    isRepeat: boolean,
-    call: () => WorkResult,
-  ): WorkResult {
-    const takers = this.eachSegment((segment) => segment.work(agent, node, phase, isRepeat));
-    const result = call();
-    for (const take of takers) take?.(result);
+  work<T extends HookCall>(task: T, isRepeat: boolean, call: (task: T) => WorkResult): WorkResult {
+    const isCovered = this.covers(task.agent);
+    if (isCovered) this.log.call();
+    const result = this.next === undefined ? call(task) : this.next.work(task, isRepeat, call);
+    if (isCovered) this.log.work(task.node.rank, task.phase, outcomeOf(result, this.segments.open), isRepeat);
     return result;
   }
 
-  duration(agent: AgentHandle, _node: CompiledNode, call: () => number): number {
-    const takers = this.eachSegment((segment) => segment.duration(agent));
-    let time: number;
+  duration(agent: AgentHandle, node: CompiledNode, call: () => number): number {
+    const { values } = this.segments.open.writer;
+    const log = this.covers(agent) ? this.log : undefined;
+    log?.call();
     try {
-      time = call();
+      const time = this.next === undefined ? call() : this.next.duration(agent, node, call);
+      log?.duration(values.write(time, String));
+      return time;
     } catch (error) {
-      for (const take of takers) take?.(error, true);
+      log?.duration(values.writeError(error));
       throw error;
     }
-    for (const take of takers) take?.(time, false);
-    return time;
+  }
+
+  wantsEveryResult(guard: CompiledGuard): boolean {
+    return this.guards.has(guard) || (this.next !== undefined && this.next.wantsEveryResult(guard));
   }
 
   guard(
     agent: AgentHandle,
     guard: CompiledGuard,
-    last: GuardResult,
+    result: GuardResult,
+    before: unknown,
     isWritten: boolean,
-    call: () => GuardResult,
-  ): GuardResult {
-    const result = call();
-    this.eachSegment((segment) => segment.guard(agent, guard, { result, last, isWritten }));
-    return result;
+  ): void {
+    try {
+      if (this.covers(agent))
+        this.guards.note(agent, guard, { result, before, isWritten }, this.segments.open);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.next?.guard(agent, guard, result, before, isWritten);
   }
 
-  flushed(): void {}
-
   settled(): void {
-    this.eachRecorder((recorder) => recorder.settled());
+    try {
+      this.settle();
+    } catch (error) {
+      this.fail(error);
+    }
+    this.next?.settled();
   }
 
   moved(agent: AgentHandle): void {
-    this.reshaped(agent);
+    this.input(agent, 'moved');
+  }
+
+  /** A replay could not set a restored agent going, so it is logged once it is. */
+  reshaped(agent: AgentHandle): void {
+    if (this.only === undefined) (this.arrivals ??= new Set()).add(agent);
+    this.next?.reshaped(agent);
   }
 
   rewound(): void {
-    this.world.agents.forEach((agent) => this.reshaped(agent));
+    this.isRewound = true;
+    this.next?.rewound();
   }
 
-  reshaped(agent: AgentHandle): void {
-    this.eachRecorder((recorder) => recorder.reshaped(agent));
+  recall(): undefined {}
+  flushed(): void {}
+
+  private settle(): void {
+    const { segments } = this;
+    if (this.arrivals !== undefined) this.logArrivals(this.arrivals);
+    const isDue = this.isRewound || this.log.settle();
+    if (this.only?.closed || this.world.isDestroyed) return this.stop();
+    if (!isDue) return;
+    if (this.isRewound) segments.beginAfresh();
+    else segments.review();
+    this.isRewound = false;
+    this.log = segments.open.log;
   }
 
-  private eachSegment<T>(note: (segment: LogSegment) => T): T[] {
-    const results: T[] = [];
-    this.eachRecorder((recorder) => {
-      for (const segment of recorder.segments) results.push(note(segment));
-      recorder.trim();
-    });
-    return results;
+  private logArrivals(agents: Iterable<AgentHandle>): void {
+    this.arrivals = undefined;
+    for (const agent of agents) this.logInput(agent, 'spawn');
   }
 
-  private eachRecorder(tell: (recorder: SegmentOwner) => void): void {
-    for (const recorder of this.recorders) {
-      try {
-        tell(recorder);
-      } catch (error) {
-        recorder.fail(error);
-      }
-    }
+  private logWrite(store: Store, key: Key, change: Change, isByTree: boolean): void {
+    const { open } = this.segments;
+    const cell = store.cellOf(key);
+    const shared = cell && open.writer.cells.indexes.get(cell);
+    const owner = cell?.owner ?? store;
+    let index = shared;
+    if (index === undefined && 'isListed' in owner && this.covers(owner as AgentHandle) && !owner.closed)
+      index = (cell ? owner.keyById(cell.key.id) : key)?.index;
+    if (index === undefined) return;
+    const source = this.beginInput() ? (isByTree ? WriteBits.Own : WriteBits.During) : 0;
+    const bits = shared === undefined ? source : source | WriteBits.Shared;
+    open.writes.add(bits, owner.serial, index, store, key, change);
+  }
+
+  private logInput(agent: AgentHandle, input: Input | 'moved'): void {
+    if (!this.covers(agent) || agent.closed) return;
+    const { open } = this.segments;
+    if (input === 'moved')
+      return this.log.add({
+        is: 'moved',
+        agent: open.export(agent),
+        original: open.indexOf(agent.tree.original),
+      });
+    const isDuring = this.beginInput();
+    if (!isDuring && typeof input === 'object' && 'result' in input && input.result === 'success')
+      return this.log.success(agent.serial, input.node.rank);
+    const entry = entryOf(agent, input, open);
+    if (isDuring) entry.during = true;
+    this.log.add(entry);
+  }
+
+  private logFailure({ rank }: CompiledNode, to: Transition, cause: Cause | undefined, thrown: Thrown): void {
+    const error = this.segments.open.writer.values.writeError(thrown.error);
+    this.log.add({ ...eventOf(rank, to), error, cause: cause && copyOfCause(cause) });
+  }
+
+  private fail(error: unknown): void {
+    this.stop();
+    this.world.report(error, 'the recording, which has stopped');
+  }
+
+  private covers(agent: AgentHandle): boolean {
+    const { only, arrivals } = this;
+    return (
+      agent.isListed && (only === undefined ? arrivals === undefined || !arrivals.has(agent) : agent === only)
+    );
+  }
+
+  /** Returns whether the input comes while a recorded agent is being served. */
+  private beginInput(): boolean {
+    const { current } = this.world;
+    if (current !== undefined && this.covers(current)) return true;
+    this.log.dropHeld();
+    return false;
   }
 }

@@ -1,4 +1,3 @@
-import type { Outcome, Phase, State } from '../../index.js';
 import { readError, Source, Thrown } from '../../internal.js';
 import type {
   AgentHandle,
@@ -6,6 +5,7 @@ import type {
   CompiledGuard,
   CompiledNode,
   GuardResult,
+  HookCall,
   Interceptor,
   Key,
   Playback,
@@ -15,7 +15,7 @@ import type {
   WorkResult,
 } from '../../internal.js';
 import { Divergence } from './divergence.js';
-import { isError, isInput, resultOf, tokenOf } from './log.js';
+import { eventOf, isError, isInput, resultOf, tokenOf } from './log.js';
 import type { Entry, EntryOf } from './log.js';
 import { applyInput } from './replay-inputs.js';
 
@@ -24,13 +24,14 @@ const SAME = Symbol('same');
 
 /** Answers the runtime from a log in place of user code, and checks what the tree does against it. */
 export class ReplayInterceptor implements Interceptor {
-  log: readonly Entry[] = [];
-  position = 0;
   divergence: Divergence | undefined;
   /** The agent of the latest visit in the log. */
   visited: AgentHandle | undefined;
   /** What each guard that reads more than keys last gave. */
-  private readonly known = new WeakMap<AgentHandle, Map<CompiledGuard, GuardResult>>();
+  private known = new WeakMap<AgentHandle, Map<CompiledGuard, GuardResult>>();
+  private log: Iterator<Entry> = [].values();
+  /** The entries that have been read, and not yet played. */
+  private readonly ahead: Entry[] = [];
 
   constructor(
     private readonly playback: Playback,
@@ -38,16 +39,29 @@ export class ReplayInterceptor implements Interceptor {
   ) {}
 
   get next(): Entry | undefined {
-    return this.divergence ? undefined : this.log[this.position];
+    return this.divergence ? undefined : this.peek(0);
   }
 
-  event(agent: AgentHandle, node: CompiledNode, event: Transition): void {
-    const fits = (e: EntryOf<'event'>) =>
-      this.isAt(agent, e, node) && e.state === event.state && e.outcome === event.outcome;
-    if (!this.take('event', fits)) this.diverge(agent, node, describeEvent(node.info.path, event));
+  /** Moves on from the `next` entry. */
+  advance(): void {
+    this.ahead.shift();
   }
 
-  work(agent: AgentHandle, node: CompiledNode, phase: Phase): WorkResult {
+  /** Goes on with a segment's log, once `load` has put its snapshot in place. */
+  begin(log: Iterable<Entry>, load: () => void): void {
+    this.known = new WeakMap();
+    this.visited = undefined;
+    // It has no log yet, so that the guards which are read on the way use up no entry.
+    load();
+    this.log = log[Symbol.iterator]();
+  }
+
+  event(agent: AgentHandle, node: CompiledNode, to: Transition): void {
+    const fits = (e: EntryOf<'event'>) => this.isAt(agent, e, node) && (e.outcome ?? e.state) === to;
+    if (!this.take('event', fits)) this.diverge(agent, node, describeEvent(node.info.path, eventOf(0, to)));
+  }
+
+  work({ agent, node, phase }: HookCall): WorkResult {
     const entry = this.take('work', (e) => this.isAt(agent, e, node) && e.phase === phase);
     if (!entry) this.diverge(agent, node, `the ${phase} work of ${node.info.path}`);
     this.flushed();
@@ -62,15 +76,9 @@ export class ReplayInterceptor implements Interceptor {
     return entry ? (this.playback.value(entry.value as Stored) as number) : Infinity;
   }
 
-  guard(
-    agent: AgentHandle,
-    guard: CompiledGuard,
-    last: GuardResult,
-    _: boolean,
-    call: () => GuardResult,
-  ): GuardResult {
+  recall(agent: AgentHandle, guard: CompiledGuard, last: GuardResult): GuardResult | undefined {
     // The recording may have read guards that this release has no need of.
-    for (let at = this.position, entry; (entry = this.log[at])?.is === 'guard'; at++) {
+    for (let at = 0, entry; (entry = this.peek(at))?.is === 'guard'; at++) {
       if (!this.isAt(agent, entry, guard.node) || entry.guard !== guard.ordinal) continue;
       this.learnGuards(at + 1);
       break;
@@ -80,7 +88,15 @@ export class ReplayInterceptor implements Interceptor {
     // It has not been logged yet, so it is as the snapshot says.
     return guard.definition.source === Source.Poll || last.isUntracked
       ? { ...last, isUntracked: true }
-      : call();
+      : undefined;
+  }
+
+  moved(agent: AgentHandle): void {
+    const entry = this.take('moved', (e) => e.agent.serial === agent.serial);
+    if (!entry) return this.diverge(agent, undefined, 'a reload moves it');
+    this.playback.rematch(agent, entry.agent.tree, entry.original);
+    // What `migrate` wrote comes next.
+    this.flushed();
   }
 
   wrote(store: Store, _key: Key, _change: Change, isByTree: boolean): void {
@@ -92,25 +108,29 @@ export class ReplayInterceptor implements Interceptor {
   flushed(): void {
     if (this.playback.current === undefined) return;
     for (let entry = this.next; entry && 'during' in entry && entry.during; entry = this.next) {
-      this.position++;
+      this.advance();
       if (entry.is === 'time') this.playback.setTime(entry);
       else applyInput(this.playback, entry);
     }
   }
 
+  wantsEveryResult(): boolean {
+    return false;
+  }
+
   input(): void {}
   visit(): void {}
   settled(): void {}
-  moved(): void {}
+  guard(): void {}
   reshaped(): void {}
   rewound(): void {}
 
-  /** Takes the guard entries that come next, up to a position. */
-  learnGuards(end = this.log.length): void {
+  /** Takes the guard entries that come next, or so many of them. */
+  learnGuards(count = Infinity): void {
     const agent = this.visited;
-    for (let entry = this.next; agent && entry?.is === 'guard' && this.position < end; entry = this.next) {
-      this.position++;
-      const match = this.playback.match(agent);
+    for (let entry = this.next; agent && entry?.is === 'guard' && count-- > 0; entry = this.next) {
+      this.advance();
+      const match = this.playback.match(agent.serial);
       const guard = match.node(entry.node)?.guards[entry.guard];
       const keys = entry.reads.flatMap((index) => match.keys[index] ?? []);
       const result = { value: this.valueOf(entry), keys, isUntracked: entry.untracked };
@@ -119,9 +139,9 @@ export class ReplayInterceptor implements Interceptor {
   }
 
   diverge(agent: AgentHandle, node: CompiledNode | undefined, replayed: string): void {
-    const entry = this.log[this.position];
+    const entry = this.peek(0);
     const hasNode = entry && 'node' in entry && !isInput(entry) && entry.is !== 'visit';
-    const recorded = hasNode ? this.playback.match(agent).pathOf(entry.node) : undefined;
+    const recorded = hasNode ? this.playback.match(agent.serial).pathOf(entry.node) : undefined;
     const path = node?.info.path ?? recorded;
     this.stopAt(this.playback.time, agent.id, path, describeEntry(entry, recorded), replayed);
   }
@@ -130,8 +150,14 @@ export class ReplayInterceptor implements Interceptor {
     this.divergence ??= new Divergence(time, agentId, path, recorded, replayed, this.hasOlderLaws);
   }
 
+  private peek(at: number): Entry | undefined {
+    const { ahead, log } = this;
+    for (let read; ahead.length <= at && !(read = log.next()).done;) ahead.push(read.value);
+    return ahead[at];
+  }
+
   private isAt(agent: AgentHandle, entry: { node: number }, node: CompiledNode): boolean {
-    return this.playback.match(agent).node(entry.node) === node;
+    return this.playback.match(agent.serial).node(entry.node) === node;
   }
 
   private take<Kind extends Entry['is']>(
@@ -141,7 +167,7 @@ export class ReplayInterceptor implements Interceptor {
     this.learnGuards();
     const entry = this.next as EntryOf<Kind> | undefined;
     if (entry?.is !== kind || !fits(entry)) return undefined;
-    this.position++;
+    this.advance();
     return entry;
   }
 
@@ -152,10 +178,7 @@ export class ReplayInterceptor implements Interceptor {
   }
 }
 
-function describeEvent(
-  path: string | undefined,
-  { state, outcome }: { state: State; outcome?: Outcome },
-): string {
+function describeEvent(path: string | undefined, { state, outcome }: EntryOf<'event'>): string {
   return `${path} ${outcome ? `done (${outcome})` : state}`;
 }
 
@@ -163,5 +186,6 @@ function describeEntry(entry: Entry | undefined, path: string | undefined): stri
   if (entry?.is === 'event') return describeEvent(path, entry);
   if (entry?.is === 'work') return `the ${entry.phase} work of ${path}`;
   if (entry?.is === 'duration') return 'a duration is worked out';
+  if (entry?.is === 'moved') return 'a reload moves it';
   return entry?.is === 'own' ? 'the tree writes a key' : 'nothing more';
 }

@@ -1,15 +1,20 @@
 import type { World } from '../../index.js';
-import { checkFunction, checkOptions, DamagedData, Playback } from '../../internal.js';
+import { checkFunction, checkOptions, checkTree, DamagedData, Playback, refuse } from '../../internal.js';
+import type { PlaybackStart } from '../../internal.js';
 import { decodeTables } from '../format/values.js';
-import { checkTrees } from '../options.js';
-import type { LoadOptions } from '../options.js';
-import { isInput, openRecording } from './log.js';
+import type { AnyTree, LoadOptions } from '../options.js';
+import { isInput } from './log.js';
 import type { Entry, EntryOf } from './log.js';
 import { applyInput } from './replay-inputs.js';
 import { ReplayInterceptor } from './replay-interceptor.js';
+import { openRecording } from './stored.js';
+import type { RecordingData } from './stored.js';
+import { chooseTrees } from './tree-choice.js';
 
 /** What a recording needs in order to be played. */
 export interface ReplayOptions extends LoadOptions {
+  /** The trees that its agents run. Give each version that a reload has brought in, oldest first. */
+  trees: readonly AnyTree[];
   /** Each agent's `self`. Only a node of your own that reads `n.self` needs it. */
   self?: (agentId: string) => unknown;
 }
@@ -18,6 +23,8 @@ export interface ReplayOptions extends LoadOptions {
 export interface Replay {
   /** To read and to subscribe to. Only the replay moves it. */
   readonly world: World;
+  /** The world time at which the recording begins, if what came before has been dropped. */
+  readonly droppedBefore: number | undefined;
   /** The world time at which the recording ends. */
   readonly endTime: number;
   readonly isDone: boolean;
@@ -29,42 +36,68 @@ export interface Replay {
 
 class Player implements Replay {
   readonly world: World;
+  readonly droppedBefore: number | undefined;
+  readonly endTime: number;
+  private readonly playback: Playback;
   private readonly cursor: ReplayInterceptor;
+  /** The position of the segment that is being played. */
+  private position = 0;
 
   constructor(
-    private readonly playback: Playback,
-    log: readonly Entry[],
-    readonly endTime: number,
-    hasOlderLaws: boolean,
+    private readonly data: RecordingData,
+    private readonly startOf: (segment: number) => PlaybackStart,
+    self: ReplayOptions['self'],
   ) {
-    this.world = playback.world;
-    this.cursor = new ReplayInterceptor(playback, hasOlderLaws);
-    // It has no log yet, so that the guards which are read on the way use up no entry.
-    playback.begin(this.cursor);
-    this.cursor.log = log;
+    this.droppedBefore = data.droppedBefore;
+    this.endTime = data.endTime;
+    this.playback = new Playback(startOf(0), self);
+    this.world = this.playback.world;
+    this.cursor = new ReplayInterceptor(this.playback, data.olderLaws === true);
+    this.cursor.begin(data.segments[0]!.entries(), () => this.playback.begin(this.cursor));
   }
 
   get isDone(): boolean {
-    return this.cursor.next === undefined;
+    return this.nextTime === undefined;
   }
 
   step(): boolean {
     const { cursor } = this;
     const hasMore = !this.isDone;
+    if (hasMore && !cursor.next) this.beginNextSegment();
+    else this.playMoment();
+    if (cursor.divergence) throw cursor.divergence;
+    return hasMore;
+  }
+
+  run(until = Infinity): void {
+    for (let time; (time = this.nextTime) !== undefined && time <= until;) this.step();
+    if (this.cursor.divergence) throw this.cursor.divergence;
+  }
+
+  /** When the next step is, if there is one. */
+  private get nextTime(): number | undefined {
+    const { next, divergence } = this.cursor;
+    if (next) return next.is === 'time' ? next.time : -Infinity;
+    return divergence ? undefined : this.data.segments[this.position + 1]?.world.time;
+  }
+
+  private playMoment(): void {
+    const { cursor } = this;
     while (cursor.next) {
       this.play(cursor.next);
       this.playback.flush();
       cursor.learnGuards();
       if (cursor.next?.is === 'time') break;
     }
-    if (cursor.divergence) throw cursor.divergence;
-    return hasMore;
   }
 
-  run(until = Infinity): void {
-    const isDue = (entry?: Entry) => entry && (entry.is !== 'time' || entry.time <= until);
-    while (isDue(this.cursor.next)) this.step();
-    if (this.cursor.divergence) throw this.cursor.divergence;
+  /** A log refers to the values of its own snapshot, so the world takes those over. */
+  private beginNextSegment(): void {
+    const { cursor, playback } = this;
+    const segment = this.data.segments[++this.position]!;
+    if (this.hasOverdue(segment.world.time)) return;
+    cursor.begin(segment.entries(), () => playback.load(this.startOf(this.position)));
+    playback.flush();
   }
 
   private play(entry: Entry): void {
@@ -73,31 +106,41 @@ class Player implements Replay {
       if (!cursor.visited) throw new DamagedData('its log begins in the middle of a step.');
       return cursor.diverge(cursor.visited, undefined, 'nothing more');
     }
-    cursor.position++;
+    cursor.advance();
     if (entry.is === 'visit') return this.visit(entry);
     if (entry.is !== 'time') return applyInput(playback, entry);
-    // Only the log fires a timer, so one that falls due before this time is not the recording's.
-    const overdue = entry.late ? undefined : playback.takeOverdue(entry.time);
-    if (!overdue) return playback.setTime(entry);
-    const { path } = overdue.node.info;
-    const recorded = `nothing until ${entry.time} ms`;
-    cursor.stopAt(overdue.due, overdue.agent.id, path, recorded, `a timer comes for ${path}`);
+    if (entry.late || !this.hasOverdue(entry.time)) playback.setTime(entry);
   }
 
-  private visit({ agent: id, by, node: index, guard, fresh }: EntryOf<'visit'>): void {
+  /** Only the log fires a timer, so one that falls due before its next time is a divergence. */
+  private hasOverdue(time: number): boolean {
+    const overdue = this.playback.takeOverdue(time);
+    if (!overdue) return false;
+    const { path } = overdue.node.info;
+    this.cursor.stopAt(
+      overdue.due,
+      overdue.agent.id,
+      path,
+      `nothing until ${time} ms`,
+      `a timer comes for ${path}`,
+    );
+    return true;
+  }
+
+  private visit({ agent: serial, by, node: index, guard, fresh }: EntryOf<'visit'>): void {
     const { cursor, playback } = this;
-    cursor.visited = playback.agent(id);
+    const agent = (cursor.visited = playback.agent(serial));
     if (fresh) playback.beginImpulse();
-    if (by === 'queue') return playback.serve(id);
-    const match = playback.match(id);
-    const node = by === 'poll' || by === 'throttle' ? match.tree.root : match.node(index);
-    const due = node ? playback.fire(id, { kind: by, node, guard: node.guards[guard] }) : Infinity;
+    if (by === 'queue') return playback.serve(serial);
+    const match = playback.match(serial);
+    const node = by === 'poll' || by === 'throttle' ? agent.tree.root : match.node(index);
+    const due = node ? playback.fire(serial, { kind: by, node, guard: node.guards[guard] }) : Infinity;
     // A guard that was read again to no effect need not be watched here.
     if (due === undefined || by === 'recheck' || by === 'audit') return;
     const path = match.pathOf(index);
     const recorded = `${by === 'frame' ? 'a frame' : 'a timer'} comes for ${path}`;
     const replayed = due === Infinity ? 'it is not waiting for that' : `that timer is set for ${due} ms`;
-    cursor.stopAt(playback.time, id, path, recorded, replayed);
+    cursor.stopAt(playback.time, agent.id, path, recorded, replayed);
   }
 }
 
@@ -106,13 +149,13 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
   checkOptions('replay', options, ['trees', 'codec', 'self']);
   const { codec, self } = options;
   checkFunction('replay: self', self);
-  const trees = checkTrees('replay', options.trees);
-  const { world: start, tables, log, olderLaws = false } = openRecording(data);
-  const playback = new Playback(start, { tables: decodeTables(tables, codec, trees), trees, self });
-  return new Player(
-    playback,
-    log,
-    log.findLast((entry) => entry.is === 'time')?.time ?? start.time,
-    olderLaws,
-  );
+  if (!Array.isArray(options.trees)) refuse('replay: trees', 'an array of trees', options.trees);
+  const given = options.trees.map((tree) => checkTree('replay: each of the trees', tree));
+  const recording = openRecording(data);
+  const trees = chooseTrees(recording.segments, given);
+  const startOf = (position: number): PlaybackStart => {
+    const { world, tables } = recording.segments[position]!;
+    return { world, tables: decodeTables(tables, codec), trees: trees[position]! };
+  };
+  return new Player(recording, startOf, self);
 }

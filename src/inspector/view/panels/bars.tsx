@@ -65,6 +65,9 @@ export function Banners({ store }: { store: Store }) {
           {formatTime(agent.baseline.time)}.
         </p>
       )}
+      {status?.droppedBefore !== undefined && (
+        <p>The recorder has dropped all that came before {formatTime(status.droppedBefore)}.</p>
+      )}
       {status?.isLive === false && watched && watched.history.start > agent!.baseline.time && (
         <p>
           This recording is longer than the view holds. It is shown from {formatTime(watched.history.start)}.

@@ -1,0 +1,27 @@
+import type { AgentHandle, Input, WorkResult } from '../../internal.js';
+import type { InputEntry, SavedOutcome } from './log.js';
+import type { OpenSegment } from './open-segment.js';
+
+/** How work has come out, as a log says it. */
+export function outcomeOf(result: WorkResult, segment: OpenSegment): SavedOutcome {
+  return typeof result === 'string' ? result : segment.writer.values.writeError(result.error);
+}
+
+function sharedKeysOf(agent: AgentHandle, { writer }: OpenSegment): [key: number, cell: number][] {
+  return agent.keys
+    .filter((key) => agent.cellOf(key) && agent.cellOf(key)!.owner !== agent)
+    .map((key) => [key.index, writer.cells.indexOf(agent.cellOf(key)!)]);
+}
+
+/** The entry for something other than a write that reaches an agent. */
+export function entryOf(handle: AgentHandle, input: Input, segment: OpenSegment): InputEntry {
+  const agent = handle.serial;
+  if (input === 'spawn') return { is: 'spawn', agent: segment.export(handle) };
+  if (input === 'share') return { is: 'share', agent, cells: sharedKeysOf(handle, segment) };
+  if (typeof input === 'string') return { is: input, agent };
+  if ('result' in input)
+    return { is: 'result', agent, node: input.node.rank, outcome: outcomeOf(input.result, segment) };
+  if ('writer' in input) return { is: 'asyncWrite', agent, node: input.writer.rank };
+  if ('reload' in input) return { is: 'reload', agent, tree: segment.indexOf(input.reload) };
+  return { is: 'evaluation', agent, value: input.evaluation };
+}
