@@ -9,6 +9,8 @@ export { Playback, type PlaybackStart } from './access/playback.js';
 export { diffOf, type TreeDiff } from './access/tree-diff.js';
 export { Plan } from './access/reload.js';
 export { type Migrate } from './access/saved-values.js';
+export { exportPostponed } from './access/postponed-changes.js';
+export { exportReload, type ReloadRecord } from './access/recorded-reloads.js';
 export { shapeOf } from './access/tree-shape.js';
 export { TableWriter } from './access/table-writer.js';
 export {

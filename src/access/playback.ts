@@ -11,6 +11,7 @@ import { random } from '../runtime/random.js';
 import { visit } from '../runtime/settle.js';
 import { AgentTimer, wakeTimerOf } from '../runtime/timers.js';
 import { taskOf } from '../runtime/work/task.js';
+import { isRecord } from '../support/values.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
@@ -23,7 +24,10 @@ import type { Materials } from './import-world.js';
 import { recoverObject } from './weigh-again.js';
 import { DamagedData, entry } from './records.js';
 import type { AgentRecord, Stored, Tables, WorldRecord } from './records.js';
-import { Plan, reloadAgent } from './reload.js';
+import { loadPostponed } from './postponed-changes.js';
+import type { PostponedRecord } from './postponed-changes.js';
+import { RecordedReloads } from './recorded-reloads.js';
+import type { ReloadRecord } from './recorded-reloads.js';
 import type { TableReader } from './table-reader.js';
 import type { TreeMatch } from './tree-match.js';
 
@@ -33,6 +37,8 @@ const TOLERANCE = 1e-6;
 /** What a replay starts from, or goes on from. */
 export interface PlaybackStart {
   readonly world: WorldRecord;
+  readonly reloads?: readonly ReloadRecord[];
+  readonly postponed?: readonly PostponedRecord[];
   /** Their pool holds the values themselves. */
   readonly tables: Tables;
   /** For each tree in the tables, the one that is to run in its place. */
@@ -47,16 +53,16 @@ export class Playback {
   readonly world: World;
   private readonly engine: WorldEngine;
   private reader!: TableReader;
+  private reloads!: RecordedReloads;
   private firstMoment = 0;
   /** By serial, destroyed or not. */
   private readonly members = new Map<number, { agent: LiveAgent; match: LogMatch }>();
-  private readonly plans = new Map<CompiledTree, Map<CompiledTree, Plan>>();
 
   constructor(
     private start: PlaybackStart,
     private readonly self: Materials['self'],
   ) {
-    const { world, ...loaded } = loadWorld(start.world, this.materials, { clock: 'manual' });
+    const { world, ...loaded } = loadWorld(start.world, this.prepare(), { clock: 'manual' });
     this.world = world;
     this.engine = world.engine;
     // The engine stays busy for good, so that nothing settles unasked.
@@ -81,7 +87,7 @@ export class Playback {
   /** Puts a later snapshot in place of all that the world holds. Its agents and boards stay the same objects. */
   load(start: PlaybackStart): void {
     this.start = start;
-    this.adopt(loadInto(this.engine, start.world, this.materials));
+    this.adopt(loadInto(this.engine, start.world, this.prepare()));
     for (const { agent } of this.members.values()) recoverObjects(agent);
   }
 
@@ -96,23 +102,29 @@ export class Playback {
 
   /** Tells an agent to move to one of the trees in the tables. */
   reload(serial: number, tree: number): void {
-    const agent = this.live(serial);
-    if (!agent.closed)
-      reloadAgent(agent, this.planFor(agent.latestTree, entry(this.start.trees, tree, 'tree')));
+    this.reloads.begin(this.live(serial), tree);
   }
 
   /** An agent has been moved. A variant has the nodes of its original, at the same ranks, and may have more keys. */
-  rematch({ serial, tree }: AgentHandle, recorded: number, original: number): void {
-    const match = this.reader.match(original);
-    const { keys } = entry(this.start.tables.trees, recorded, 'tree');
-    this.member(serial).match =
-      tree === match.tree && recorded === original
-        ? match
-        : {
-            node: (index) => tree.nodes[match.node(index)?.rank ?? -1],
-            keys: keys.map((id) => tree.keyById(id)),
-            pathOf: (index) => match.pathOf(index),
-          };
+  rematch(record: AgentRecord, original: number): void {
+    const { reader } = this;
+    const member = this.member(record.serial);
+    const { agent } = member;
+    const match = reader.match(original);
+    const keys =
+      record.tree === original && agent.tree === match.tree
+        ? match.keys
+        : entry(this.start.tables.trees, record.tree, 'tree').keys.map((id) => agent.keyById(id));
+    const { nodes } = agent.tree;
+    member.match = {
+      node: (at) => nodes[match.node(at)?.rank ?? -1],
+      keys,
+      pathOf: (at) => match.pathOf(at),
+    };
+    // The record may be the first to name a queue as a cell, and the log goes on to call it that.
+    for (const [at, saved] of record.keys.entries())
+      if (isRecord(saved) && 'cell' in saved && keys[at])
+        reader.cells[saved.cell] ??= agent.promote(keys[at]);
   }
 
   value(stored: Stored): unknown {
@@ -129,8 +141,9 @@ export class Playback {
     return [cell.owner, cell.key];
   }
 
-  spawn(record: AgentRecord): void {
+  spawn(record: AgentRecord, reload?: ReloadRecord): void {
     const { reader } = this;
+    if (reload) this.reloads.prepare(reload);
     // One that had finished and left the list has been started again, perhaps after a reload.
     const known = this.members.get(record.serial)?.agent;
     const agent = known ?? reader.blankAgent(record, this.self?.(record.id));
@@ -142,6 +155,7 @@ export class Playback {
     if (!known) this.engine.agents.add(agent);
     else if (!known.isListed) known.relist();
     this.members.set(agent.serial, { agent, match: importer.match });
+    if (reload) this.reloads.resume(agent, reload);
     recoverObjects(agent);
   }
 
@@ -186,6 +200,8 @@ export class Playback {
   /** Drops the timers that are due before a time, and returns the first that should have left a trace. */
   takeOverdue(time: number): { due: number; agent: AgentHandle; node: CompiledNode } | undefined {
     const { timers } = this.engine.clock;
+    // A snapshot that was taken after a stall may begin with timers that are late.
+    if (time === this.time) return undefined;
     for (let due = timers.nextDue; due < time - TOLERANCE; due = timers.nextDue) {
       const timer = timers.takeNext();
       // Turns and polls are logged only if they change something.
@@ -214,7 +230,8 @@ export class Playback {
     const waiter = waiterOf(agent, trigger);
     if (!(waiter instanceof AgentTimer)) return waiter?.list ? void agent.onFrame(waiter) : Infinity;
     const due = waiter.ticket >= 0 ? timers.dueOf(waiter) : Infinity;
-    const isDue = Math.abs(due - time) < TOLERANCE || (due < time && time === skippedTo);
+    const mayBeLate = time === skippedTo || time === this.start.world.time;
+    const isDue = Math.abs(due - time) < TOLERANCE || (due < time && mayBeLate);
     // When a guard is polled has no effect of its own.
     if (!waiter.list && trigger.kind !== 'recheck' && !isDue) return due;
     timers.remove(waiter);
@@ -226,12 +243,13 @@ export class Playback {
     this.engine.drain();
   }
 
-  /** Two versions of a tree mostly have one name, so each tree in the tables goes by its position instead. */
-  private get materials(): Materials {
-    const { tables, trees } = this.start;
+  private prepare(): Materials {
+    const { tables, trees, reloads = [] } = this.start;
+    this.reloads = new RecordedReloads(trees);
+    for (const reload of reloads) this.reloads.prepare(reload);
     return {
       tables: { ...tables, trees: tables.trees.map((shape, at) => ({ ...shape, name: String(at) })) },
-      trees: new Map(trees.map((tree, at) => [String(at), tree])),
+      trees: this.reloads.byPosition,
       self: this.self,
     };
   }
@@ -242,12 +260,9 @@ export class Playback {
     this.members.clear();
     for (const { agent, match } of importers)
       this.members.set(agent.serial, { agent: agent as LiveAgent, match });
-  }
-
-  private planFor(from: CompiledTree, to: CompiledTree): Plan {
-    const plans = this.plans.get(from) ?? new Map<CompiledTree, Plan>();
-    if (!plans.has(to)) this.plans.set(from, plans.set(to, new Plan(from, to)));
-    return plans.get(to)!;
+    for (const reload of this.start.reloads ?? []) this.reloads.resume(this.live(reload.agent), reload);
+    for (const change of this.start.postponed ?? [])
+      loadPostponed(this.live(change.agent), this.match(change.agent), change);
   }
 
   private live(serial: number): LiveAgent {

@@ -63,10 +63,10 @@ export class Plan {
 }
 
 /** One agent's way through one reload or more. */
-class Move implements PendingReload {
+export class Move implements PendingReload {
   readonly plans: Plan[] = [];
   holdsRoot = false;
-  private isStoppingNodes = false;
+  isStoppingNodes = false;
 
   constructor(private readonly agent: LiveAgent) {}
 

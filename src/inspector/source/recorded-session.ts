@@ -65,7 +65,8 @@ function* reportsOf(id: string, agent: RecordedAgent, until: number): Generator<
     yield { is: 'history', id, now: step.time, happenings };
     happenings = [];
   }
-  yield { is: 'history', id, now: until, happenings };
+  // After a rollback, the recording ends before this history does.
+  yield { is: 'history', id, now: Math.max(until, since, happenings.at(-1)?.time ?? 0), happenings };
 }
 
 /** One view of a recording. */

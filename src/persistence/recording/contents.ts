@@ -14,7 +14,7 @@ interface NodeState {
   readonly outcome?: Outcome;
 }
 
-/** One agent of a recording, from its spawn, a reload or the start of the recording. */
+/** One agent of a recording, from its spawn, a reload, a `restoreInto` or the start of the recording. */
 export interface RecordedAgent {
   readonly id: string;
   readonly tree: {
@@ -44,7 +44,7 @@ export interface RecordingContents {
   readonly droppedBefore: number | undefined;
   /** The world time of its last entry. */
   readonly until: number;
-  /** An id comes again after each reload of its agent, and if it was used again. */
+  /** An id comes again after each reload of its agent, after `restoreInto`, and if it was used again. */
   readonly agents: readonly RecordedAgent[];
   /** The errors that made nodes fail. */
   readonly errors: readonly { time: number; message: string; agentId: string; path: string }[];
@@ -102,6 +102,8 @@ class Survey {
   read(segment: Segment): void {
     this.trees = segment.tables.trees.map(treeOf);
     this.time = segment.world.time;
+    // Time has been set back, so each agent's history begins anew.
+    if (segment.isRestored) this.bySerial.clear();
     for (const saved of segment.world.agents) this.goOn(segment, saved, 0);
     let current: Life | undefined;
     let count = 0;

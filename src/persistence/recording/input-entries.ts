@@ -16,7 +16,8 @@ function sharedKeysOf(agent: AgentHandle, { writer }: OpenSegment): [key: number
 /** The entry for something other than a write that reaches an agent. */
 export function entryOf(handle: AgentHandle, input: Input, segment: OpenSegment): InputEntry {
   const agent = handle.serial;
-  if (input === 'spawn') return { is: 'spawn', agent: segment.export(handle) };
+  if (input === 'spawn')
+    return { is: 'spawn', agent: segment.export(handle), reload: segment.exportReload(handle) };
   if (input === 'share') return { is: 'share', agent, cells: sharedKeysOf(handle, segment) };
   if (typeof input === 'string') return { is: input, agent };
   if ('result' in input)

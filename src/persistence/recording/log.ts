@@ -24,6 +24,15 @@ const Outcome = v.union([
 /** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
 export type SavedOutcome = v.InferOutput<typeof Outcome>;
 
+/** The reloads that an agent is in the middle of. */
+export const ReloadSchema = v.object({
+  agent: Index,
+  from: Index,
+  to: v.pipe(v.array(Index), v.minLength(1)),
+  interim: v.optional(Index),
+  holdsRoot: v.boolean(),
+});
+
 /** What came from outside. `during` says that an agent was being served, so a hook or an observer did it. */
 const during = { during: v.optional(v.literal(true)) };
 const Inputs = [
@@ -54,7 +63,7 @@ const Inputs = [
   }),
   v.object({ is: v.literal('share'), agent: Index, cells: v.array(v.tuple([Index, Index])), ...during }),
   v.object({ is: v.literal('asyncWrite'), agent: Index, node: Index, ...during }),
-  v.object({ is: v.literal('spawn'), agent: AgentSchema, ...during }),
+  v.object({ is: v.literal('spawn'), agent: AgentSchema, reload: v.optional(ReloadSchema), ...during }),
   v.object({ is: v.literal('reload'), agent: Index, tree: Index, ...during }),
   v.object({ is: v.literal('result'), agent: Index, node: Index, outcome: Outcome, ...during }),
 ] as const;

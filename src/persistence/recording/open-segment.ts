@@ -1,12 +1,14 @@
-import { TableWriter } from '../../internal.js';
-import type { AgentHandle, AgentRecord, CompiledTree, WorldAccess } from '../../internal.js';
-import { ValueEncoder } from '../format/values.js';
-import type { Codec } from '../format/values.js';
+import { exportPostponed, exportReload, TableWriter } from '../../internal.js';
+import type { AgentHandle, AgentRecord, CompiledTree, ReloadRecord, WorldAccess } from '../../internal.js';
+import type { Codec, ValueEncoder } from '../format/values.js';
 import { Journal } from './journal.js';
+import { SegmentEncoder } from './tree-values.js';
 import { WriteLog } from './write-log.js';
 
 /** The memory that a value takes for each character of its JSON: encoded, the original, and its last sighting. */
 const BYTES_PER_CHARACTER = 10;
+/** About what the names of a segment's other fields take. */
+const FRAMING = 100;
 
 /** How large a segment is, in bytes. */
 export interface SegmentSize {
@@ -19,7 +21,7 @@ export interface SegmentSize {
 
 /** A segment that is no longer written to. It is text and bytes, and so keeps nothing of the world alive. */
 export interface ClosedSegment {
-  readonly worldText: string;
+  readonly startText: string;
   readonly tablesText: string;
   readonly log: readonly Uint8Array[];
   readonly size: SegmentSize;
@@ -27,12 +29,22 @@ export interface ClosedSegment {
   readonly endTime: number;
 }
 
+/** What all the segments of one recording are written from. */
+export interface Subject {
+  readonly world: WorldAccess;
+  /** The one agent that is recorded, unless all are. */
+  readonly only: AgentHandle | undefined;
+  readonly codec: Codec | undefined;
+  /** The trees are numbered in the order in which the recording meets them. */
+  readonly trees: { readonly ids: WeakMap<CompiledTree, number>; count: number };
+}
+
 /** The snapshot, tables and log of the segment that is being written. */
 export class OpenSegment {
   readonly writer: TableWriter<ValueEncoder>;
   readonly log: Journal;
   readonly writes: WriteLog;
-  private readonly worldText: string;
+  private readonly startText: string;
   private readonly treeIds: number[] = [];
   private readonly startTime: number;
   private readonly snapshotSize: number;
@@ -40,19 +52,26 @@ export class OpenSegment {
   private readonly measured: { values: number; cells: number; length: number };
 
   constructor(
+    private readonly subject: Subject,
     /** How many segments have come before it. */
-    readonly number: number,
-    private readonly world: WorldAccess,
-    only: AgentHandle | undefined,
-    codec: Codec | undefined,
-    private readonly idOf: (tree: CompiledTree) => number,
+    readonly number = 0,
+    isRestored = false,
   ) {
-    this.writer = new TableWriter(new ValueEncoder(codec));
+    const { world, only, codec } = subject;
+    this.writer = new TableWriter(new SegmentEncoder(codec));
+    const agents = only ? [only] : [...world.agents.values()];
+    for (const { tree } of agents) this.indexOf(tree);
+    const reloads = agents.flatMap((agent) => this.exportReload(agent) ?? []);
+    const postponed = agents.flatMap(exportPostponed);
     const start = world.exportWorld(this.writer, only);
-    for (const { tree } of only ? [only] : world.agents.values()) this.indexOf(tree);
     const { tables } = this.writer;
-    this.worldText = JSON.stringify(start);
-    this.snapshotSize = this.worldText.length + JSON.stringify(tables).length;
+    this.startText = JSON.stringify({
+      world: start,
+      ...(reloads.length > 0 && { reloads }),
+      ...(postponed.length > 0 && { postponed }),
+      ...(isRestored && { isRestored }),
+    });
+    this.snapshotSize = this.startText.length + JSON.stringify(tables).length + FRAMING;
     this.measured = { values: tables.pool.length, cells: tables.cells.length, length: 0 };
     this.startTime = start.time;
     this.log = new Journal(world);
@@ -62,13 +81,20 @@ export class OpenSegment {
   /** A tree's position in the tables. */
   indexOf(tree: CompiledTree): number {
     const index = this.writer.trees.indexOf(tree);
-    this.treeIds[index] ??= this.idOf(tree.original);
+    if (this.treeIds[index] !== undefined) return index;
+    const { trees } = this.subject;
+    if (!trees.ids.has(tree.original)) trees.ids.set(tree.original, trees.count++);
+    this.treeIds[index] = trees.ids.get(tree.original)!;
     return index;
   }
 
   export(agent: AgentHandle): AgentRecord {
     this.indexOf(agent.tree);
-    return this.world.exportAgent(agent, this.writer);
+    return this.subject.world.exportAgent(agent, this.writer);
+  }
+
+  exportReload(agent: AgentHandle): ReloadRecord | undefined {
+    return exportReload(agent, (tree) => this.indexOf(tree));
   }
 
   measure(): SegmentSize {
@@ -89,9 +115,9 @@ export class OpenSegment {
 
   /** What the calls that have returned have written. */
   close(): ClosedSegment {
-    const { writer, treeIds, log, worldText, startTime } = this;
+    const { writer, treeIds, log, startText, startTime } = this;
     return {
-      worldText,
+      startText,
       tablesText: JSON.stringify({ tables: writer.tables, treeIds, words: [...log.bytes.words.keys()] }),
       log: log.bytes.first(log.settledLength),
       size: this.measure(),

@@ -3,6 +3,7 @@ import { AgentView, checkCount, checkOptions, WorldAccess } from '../../internal
 import { seal } from '../format/envelope.js';
 import type { Envelope } from '../format/envelope.js';
 import type { SaveOptions } from '../options.js';
+import type { Subject } from './open-segment.js';
 import { RecordingInterceptor } from './recording-interceptor.js';
 import { Segments } from './segments.js';
 
@@ -23,6 +24,14 @@ export interface Recorder {
   stop(): void;
 }
 
+/** Once it has stopped, it holds the recording and nothing of the world. */
+function recorderOf(subject: Subject, segments: Segments): Recorder {
+  let interceptor: RecordingInterceptor | undefined = new RecordingInterceptor(subject, segments, () => {
+    interceptor = undefined;
+  });
+  return { take: () => seal('recording', segments.stored), stop: () => interceptor?.stop() };
+}
+
 /** Records all that reaches one agent or a whole world from now on, so that `replay` can play it again. */
 export function record<B>(subject: World | Agent<B>, options: RecordOptions = {}): Recorder {
   checkOptions('record', options, ['codec', 'maxBytes']);
@@ -32,7 +41,5 @@ export function record<B>(subject: World | Agent<B>, options: RecordOptions = {}
     ? WorldAccess.around('record: the agent', subject)
     : [WorldAccess.of('record: the first argument', subject)];
   world.checkSettled('start a recording');
-  const segments = new Segments(world, only, codec, maxBytes);
-  const interceptor = new RecordingInterceptor(world, only, segments);
-  return { take: () => seal('recording', segments.stored), stop: () => interceptor.stop() };
+  return recorderOf({ world, only, codec, trees: { ids: new WeakMap(), count: 0 } }, new Segments(maxBytes));
 }

@@ -23,6 +23,8 @@ import { entryOf, outcomeOf } from './input-entries.js';
 import type { Journal } from './journal.js';
 import { eventOf } from './log.js';
 import type { EntryOf } from './log.js';
+import { OpenSegment } from './open-segment.js';
+import type { Subject } from './open-segment.js';
 import type { Segments } from './segments.js';
 
 /**
@@ -32,6 +34,9 @@ import type { Segments } from './segments.js';
 export class RecordingInterceptor implements Interceptor {
   /** That of another recorder of the same world. Everything is passed on to it. */
   private next: RecordingInterceptor | undefined;
+  private readonly world: WorldAccess;
+  private readonly only: AgentHandle | undefined;
+  private open: OpenSegment;
   private log: Journal;
   private readonly guards = new GuardLog();
   /** The agents that have been restored during this call. They join the recording once it has returned. */
@@ -40,15 +45,19 @@ export class RecordingInterceptor implements Interceptor {
   private isRewound = false;
 
   constructor(
-    private readonly world: WorldAccess,
-    /** The one agent that is recorded, unless all are. */
-    private readonly only: AgentHandle | undefined,
+    private readonly subject: Subject,
     private readonly segments: Segments,
+    private readonly onStop: () => void,
   ) {
+    const { world, only } = subject;
     const { interceptor } = world;
     if (interceptor && !(interceptor instanceof RecordingInterceptor))
       throw new Error('A replay cannot be recorded.');
-    this.log = segments.open.log;
+    this.world = world;
+    this.only = only;
+    this.open = new OpenSegment(subject);
+    this.log = this.open.log;
+    segments.goOnWith(this.open);
     this.next = interceptor;
     world.interceptor = this;
   }
@@ -58,6 +67,8 @@ export class RecordingInterceptor implements Interceptor {
     if (world.interceptor === this) world.interceptor = this.next;
     for (let other = world.interceptor as RecordingInterceptor | undefined; other; other = other.next)
       if (other.next === this) other.next = this.next;
+    this.segments.goOnWith(undefined);
+    this.onStop();
   }
 
   wrote(store: Store, key: Key, change: Change, isByTree: boolean): void {
@@ -100,12 +111,12 @@ export class RecordingInterceptor implements Interceptor {
     const isCovered = this.covers(task.agent);
     if (isCovered) this.log.call();
     const result = this.next === undefined ? call(task) : this.next.work(task, isRepeat, call);
-    if (isCovered) this.log.work(task.node.rank, task.phase, outcomeOf(result, this.segments.open), isRepeat);
+    if (isCovered) this.log.work(task.node.rank, task.phase, outcomeOf(result, this.open), isRepeat);
     return result;
   }
 
   duration(agent: AgentHandle, node: CompiledNode, call: () => number): number {
-    const { values } = this.segments.open.writer;
+    const { values } = this.open.writer;
     const log = this.covers(agent) ? this.log : undefined;
     log?.call();
     try {
@@ -130,8 +141,7 @@ export class RecordingInterceptor implements Interceptor {
     isWritten: boolean,
   ): void {
     try {
-      if (this.covers(agent))
-        this.guards.note(agent, guard, { result, before, isWritten }, this.segments.open);
+      if (this.covers(agent)) this.guards.note(agent, guard, { result, before, isWritten }, this.open);
     } catch (error) {
       this.fail(error);
     }
@@ -166,15 +176,19 @@ export class RecordingInterceptor implements Interceptor {
   flushed(): void {}
 
   private settle(): void {
-    const { segments } = this;
+    const { segments, isRewound } = this;
     if (this.arrivals !== undefined) this.logArrivals(this.arrivals);
-    const isDue = this.isRewound || this.log.settle();
+    // What was logged around a rewind is left out, since the next snapshot has its effects.
+    const isDue = isRewound || this.log.settle();
     if (this.only?.closed || this.world.isDestroyed) return this.stop();
     if (!isDue) return;
-    if (this.isRewound) segments.beginAfresh();
-    else segments.review();
-    this.isRewound = false;
-    this.log = segments.open.log;
+    if (isRewound || segments.isFull(this.open.measure())) {
+      this.open = new OpenSegment(this.subject, this.open.number + 1, isRewound);
+      this.log = this.open.log;
+      this.isRewound = false;
+      segments.goOnWith(this.open);
+    }
+    segments.trim(this.open);
   }
 
   private logArrivals(agents: Iterable<AgentHandle>): void {
@@ -183,7 +197,7 @@ export class RecordingInterceptor implements Interceptor {
   }
 
   private logWrite(store: Store, key: Key, change: Change, isByTree: boolean): void {
-    const { open } = this.segments;
+    const { open } = this;
     const cell = store.cellOf(key);
     const shared = cell && open.writer.cells.indexes.get(cell);
     const owner = cell?.owner ?? store;
@@ -198,7 +212,7 @@ export class RecordingInterceptor implements Interceptor {
 
   private logInput(agent: AgentHandle, input: Input | 'moved'): void {
     if (!this.covers(agent) || agent.closed) return;
-    const { open } = this.segments;
+    const { open } = this;
     if (input === 'moved')
       return this.log.add({
         is: 'moved',
@@ -214,7 +228,7 @@ export class RecordingInterceptor implements Interceptor {
   }
 
   private logFailure({ rank }: CompiledNode, to: Transition, cause: Cause | undefined, thrown: Thrown): void {
-    const error = this.segments.open.writer.values.writeError(thrown.error);
+    const error = this.open.writer.values.writeError(thrown.error);
     this.log.add({ ...eventOf(rank, to), error, cause: cause && copyOfCause(cause) });
   }
 

@@ -94,7 +94,7 @@ export class ReplayInterceptor implements Interceptor {
   moved(agent: AgentHandle): void {
     const entry = this.take('moved', (e) => e.agent.serial === agent.serial);
     if (!entry) return this.diverge(agent, undefined, 'a reload moves it');
-    this.playback.rematch(agent, entry.agent.tree, entry.original);
+    this.playback.rematch(entry.agent, entry.original);
     // What `migrate` wrote comes next.
     this.flushed();
   }

@@ -1,7 +1,6 @@
 import type { World } from '../../index.js';
 import { checkFunction, checkOptions, checkTree, DamagedData, Playback, refuse } from '../../internal.js';
 import type { PlaybackStart } from '../../internal.js';
-import { decodeTables } from '../format/values.js';
 import type { AnyTree, LoadOptions } from '../options.js';
 import { isInput } from './log.js';
 import type { Entry, EntryOf } from './log.js';
@@ -10,6 +9,7 @@ import { ReplayInterceptor } from './replay-interceptor.js';
 import { openRecording } from './stored.js';
 import type { RecordingData } from './stored.js';
 import { chooseTrees } from './tree-choice.js';
+import { decodeSegment } from './tree-values.js';
 
 /** What a recording needs in order to be played. */
 export interface ReplayOptions extends LoadOptions {
@@ -95,7 +95,6 @@ class Player implements Replay {
   private beginNextSegment(): void {
     const { cursor, playback } = this;
     const segment = this.data.segments[++this.position]!;
-    if (this.hasOverdue(segment.world.time)) return;
     cursor.begin(segment.entries(), () => playback.load(this.startOf(this.position)));
     playback.flush();
   }
@@ -154,8 +153,9 @@ export function replay(data: unknown, options: ReplayOptions): Replay {
   const recording = openRecording(data);
   const trees = chooseTrees(recording.segments, given);
   const startOf = (position: number): PlaybackStart => {
-    const { world, tables } = recording.segments[position]!;
-    return { world, tables: decodeTables(tables, codec), trees: trees[position]! };
+    const segment = recording.segments[position]!;
+    const chosen = trees[position]!;
+    return { ...segment, tables: decodeSegment(segment.tables, codec, chosen), trees: chosen };
   };
   return new Player(recording, startOf, self);
 }

@@ -3,7 +3,7 @@ import { DamagedData } from '../../internal.js';
 import { unseal } from '../format/envelope.js';
 import { Index, TablesSchema, Time, WorldSchema } from '../format/schema.js';
 import { ByteReader } from './bytes.js';
-import { EntrySchema } from './log.js';
+import { EntrySchema, ReloadSchema } from './log.js';
 import type { Entry } from './log.js';
 import { unpack } from './unpack.js';
 
@@ -11,6 +11,12 @@ import { unpack } from './unpack.js';
 
 const SegmentSchema = v.object({
   world: WorldSchema,
+  reloads: v.optional(v.array(ReloadSchema)),
+  postponed: v.optional(
+    v.array(v.object({ agent: Index, node: Index, guard: Index, writer: Index, keys: v.array(Index) })),
+  ),
+  /** `restoreInto` has set the world to this snapshot, so the log before does not lead to it. */
+  isRestored: v.optional(v.literal(true)),
   tables: TablesSchema,
   /** A number for each tree in the tables. A tree and its variants have the same one, in every segment. */
   treeIds: v.array(Index),
