@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { action, consume, createWorld, defineTree, forever, wait } from 'rx-behavior-tree';
-import { record } from 'rx-behavior-tree/persistence';
+import { record, reload, restoreInto, snapshot } from 'rx-behavior-tree/persistence';
 import { connect, linesOf, pub, serve, until, watched } from './support.js';
 
 async function opened(recorder, id = 'ann') {
@@ -91,6 +91,24 @@ test('errors are shown, and an id that is used again is another agent', async ()
     error: expect.stringContaining('JSON'),
   });
   expect((await view.next('errors')).rows).toMatchObject([{ agentId: 'ann' }]);
+});
+
+test('an agent is listed again after a reload and after a rollback, each time with its own history', async () => {
+  const world = createWorld({ clock: 'manual' });
+  const [old, next] = ['nap', 'doze'].map((name) => defineTree({}, forever(wait(10, { name }))));
+  world.spawn(old, { id: 'ann' });
+  const recorder = record(world);
+  world.advance(15);
+  reload(world, old, next);
+  const saved = snapshot(world);
+  world.advance(100);
+  restoreInto(world, saved, { trees: [next] });
+  world.advance(10);
+  const { view, first, lines } = await opened(recorder, 'ann (3)');
+  expect([first.baseline.time, lines[0]]).toEqual([15, expect.stringMatching(/^25 doze/)]);
+  view.send({ is: 'list', query: '', offset: 0, limit: 9 });
+  const { rows } = await view.next('agents');
+  expect(rows.map(({ id }) => id)).toEqual(['ann', 'ann (2)', 'ann (3)']);
 });
 
 test('a long history comes whole', async () => {

@@ -77,14 +77,14 @@ describe.each(Object.entries(saved()))('a saved %s', (kind, text) => {
   });
 
   test.each<[string, () => unknown, RegExp]>([
-    ['a changed value', () => text.replace(/\b1600\b/, '1700'), /damaged.*checksum/],
+    ['a changed value', () => text.replace(/\b1[56]00\b/, '1700'), /damaged.*checksum/],
     ['swapped items', () => text.replace('["weight","gem"]', '["gem","weight"]'), /damaged.*checksum/],
     ['no checksum', () => ({ ...JSON.parse(text), checksum: undefined }), /damaged.*checksum/],
     ['the version before checksums', () => ({ ...JSON.parse(text), version: 1 }), /damaged/],
     [
       'a field of the wrong type',
       () => text.replace('"name":"npc"', '"name":1'),
-      /at tables\.trees\.0\.name/,
+      /at (segments\.0\.)?tables\.trees\.0\.name/,
     ],
     [
       'endless nesting',

@@ -1,55 +1,7 @@
-import { readFileSync } from 'node:fs';
-import * as bt from 'rx-behavior-tree';
-import { Divergence, record, reload, replay, snapshot } from 'rx-behavior-tree/persistence';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Divergence, record, replay, snapshot } from 'rx-behavior-tree/persistence';
 import { hear } from '../properties/replay/player.js';
-
-type Board = { alarm: boolean; data: any };
-
-function sentry({
-  ms = 100,
-  hide = 500,
-  guard = (bb: Board): unknown => bb.alarm,
-  name = 'shout',
-  run = () => {},
-} = {}) {
-  const root = bt.forever<Board>(
-    bt.selector<Board>([
-      bt.when<Board>(guard, bt.sequence([bt.action<Board>({ name, run }), bt.wait(hide, { name: 'hide' })])),
-      bt.wait(ms, { name: 'rest' }),
-    ]),
-  );
-  return bt.defineTree<Board>({ alarm: false, data: null }, root, { name: 'sentry' });
-}
-
-function recorded(options = {}, tree = sentry()) {
-  const world = bt.createWorld({ clock: 'manual', seed: 1 });
-  const errors: string[] = [];
-  world.errors$.subscribe(({ message }) => errors.push(message));
-  const agent = world.spawn(tree, { id: 'ann' });
-  const heard = hear(world.events$);
-  return { world, tree, agent, board: agent.blackboard, errors, heard, recorder: record(world, options) };
-}
-
-/** A rest, an alarm at 150 ms, and the rest of a second. */
-function night(tree = sentry()) {
-  const game = recorded({}, tree);
-  game.world.advance(150);
-  game.board.set('alarm', true);
-  game.world.advance(850);
-  return game;
-}
-
-function open(recorder, tree = sentry(), options = {}) {
-  const player = replay(JSON.stringify(recorder.take()), { trees: [tree], ...options });
-  const read = () => player.world.agents.get('ann')!.blackboard.get('data') as any;
-  return { player, read, heard: hear(player.world.events$) };
-}
-
-function replayed(...args: Parameters<typeof open>) {
-  const opened = open(...args);
-  opened.player.run();
-  return opened;
-}
+import { night, open, recorded, replayed, sentry } from './sentry.js';
 
 function divergenceUnder(tree) {
   try {
@@ -82,14 +34,18 @@ describe('a replay', () => {
     expect([player.isDone, player.step(), player.world.now]).toEqual([true, false, player.endTime]);
   });
 
+  const fixture = (version) => `${__dirname}/fixtures/recording-v${version}.json`;
+  // WRITE_FIXTURES=1 writes the file again, for a version that has not been released.
+  if (process.env.WRITE_FIXTURES) writeFileSync(fixture(2), JSON.stringify(night().recorder.take()));
+
   test.each([1, 2])('of version %i plays', (version) => {
-    const text = readFileSync(`${__dirname}/fixtures/recording-v${version}.json`, 'utf8');
+    const text = readFileSync(fixture(version), 'utf8');
     expect(replayed({ take: () => JSON.parse(text) }).heard).toEqual(night().heard);
   });
 
   test.each([
     ['cut short', (data) => JSON.stringify(data).slice(0, -40), /damaged or incomplete/],
-    ['short of entries', (data) => ({ ...data, log: data.log.slice(0, 3) }), /checksum/],
+    ['short of entries', (data) => JSON.stringify(data).replace(/("base64":").{4}/, '$1'), /checksum/],
     ['newer', (data) => ({ ...data, version: 3 }), /version 3, which is newer/],
     ['foreign', () => ({ name: 'x' }), /no rx-behavior-tree recording/],
     ['a snapshot', () => snapshot(night().world), /Open it with restore/],
@@ -199,27 +155,6 @@ describe('recorded values', () => {
 });
 
 describe('a recorder', () => {
-  test('keeps the last part of a long run, within its bound', () => {
-    const { world, board, recorder, heard } = recorded({ maxBytes: 50_000 });
-    for (let round = 0; round < 400; round++) {
-      board.patch({ alarm: round % 9 === 0, data: { round } });
-      world.advance(100);
-      expect(JSON.stringify(recorder.take()).length).toBeLessThan(50_000);
-    }
-    const last = replayed(recorder).heard;
-    expect(last.length).toBeGreaterThan(20);
-    expect(last).toEqual(heard.slice(-last.length));
-  });
-
-  test('begins anew at a reload', () => {
-    const { world, tree, recorder } = night();
-    reload(world, tree, sentry({ name: 'whistle' }));
-    const heard = hear(world.events$);
-    world.advance(1000);
-    expect(heard.join()).toContain('whistle');
-    expect(replayed(recorder, sentry({ name: 'whistle' })).heard).toEqual(heard);
-  });
-
   test('leaves another alone', () => {
     const { world, agent, board, recorder, heard } = night();
     const second = record(agent);

@@ -3,31 +3,39 @@ import { buildTree } from './builder.js';
 import { NO_TIMEOUT, forAllScenarios } from './check.js';
 import { Probe } from './probe.js';
 import { RecordingPlayer, hear } from './replay/player.js';
-import { replayScenarios } from './replay/scenarios.js';
+import { reloadScenarios, replayScenarios, restoreScenarios } from './replay/scenarios.js';
 
 jest.setTimeout(NO_TIMEOUT);
 
-test.each(['world', 'agent'] as const)(
-  'a recorded %s replays to the same events, calling no user code',
-  (subject) =>
-    forAllScenarios(
-      100,
-      async (scenario) => {
-        const { recorder, heard } = await new RecordingPlayer(scenario, subject).playAll(scenario.script);
-        if (!recorder) return;
-        const probe = new Probe();
-        const uses = [jest.spyOn(probe.sensor, 'getValue'), jest.spyOn(probe.sensor, 'subscribe')];
-        const player = replay(JSON.stringify(recorder.take()), { trees: [buildTree(scenario.tree, probe)] });
-        player.world.errors$.subscribe();
-        const replayed = hear(player.world.events$);
-        player.run();
-        expect(replayed).toEqual(heard);
-        expect(probe.takeEntries()).toEqual([]);
-        expect(probe.held.size).toBe(0);
-        for (const use of uses) expect(use).not.toHaveBeenCalled();
-      },
-      replayScenarios,
-    ),
+test.each([
+  ['world', '', replayScenarios],
+  ['agent', '', replayScenarios],
+  ['world', ' across reloads', reloadScenarios],
+  ['agent', ' across reloads', reloadScenarios],
+  ['world', ' across restores', restoreScenarios],
+  ['agent', ' across restores', restoreScenarios],
+] as const)('a recorded %s replays to the same events%s, calling no user code', (subject, _, scenarios) =>
+  forAllScenarios(
+    100,
+    async (scenario) => {
+      const { recorder, heard, versions } = await new RecordingPlayer(scenario, subject).playAll(
+        scenario.script,
+      );
+      if (!recorder) return;
+      const probe = new Probe();
+      const uses = [jest.spyOn(probe.sensor, 'getValue'), jest.spyOn(probe.sensor, 'subscribe')];
+      const trees = versions.map((version) => buildTree(version, probe));
+      const player = replay(JSON.stringify(recorder.take()), { trees });
+      player.world.errors$.subscribe();
+      const replayed = hear(player.world.events$);
+      player.run();
+      expect(replayed).toEqual(heard);
+      expect(probe.takeEntries()).toEqual([]);
+      expect(probe.held.size).toBe(0);
+      for (const use of uses) expect(use).not.toHaveBeenCalled();
+    },
+    scenarios,
+  ),
 );
 
 test('recording changes no behaviour', () =>

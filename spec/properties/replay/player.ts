@@ -1,8 +1,20 @@
 import type * as bt from 'rx-behavior-tree';
-import { record, type Recorder } from 'rx-behavior-tree/persistence';
+import {
+  record,
+  reload,
+  restoreAgent,
+  restoreInto,
+  snapshot,
+  snapshotAgent,
+  type Recorder,
+  type Snapshot,
+} from 'rx-behavior-tree/persistence';
 import { take } from 'rxjs';
+import { buildTree } from '../builder.js';
+import { withoutMixedGuards } from '../generators.js';
+import { applyEdit, type Edit } from '../persistence/edits.js';
 import { Player } from '../player.js';
-import type { Board, Scenario, Step } from '../scenario.js';
+import type { Board, NodeSpec, Scenario, Step } from '../scenario.js';
 import type { ReplayStep } from './scenarios.js';
 
 /** Collects each later event as a line of text. */
@@ -19,12 +31,18 @@ export class RecordingPlayer extends Player {
   recorder: Recorder | undefined;
   /** The events of what is recorded. */
   heard: string[] = [];
+  /** The tree as it was at first, and after each change. */
+  readonly versions: NodeSpec[];
+  private readonly trees = [this.tree];
+  private saved: Snapshot | undefined;
+  private copies = 0;
 
   constructor(
     scenario: Scenario<unknown>,
     private readonly subject: 'world' | 'agent' | 'nothing',
   ) {
     super(scenario, false);
+    this.versions = [scenario.tree];
     this.probe.command = (command, id) => void this.world.agents.get(id!)?.[command]();
   }
 
@@ -33,13 +51,48 @@ export class RecordingPlayer extends Player {
     for (const step of script) {
       const act = this.acts[step.do as ReplayStep['do']];
       if (!act) await this.play(step as Step);
-      else if (this.alive) act();
+      else if (this.alive) act(step as never);
     }
     await this.finish();
     return this;
   }
 
-  private readonly acts: Record<ReplayStep['do'], () => unknown> = {
+  private reload(subject: bt.World | bt.Agent<Board>, edit: Edit): void {
+    const { versions, trees } = this;
+    versions.push(withoutMixedGuards(applyEdit(versions.at(-1)!, edit, `v${versions.length}`)));
+    this.tree = buildTree(versions.at(-1)!, this.probe);
+    const migrate = ({ a }) => ({ b: a });
+    for (const old of trees)
+      reload(subject, old, this.tree, edit.pick % 3 ? {} : { migrate: migrate as never });
+    trees.push(this.tree);
+  }
+
+  /** A recording has no events of what is restored until that call has returned. */
+  private unheard(isLeftOut: (line: string) => boolean, call: () => void): void {
+    const { length } = this.heard;
+    call();
+    this.heard.push(...this.heard.splice(length).filter((line) => !isLeftOut(line)));
+  }
+
+  private readonly acts: Record<ReplayStep['do'], (step: { edit: Edit }) => unknown> = {
+    reload: ({ edit }) => this.reload(this.world, edit),
+    'reload agent': ({ edit }) => this.reload(this.agent, edit),
+    save: () => (this.saved = snapshot(this.world)),
+    'roll back': () => {
+      this.unheard(
+        () => true,
+        () => this.saved && restoreInto(this.world, this.saved, { trees: [this.tree] }),
+      );
+      const left = new Set<unknown>(this.world.boards.values());
+      if (!left.has(this.boards[0])) this.boards.pop();
+    },
+    'copy agent': () => {
+      const options = { id: `copy${this.copies++}`, trees: [this.tree], shared: this.boards };
+      this.unheard(
+        (line) => line.includes(` ${options.id} `),
+        () => restoreAgent(this.world, snapshotAgent(this.agent), options),
+      );
+    },
     record: () => {
       const subject = this.subject === 'agent' ? this.agent : this.world;
       this.heard = hear(subject.events$);
