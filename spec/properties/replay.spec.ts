@@ -49,3 +49,34 @@ test('recording changes no behaviour', () =>
     },
     replayScenarios,
   ));
+
+test('a reload may move an agent just after an async hook has written', async () => {
+  const node = (kind: string, options: object, ...children: object[]) => ({
+    kind,
+    name: kind,
+    options,
+    children,
+  });
+  const writer = node('action', { init: { as: 'thenable', writes: { b: 0 } } });
+  const tree = node(
+    'selector',
+    {},
+    node('when', { key: 'b' }, writer),
+    node('fromStream', { run: 20, stop: 35 }),
+  );
+  const branch = node('action', {
+    init: { as: 'sync stream', ms: 10 },
+    run: { as: 'timer', ms: 5, writes: { b: 2 }, writesLast: { b: 0 } },
+    stop: { as: 'promise', ms: 20 },
+  });
+  const script = [
+    { do: 'reload', edit: { edit: 'rename root', at: 23, pick: 45 } },
+    { do: 'reload agent', edit: { edit: 'insert', at: 20, pick: 10, branch } },
+    { do: 'write', values: { b: 2, c: 1, a: 1 } },
+    { do: 'advance', ms: 60 },
+  ] as never;
+  const { turns } = await new RecordingPlayer({ setup: {}, tree, script } as never, 'nothing').playAll(
+    script,
+  );
+  expect(turns.at(-1)!.after).toMatchObject({ destroyed: true, held: [] });
+});

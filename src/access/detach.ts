@@ -15,7 +15,7 @@ export function detach(agent: LiveAgent): void {
     if (node.wakeSlot !== NO_SLOT) wakeTimerOf(agent, node)?.cancel();
   }
   agent.unfollowAll();
-  agent.flags &= ~(AgentFlag.HasOverflow | AgentFlag.LogsRestarts);
+  agent.flags &= ~(AgentFlag.HasOverflow | AgentFlag.LogsRestarts | AgentFlag.AsyncWrite);
   agent.tree.tracker.store = undefined;
   agent.restarts = 0;
 
