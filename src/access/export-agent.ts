@@ -24,6 +24,7 @@ import type { AgentRecord, GuardRecord, KeyRecord, NodeDetails, NodeRecord, When
 import { exportSensors } from './sensors.js';
 import { STATUS_FLAGS } from './statuses.js';
 import type { TableWriter } from './table-writer.js';
+import { isPlain } from './value-pool.js';
 
 /** A settled agent as data. It runs none of the tree's code. */
 export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord {
@@ -32,11 +33,11 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
     tree: tables.trees.indexOf(agent.tree),
     serial: agent.serial,
     keys: agent.keys.map((key) => exportKey(agent, key, tables)),
-    nodes: openNodes(agent).map((node) => exportNode(agent, node, tables)),
+    nodes: exportNodes(agent, tables),
     outcomes: exportOutcomes(agent),
   };
   const guards = guardsInUse(agent);
-  if (guards.length > 0) record.guards = guards.map((guard) => exportGuard(agent, guard, tables));
+  if (guards.length > 0) record.guards = exportGuards(agent, guards, tables);
   if (agent.flags & AgentFlag.Unnamed) record.unnamed = true;
   if (agent.self !== undefined) record.hasSelf = true;
   if (agent.attachments?.watchdogs?.length) record.sensors = exportSensors(agent, tables.values);
@@ -66,6 +67,7 @@ function exportKey(agent: AgentState, key: Key, { cells, values }: TableWriter):
   const cell = agent.cellOf(key);
   if (cell) return { cell: cells.indexOf(cell) };
   const value = agent.read(key);
+  if (isPlain(value)) return value;
   return hasThrown(value)
     ? values.writeError(value.error)
     : values.write(value, () => `key "${key.id}" of ${agent.label}`);
@@ -80,6 +82,16 @@ function exportOutcomes(agent: AgentState): string {
     blanks = outcome === 0 ? blanks + 1 : 0;
   }
   return letters;
+}
+
+function exportNodes(agent: AgentState, tables: TableWriter): NodeRecord[] {
+  const nodes = openNodes(agent).map((node) => exportNode(agent, node, tables));
+  let shared = tables.nodeLists;
+  for (const node of nodes) {
+    if (node.length > 2) return nodes;
+    shared = shared.at(node[0]).at(node[1]);
+  }
+  return (shared.value ??= nodes);
 }
 
 function exportNode(agent: AgentState, node: CompiledNode, tables: TableWriter): NodeRecord {
@@ -148,6 +160,17 @@ function detailsOf(
   const kept = extras.errors?.get(node);
   if (kept) (details ??= {})[kept.isOwn ? 'error' : 'errorBelow'] = values.writeError(kept.error);
   return details;
+}
+
+function exportGuards(agent: AgentState, guards: CompiledGuard[], tables: TableWriter): GuardRecord[] {
+  const { polled, recheckTimers, debounceTimers, otherKeys } = agent.extras ?? {};
+  let shared = polled ?? recheckTimers ?? debounceTimers ?? otherKeys ? undefined : tables.guardLists;
+  for (const guard of guards) {
+    const value = valueOf(agent, guard);
+    shared = value === undefined || isPlain(value) ? shared?.at(guard).at(bitsOf(agent, guard)).at(value) : undefined;
+  }
+  const records = shared?.value ?? guards.map((guard) => exportGuard(agent, guard, tables));
+  return shared ? (shared.value = records) : records;
 }
 
 function exportGuard(agent: AgentState, guard: CompiledGuard, { values }: TableWriter): GuardRecord {

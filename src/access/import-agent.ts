@@ -24,7 +24,7 @@ import { isRecord } from '../support/values.js';
 import { isWithin, NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { LiveAgent } from '../world/agent.js';
-import { DamagedData, entry, OUTCOME_LETTERS } from './records.js';
+import { DamagedData, OUTCOME_LETTERS } from './records.js';
 import type {
   AgentRecord,
   GuardRecord,
@@ -209,11 +209,7 @@ export class AgentImporter {
     if (guard === undefined) return;
     const { outdated, polled, recheck, debounce } = saved;
     const slot = findOrAddReading(agent, guard);
-    trackKeys(
-      agent,
-      guard,
-      saved.reads.flatMap((index) => entry(match.keys, index, 'key') ?? []),
-    );
+    trackKeys(agent, guard, match.keysAt(saved.reads));
     store(agent, guard, slot, this.valueOf(guard, saved.value));
     const owner = this.ownerOf(guard, saved);
     const staleness = outdated === 'written' ? Reading.Written : outdated ? Reading.Expired : 0;
@@ -264,12 +260,12 @@ export class AgentImporter {
 
   /** The keys written since the last turn. They name the cause of whatever that turn finds changed. */
   private loadWritten(written: readonly number[]): void {
-    const { keys, tree } = this.match;
+    const { tree } = this.match;
     const turn = this.agent.more.turn!;
     // A turn's changes are never empty. Any guard will do, since one that is up to date is skipped.
     if (!turn.changes && written.length > 0 && tree.guards[0])
       (turn.changes = new Changes()).guards.add(tree.guards[0]);
-    for (const key of written.flatMap((index) => keys[index] ?? [])) turn.changes?.addKey(key);
+    for (const key of this.match.keysAt(written)) turn.changes?.addKey(key);
   }
 
   private timer(kind: AgentTimer['kind'], node: CompiledNode, when: When): AgentTimer {

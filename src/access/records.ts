@@ -221,10 +221,10 @@ export interface SaveEnd extends ClockRecord {
 }
 
 /** A clock and counters, with the world's boards and agents. */
-export interface WorldRecord extends ClockRecord {
+export interface WorldRecord<Agent = AgentRecord> extends ClockRecord {
   audit?: AuditRecord;
   boards: BoardRecord[];
-  agents: AgentRecord[];
+  agents: Agent[];
   /** The lengths of the last two lists, which show whether either has been cut short. */
   counts: [agents: number, boards: number];
 }

@@ -63,8 +63,7 @@ export class TableReader {
   /** The tree that an agent is to run, matched with the one that it was saved under. */
   matchFor(record: AgentRecord): TreeMatch {
     const match = this.match(record.tree);
-    if (this.fits(record, match)) return match;
-    return match.roomy;
+    return this.fits(record, match) ? match : match.roomy;
   }
 
   /** An agent with the defaults of its tree, in no world's list yet. */
@@ -150,12 +149,11 @@ export class TableReader {
 
   /** A node that now runs one child at a time may have had several, such as a selector that used to suspend. */
   private fits({ nodes }: AgentRecord, match: TreeMatch): boolean {
-    const parents = new Set<CompiledNode>();
-    for (const [index, status] of nodes) {
+    return nodes.every(([index, status], at) => {
       const parent = match.node(index)?.parent;
-      if (!parent?.isExclusive || parent.children.length === 1) continue;
-      if (this.flags(status) & Flag.Preempted || parents.size === parents.add(parent).size) return false;
-    }
-    return true;
+      if (!parent?.isExclusive || parent.children.length === 1) return true;
+      // A first child comes right after its parent.
+      return !(this.flags(status) & Flag.Preempted) && nodes[at - 1]?.[0] === match.parentOf(index);
+    });
   }
 }

@@ -1,7 +1,8 @@
 import type { Cell } from '../blackboard/cell.js';
 import { Queue } from '../blackboard/queue.js';
+import { Trie } from '../support/trie.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
-import type { CellRecord, Tables } from './records.js';
+import type { CellRecord, GuardRecord, NodeRecord, Tables } from './records.js';
 import { statusOf } from './statuses.js';
 import { shapeOf } from './tree-shape.js';
 import type { ValueWriter } from './value-pool.js';
@@ -33,6 +34,10 @@ export class TableWriter<Values extends ValueWriter = ValueWriter> {
   readonly statuses = new Table(statusOf);
   /** Weak, so that a recorder keeps no board alive. */
   readonly cells = new Table((cell: Cell) => this.addCell(cell), new WeakMap());
+
+  /** Most agents stand as many others do, and share these lists with them. */
+  readonly nodeLists = new Trie<NodeRecord[]>();
+  readonly guardLists = new Trie<GuardRecord[]>();
 
   /** The clock's `lastTick` at the moment that is being saved, if time has passed since. */
   lastTick: number | undefined = undefined;

@@ -64,6 +64,13 @@ export class TreeMatch {
     return entry(this.nodes, index, 'node');
   }
 
+  /** Those of some saved keys that live on. */
+  keysAt(indexes: readonly number[]): Key[] {
+    const keys: Key[] = [];
+    for (const index of indexes) if (entry(this.keys, index, 'key')) keys.push(this.keys[index]!);
+    return keys;
+  }
+
   /** The path that a saved node had. */
   pathOf(index: number): string {
     const segments: string[] = [];

@@ -93,8 +93,12 @@ export class WorldAccess {
     return new StatsCounter(this.engine);
   }
 
-  /** The clock and counters, with every agent and board, or with only one agent. */
-  exportWorld(tables: TableWriter, only?: AgentHandle): WorldRecord {
+  /** The clock and counters, with every agent and board, or with only one agent. `keep` says in what form. */
+  exportWorld<Kept = AgentRecord>(
+    tables: TableWriter,
+    only?: AgentHandle,
+    keep = (record: AgentRecord) => record as Kept,
+  ): WorldRecord<Kept> {
     const { engine } = this;
     const agents = only ? [only as LiveAgent] : [...engine.agents];
     const boards = only ? [] : [...engine.boards];
@@ -108,7 +112,7 @@ export class WorldAccess {
       ...exportClock(engine),
       audit: exportAudit(engine.audited, [Math.max(agents.indexOf(cursor!), 0), position], tables, trees),
       boards: boards.map((store) => exportBoard(store, tables)),
-      agents: agents.map((agent) => exportAgent(agent, tables)),
+      agents: agents.map((agent) => keep(exportAgent(agent, tables))),
       counts: [agents.length, boards.length],
     };
   }

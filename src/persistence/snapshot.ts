@@ -11,6 +11,7 @@ import {
 import type { Materials, Values, WorldRecord } from '../internal.js';
 import { seal, unseal } from './format/envelope.js';
 import type { Envelope } from './format/envelope.js';
+import { ListsSchema, readRow, RowSchema, RowWriter } from './format/rows.js';
 import { TablesSchema, WorldSchema } from './format/schema.js';
 import { decodeTables, ValueEncoder } from './format/values.js';
 import type { Codec } from './format/values.js';
@@ -36,7 +37,11 @@ export interface RestoreOptions extends RestoreIntoOptions, WorldOptions {
   prepare?: (world: World) => void;
 }
 
-const Body = v.object({ world: WorldSchema, tables: TablesSchema });
+const Body = v.object({
+  world: v.object({ ...WorldSchema.entries, agents: v.array(RowSchema) }),
+  lists: ListsSchema,
+  tables: TablesSchema,
+});
 
 /** Saves a settled world. It runs no hook, and the world goes on undisturbed. */
 export function snapshot(world: World, options: SaveOptions = {}): Snapshot {
@@ -44,7 +49,9 @@ export function snapshot(world: World, options: SaveOptions = {}): Snapshot {
   checkOptions('snapshot', options, ['codec']);
   access.checkSettled('take a snapshot');
   const writer = new TableWriter(new ValueEncoder(options.codec));
-  return seal('snapshot', { world: access.exportWorld(writer), tables: writer.tables });
+  const rows = new RowWriter();
+  const record = access.exportWorld(writer, undefined, (agent) => rows.write(agent));
+  return seal('snapshot', { world: record, lists: rows.lists, tables: writer.tables });
 }
 
 function open(call: string, data: unknown, options: RestoreIntoOptions): [WorldRecord, Materials] {
@@ -59,11 +66,12 @@ function open(call: string, data: unknown, options: RestoreIntoOptions): [WorldR
 }
 
 function decode(
-  { world, tables }: v.InferOutput<typeof Body>,
+  { world, lists, tables }: v.InferOutput<typeof Body>,
   codec: Codec | undefined,
   trees: Materials['trees'],
 ) {
-  return { world, tables: decodeTables(tables, codec, trees) };
+  const agents = world.agents.map((row) => readRow(row, lists));
+  return { world: { ...world, agents }, tables: decodeTables(tables, codec, trees) };
 }
 
 /** Makes a world that goes on as the saved one would have. `data` is a snapshot or an array of slices, as data or JSON text. */

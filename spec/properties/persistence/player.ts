@@ -157,10 +157,10 @@ export class PersistentPlayer extends Player {
     const next = buildTree(this.versions.at(-1)!, new Probe());
     for (const path of diffTrees(this.tree, next).restarted) this.restarted.add(path.split('/').pop()!);
     if (!isRestore) return;
-    const renamed = (node: NodeSpec): NodeSpec => ({
+    const renamed = (node: NodeSpec, isNew = this.restarted.has(node.name)): NodeSpec => ({
       ...node,
-      name: this.restarted.has(node.name) ? `${node.name}r${this.versions.length}` : node.name,
-      children: node.children.map(renamed),
+      name: isNew ? `${node.name}r${this.versions.length}` : node.name,
+      children: node.children.map((child) => renamed(child, isNew || undefined)),
     });
     if (this.restarted.size > 0) this.versions.push(renamed(this.versions.at(-1)!));
   }

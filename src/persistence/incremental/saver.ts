@@ -1,10 +1,10 @@
 import type { World } from '../../index.js';
 import { checkOptions, WorldAccess } from '../../internal.js';
-import { seal } from '../format/envelope.js';
 import { checkCodec } from '../format/plugins.js';
 import { ValueEncoder } from '../format/values.js';
 import { SLICE_TIME } from '../options.js';
 import type { SaveOptions } from '../options.js';
+import { sealSlice } from './slice.js';
 import type { Slice, SliceBody } from './slice.js';
 
 /** The most entries in a slice, so that turning it into text is quick too. */
@@ -54,7 +54,7 @@ export function incrementalSaver(world: World, options: SaveOptions = {}): Incre
           changes: Array.from({ length: Math.min(changes.size, SLICE_SIZE) }, () => changes.take()),
           ...(end && { end }),
         };
-        const slice = seal('slice', body) as Slice;
+        const slice = sealSlice(body);
         [after, trees, statuses] = [
           slice.checksum,
           trees + body.trees.length,

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import type { SaveEntry, SaveEnd, Tables } from '../../internal.js';
-import { unseal } from '../format/envelope.js';
+import { seal, unseal } from '../format/envelope.js';
 import type { Envelope } from '../format/envelope.js';
-import { AgentSchema, BoardSchema, CellSchema, Index, TablesSchema, WorldSchema } from '../format/schema.js';
+import { ListsSchema, readRow, RowSchema, RowWriter } from '../format/rows.js';
+import { BoardSchema, CellSchema, Index, TablesSchema, WorldSchema } from '../format/schema.js';
 
 /** A part of an incremental save, as JSON data. */
 export interface Slice extends Envelope<'slice'> {
@@ -24,9 +25,10 @@ const Body = v.object({
   isFull: v.boolean(),
   after: v.optional(v.string()),
   ...v.pick(TablesSchema, ['trees', 'statuses']).entries,
+  lists: ListsSchema,
   changes: v.array(
     v.object({
-      agent: v.optional(AgentSchema),
+      agent: v.optional(RowSchema),
       board: v.optional(BoardSchema),
       cell: v.optional(CellSchema),
       index: v.optional(Index),
@@ -39,5 +41,18 @@ const Body = v.object({
   ),
 });
 
+/** A slice as data to be stored. */
+export function sealSlice(body: SliceBody): Slice {
+  const rows = new RowWriter();
+  const changes = body.changes.map((change) => (change.agent ? { ...change, agent: rows.write(change.agent) } : change));
+  return seal('slice', { ...body, changes, lists: rows.lists }) as Slice;
+}
+
 /** Checks a stored slice. */
-export const openSlice = (data: unknown): SliceBody => unseal('slice', data, Body) as SliceBody;
+export function openSlice(data: unknown): SliceBody {
+  const { changes, lists, ...rest } = unseal('slice', data, Body);
+  return {
+    ...rest,
+    changes: changes.map((change) => (change.agent ? { ...change, agent: readRow(change.agent, lists) } : change)),
+  } as SliceBody;
+}

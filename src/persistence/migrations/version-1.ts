@@ -1,4 +1,5 @@
 import { DamagedData, entry, OUTCOME_LETTERS, STATES } from '../../internal.js';
+import { RowWriter } from '../format/rows.js';
 import { check } from '../format/schema.js';
 import * as V1 from './version-1-schema.js';
 
@@ -103,6 +104,7 @@ export function agentFromVersion1(data: object): object {
 export function snapshotFromVersion1(data: object): object {
   const old = check(V1.Snapshot, data);
   const migration = new Migration(old.tables);
-  const agents = old.world.agents.map((agent) => migration.agent(agent));
-  return { ...old, tables: migration.tables, world: { ...old.world, agents } };
+  const rows = new RowWriter();
+  const agents = old.world.agents.map((agent) => rows.write(migration.agent(agent)));
+  return { ...old, lists: rows.lists, tables: migration.tables, world: { ...old.world, agents } };
 }

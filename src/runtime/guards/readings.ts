@@ -182,10 +182,14 @@ export function isWatched(agent: AgentState, guard: CompiledGuard): boolean {
 export function guardsInUse(agent: AgentState): CompiledGuard[] {
   const { slots, tree, extras } = agent;
   const guards: CompiledGuard[] = [];
+  let isSorted = extras?.overflow === undefined;
   for (const home of tree.homes) {
     const bits = slots[home.slot] as number;
-    if (bits & Reading.InUse) guards.push(home.guards[bits & Reading.Tag]!);
+    if (!(bits & Reading.InUse)) continue;
+    const guard = home.guards[bits & Reading.Tag]!;
+    if (guards.length > 0 && guard.rank < guards[guards.length - 1]!.rank) isSorted = false;
+    guards.push(guard);
   }
   extras?.overflow?.forEach((slot, guard) => (slots[slot] as number) & Reading.InUse && guards.push(guard));
-  return guards.sort((a, b) => a.rank - b.rank);
+  return isSorted ? guards : guards.sort((a, b) => a.rank - b.rank);
 }
