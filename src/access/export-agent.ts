@@ -164,10 +164,13 @@ function detailsOf(
 
 function exportGuards(agent: AgentState, guards: CompiledGuard[], tables: TableWriter): GuardRecord[] {
   const { polled, recheckTimers, debounceTimers, otherKeys } = agent.extras ?? {};
-  let shared = polled ?? recheckTimers ?? debounceTimers ?? otherKeys ? undefined : tables.guardLists;
+  let shared = (polled ?? recheckTimers ?? debounceTimers ?? otherKeys) ? undefined : tables.guardLists;
   for (const guard of guards) {
     const value = valueOf(agent, guard);
-    shared = value === undefined || isPlain(value) ? shared?.at(guard).at(bitsOf(agent, guard)).at(value) : undefined;
+    shared =
+      value === undefined || isPlain(value)
+        ? shared?.at(guard).at(bitsOf(agent, guard)).at(value)
+        : undefined;
   }
   const records = shared?.value ?? guards.map((guard) => exportGuard(agent, guard, tables));
   return shared ? (shared.value = records) : records;

@@ -147,27 +147,37 @@ export function* reloadAgents(
   sliceTime: number,
 ): Generator<number, void> {
   const isDue = (agent: LiveAgent) => !agent.closed && agent.latestTree === plan.from;
-  const size = sliceTime < Infinity ? GROUP : Infinity;
+  const isSliced = sliceTime < Infinity;
+  const group: LiveAgent[] = [];
   let count = 0;
+  const move = () => {
+    const due = [...new Set(group.splice(0))].filter(isDue);
+    count += due.filter((agent) => agent.isListed).length;
+    engine.batch(() => due.forEach((agent) => reloadAgent(agent, plan)));
+  };
   let deadline = performance.now() + sliceTime;
   plan.to.family = plan.from.family;
-  // More may be spawned during a pause.
-  for (
-    let agents, isFirst = true;
-    (isFirst || size < Infinity) && (agents = (only ? [only] : engine.allAgents).filter(isDue)).length > 0;
-    isFirst = false
-  ) {
-    for (let at = 0; at < agents.length; at += size) {
-      const group = agents.slice(at, at + size).filter(isDue);
-      count += group.filter((agent) => agent.isListed).length;
-      engine.batch(() => group.forEach((agent) => reloadAgent(agent, plan)));
-      if (performance.now() < deadline) continue;
-      yield count;
-      count = 0;
-      deadline = performance.now() + sliceTime;
-    }
+  for (const agent of only ? [only] : isSliced ? everyAgent(engine) : engine.allAgents) {
+    if (group.push(agent) < GROUP || !isSliced) continue;
+    move();
+    if (performance.now() < deadline) continue;
+    yield count;
+    count = 0;
+    deadline = performance.now() + sliceTime;
   }
+  move();
   if (count > 0) yield count;
+}
+
+/** Meets each agent at least once, although agents come, go and leave the list on the way. */
+function* everyAgent({ agents, unlisted }: WorldEngine): Generator<LiveAgent> {
+  function* listed() {
+    for (let agent = agents.first; agent; agent = agent.isListed && !agent.closed ? agent.next : agents.first)
+      yield agent;
+  }
+  yield* listed();
+  yield* unlisted;
+  yield* listed();
 }
 
 /** Has one agent follow a plan, once its removed nodes have stopped. The engine must be busy. */

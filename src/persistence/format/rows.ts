@@ -1,12 +1,22 @@
 import * as v from 'valibot';
 import { entry } from '../../internal.js';
 import type { AgentRecord, GuardRecord, KeyRecord, NodeRecord } from '../../internal.js';
-import { AgentSchema, Index } from './schema.js';
+import { AgentFields, Index } from './schema.js';
 
 // A world has many agents, and most of them stand alike. So each is stored as a row, with no field names, and its
 // lists of nodes and guards are stored once for all the agents that have the same.
 
-const COLUMNS = ['id', 'serial', 'tree', 'unnamed', 'hasSelf', 'outcomes', 'nodes', 'guards', 'keys'] as const;
+const COLUMNS = [
+  'id',
+  'serial',
+  'tree',
+  'unnamed',
+  'hasSelf',
+  'outcomes',
+  'nodes',
+  'guards',
+  'keys',
+] as const;
 const IS_COLUMN: ReadonlySet<string> = new Set(COLUMNS);
 
 /** An `AgentRecord`. `nodes` and `guards` are positions in the `Lists`. */
@@ -29,7 +39,7 @@ export interface Lists {
   guards: GuardRecord[][];
 }
 
-const { id, outcomes, nodes, guards, keys } = AgentSchema.entries;
+const { id, outcomes, nodes, guards, keys } = AgentFields.entries;
 const Bit = v.picklist([0, 1]);
 
 export const RowSchema = v.tuple([
@@ -42,7 +52,7 @@ export const RowSchema = v.tuple([
   Index,
   Index,
   keys,
-  v.optional(v.omit(AgentSchema, COLUMNS)),
+  v.optional(v.omit(AgentFields, COLUMNS)),
 ]);
 
 export const ListsSchema = v.object({ nodes: v.array(nodes), guards: v.array(guards.wrapped) });

@@ -110,7 +110,7 @@ const Sensors = v.optional(
   ),
 );
 
-export const AgentSchema = v.object({
+export const AgentFields = v.object({
   id: v.string(),
   unnamed: Fact,
   hasSelf: Fact,
@@ -128,7 +128,9 @@ export const AgentSchema = v.object({
   random: v.optional(v.pipe(v.array(v.number()), v.length(4))),
   evaluation: v.optional(v.union([v.literal('frame'), v.pipe(Time, v.gtValue(0))])),
   turn: v.optional(v.tuple([WhenSchema, v.array(Index)])),
-}) satisfies v.GenericSchema<unknown, AgentRecord>;
+});
+
+export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = AgentFields;
 
 const Tree = v.object({
   name: v.string(),

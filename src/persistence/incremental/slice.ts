@@ -44,7 +44,9 @@ const Body = v.object({
 /** A slice as data to be stored. */
 export function sealSlice(body: SliceBody): Slice {
   const rows = new RowWriter();
-  const changes = body.changes.map((change) => (change.agent ? { ...change, agent: rows.write(change.agent) } : change));
+  const changes = body.changes.map((change) =>
+    change.agent ? { ...change, agent: rows.write(change.agent) } : change,
+  );
   return seal('slice', { ...body, changes, lists: rows.lists }) as Slice;
 }
 
@@ -53,6 +55,8 @@ export function openSlice(data: unknown): SliceBody {
   const { changes, lists, ...rest } = unseal('slice', data, Body);
   return {
     ...rest,
-    changes: changes.map((change) => (change.agent ? { ...change, agent: readRow(change.agent, lists) } : change)),
+    changes: changes.map((change) =>
+      change.agent ? { ...change, agent: readRow(change.agent, lists) } : change,
+    ),
   } as SliceBody;
 }

@@ -1,7 +1,7 @@
 import { DamagedData, entry } from '../../internal.js';
 import { check, Index } from '../format/schema.js';
 import * as V1 from './version-1-schema.js';
-import { Migration, snapshotFromVersion1 } from './version-1.js';
+import { Migration, worldFromVersion1 } from './version-1.js';
 
 // A recording of version 1 was one snapshot and one log, which named agents by id. Version 2 has a row of those,
 // and names agents by serial.
@@ -60,7 +60,7 @@ export function recordingFromVersion1(data: object): object {
   const log = old.log.flatMap((line) => migration.entries(line));
   const treeIds = old.tables.trees.map((_, index) => index);
   return {
-    segments: [{ ...snapshotFromVersion1(old), treeIds, log }],
+    segments: [{ ...worldFromVersion1(old), treeIds, log }],
     endTime: old.log.findLast(({ is }) => is === 'time')?.time ?? old.world.time,
     olderLaws: true,
   };

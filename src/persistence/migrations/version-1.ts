@@ -1,4 +1,5 @@
 import { DamagedData, entry, OUTCOME_LETTERS, STATES } from '../../internal.js';
+import type { AgentRecord } from '../../internal.js';
 import { RowWriter } from '../format/rows.js';
 import { check } from '../format/schema.js';
 import * as V1 from './version-1-schema.js';
@@ -101,10 +102,20 @@ export function agentFromVersion1(data: object): object {
   return { ...old, tables: migration.tables, agent: migration.agent(old.agent) };
 }
 
-export function snapshotFromVersion1(data: object): object {
+/** A world with its agents as records, as a recording holds it. */
+export function worldFromVersion1(data: object) {
   const old = check(V1.Snapshot, data);
   const migration = new Migration(old.tables);
+  const agents = old.world.agents.map((agent) => migration.agent(agent) as AgentRecord);
+  return { ...old, tables: migration.tables, world: { ...old.world, agents } };
+}
+
+export function snapshotFromVersion1(data: object): object {
+  const { world, ...rest } = worldFromVersion1(data);
   const rows = new RowWriter();
-  const agents = old.world.agents.map((agent) => rows.write(migration.agent(agent)));
-  return { ...old, lists: rows.lists, tables: migration.tables, world: { ...old.world, agents } };
+  return {
+    ...rest,
+    world: { ...world, agents: world.agents.map((agent) => rows.write(agent)) },
+    lists: rows.lists,
+  };
 }
