@@ -134,7 +134,7 @@ export class Move implements PendingReload {
 }
 
 /** How many agents are moved between two looks at the clock. */
-const GROUP = 16;
+const GROUP = 8;
 
 /**
  * Moves every agent of the old tree, or only one, each once its removed nodes have stopped. It pauses after about

@@ -33,7 +33,7 @@ export interface ResumeOptions extends LoadOptions, MigrateOptions {
 export const RESUME_OPTIONS = ['trees', 'codec', 'migrate', 'elapsed'];
 
 /** A slice of work ends after about this many ms of real time. */
-export const SLICE_TIME = 1.5;
+export const SLICE_TIME = 1;
 
 /** Checks those options. */
 export function checkResume(subject: string, { trees, migrate, elapsed = 0 }: ResumeOptions) {
