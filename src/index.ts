@@ -62,7 +62,7 @@ export type {
   SharedBoard,
 } from './api/blackboard.js';
 
-export { derive } from './blackboard/derive.js';
+export { derive, type Derived } from './world/derive.js';
 export { createWorld } from './world/world.js';
 export { defineTree } from './tree/compile.js';
 export { defineNode } from './tree/definition.js';

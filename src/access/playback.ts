@@ -4,7 +4,7 @@ import type { Store } from '../blackboard/store.js';
 import { flagsIfOpen } from '../runtime/children.js';
 import { noteAsyncWrite, resumeChanges } from '../runtime/guards/async-writes.js';
 import { debounceTimerOf } from '../runtime/guards/debounce.js';
-import { onPoll } from '../runtime/guards/polling.js';
+import { addRecheck, onPoll } from '../runtime/guards/polling.js';
 import { bitsOf, guardsInUse, Reading, valueOf } from '../runtime/guards/readings.js';
 import type { AgentHandle, Input, Interceptor, Trigger, WorkResult } from '../runtime/interceptor.js';
 import { random } from '../runtime/random.js';
@@ -286,6 +286,8 @@ function recoverObjects(agent: LiveAgent): void {
 function waiterOf(agent: LiveAgent, { kind, node, guard }: Trigger) {
   if (kind === 'throttle') return agent.extras?.throttle?.timer;
   if (kind === 'retry') return agent.extras?.failed?.get(node)?.retryTimer;
+  // A replay calls no poll, so nothing has set the timer for the end of a polled key's period.
+  if (kind === 'recheck' && guard?.keys.some((key) => key.derive)) return addRecheck(agent, guard);
   if (kind === 'recheck') return guard && agent.extras?.recheckTimers?.get(guard);
   if (kind === 'debounce') return guard && debounceTimerOf(agent, guard);
   if (flagsIfOpen(agent, node) === 0) return undefined;

@@ -23,7 +23,7 @@ export class Attachments implements KeyReader {
   /** The shared queues that its guards have found empty. */
   waits: Waiter[] | undefined = undefined;
 
-  constructor(private readonly store: { readFromOutside(key: Key): unknown }) {}
+  constructor(readonly store: { readFromOutside(key: Key): unknown }) {}
 
   observe(id: string, observer: KeyObserver): void {
     const observers = (this.observers ??= new Map<string, Set<KeyObserver>>());

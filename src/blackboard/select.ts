@@ -4,7 +4,7 @@ import type { FrameList, FrameWaiter } from '../time/frames.js';
 import type { Key, Keyspace } from './keys.js';
 import { withRealItems } from './queue.js';
 import type { KeyObserver } from './attachments.js';
-import type { Change, Store } from './store.js';
+import type { Change, Store, StoreEngine } from './store.js';
 import type { Values } from '../api/blackboard.js';
 
 /** One subscriber's hold on some keys of a store, and perhaps of others. */
@@ -68,6 +68,8 @@ class Projection extends Selection implements FrameWaiter {
   private last: unknown;
   private isDue = false;
   private wasTouched = false;
+  /** It has read a polled key, which no write announces. */
+  needsFrames = false;
 
   constructor(
     store: Store,
@@ -111,7 +113,12 @@ class Projection extends Selection implements FrameWaiter {
       return subscriber.error(error);
     }
     const { clock } = this.store.engine;
-    if (this.keys.length === 0 && !this.list && !subscriber.closed && !this.store.closed)
+    if (
+      (this.keys.length === 0 || this.needsFrames) &&
+      !this.list &&
+      !subscriber.closed &&
+      !this.store.closed
+    )
       clock.polls.add(this, clock.now);
     // After a `touch`, the same object may hold something new.
     const mayDiffer = wasTouched && typeof last === 'object' && last !== null;
@@ -129,6 +136,11 @@ class Projection extends Selection implements FrameWaiter {
       engine.selection = outer;
     }
   }
+}
+
+/** Has the `select` function that is running, if any, called again each frame. */
+export function pollSelection({ selection }: StoreEngine): void {
+  if (selection instanceof Projection) selection.needsFrames = true;
 }
 
 /** A key, or a function of keys, as an Observable that completes with its store. */

@@ -13,6 +13,12 @@ const GOLDEN_RATIO = 0.6180339887498949;
 /** A number from 0 up to 1 that spreads the agents of a world over a period. */
 export const phaseOf = (agent: AgentState): number => (agent.serial * GOLDEN_RATIO) % 1;
 
+/** When an agent's next period of some length begins. */
+export function nextPeriod(agent: AgentState, period: number): number {
+  const offset = phaseOf(agent) * period;
+  return offset + (Math.floor((agent.engine.clock.latest + ROUNDING - offset) / period) + 1) * period;
+}
+
 /** What waits for the next turn of an agent that is served once in a period (R5). It exists only while something does. */
 export class Turn implements Timer {
   ticket = -1;
@@ -30,10 +36,7 @@ export class Turn implements Timer {
 
   arm(): void {
     const { agent } = this;
-    const { clock } = agent.engine;
-    const period = agent.more.evaluation as number;
-    const offset = phaseOf(agent) * period;
-    clock.timers.add(this, offset + (Math.floor((clock.latest + ROUNDING - offset) / period) + 1) * period);
+    agent.engine.clock.timers.add(this, nextPeriod(agent, agent.more.evaluation as number));
   }
 
   /** Gives the agent its dirty guards, as if their keys had only just been written. */

@@ -110,7 +110,7 @@ class Compiler {
     for (const [inner, outer] of Object.entries(map)) keys.set(inner, keyAt(node, outer));
     const privates = this.addKeys(own, node);
     node.space = spaceOf(keys, privates, node.space);
-    if (!keep) node.resetKeys = privates;
+    if (!keep) node.resetKeys = privates.filter((key) => !key.derive);
   }
 }
 
@@ -120,7 +120,7 @@ function spaceOf(keys: Map<string, Key>, added: readonly Key[], outer?: Keyspace
   const space = new Keyspace(keys, outer);
   for (const key of added) {
     const { initial } = key;
-    if (initial instanceof Derivation) key.derive = (reader) => initial.project(space.viewFor(reader));
+    if (initial instanceof Derivation) key.derive = (reader) => initial.read(reader, space, key);
   }
   return space;
 }

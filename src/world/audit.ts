@@ -2,7 +2,7 @@ import { AgentFlag } from '../runtime/agent-state.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { peek } from '../runtime/guards/evaluate.js';
 import { expire } from '../runtime/guards/invalidate.js';
-import { addUntracked, ENOUGH_AGENTS, isPolled } from '../runtime/guards/polling.js';
+import { addUntracked, awaitsPeriod, ENOUGH_AGENTS, isPolled } from '../runtime/guards/polling.js';
 import { isWatched, Reading } from '../runtime/guards/readings.js';
 import { visit } from '../runtime/settle.js';
 import { hasIdentity, hasThrown, isSame } from '../support/values.js';
@@ -58,7 +58,8 @@ function isTrusted(agent: AgentState, guard: CompiledGuard, bits: number): boole
   if (!(bits & Reading.Watched) && !isWatched(agent, guard)) return false;
   const { extras } = agent;
   if (extras === undefined) return true;
-  return extras.evaluation !== 'frame' && !isPolled(agent, guard) && !extras.debounceTimers?.has(guard);
+  if (isPolled(agent, guard) || awaitsPeriod(agent, guard)) return false;
+  return extras.evaluation !== 'frame' && !extras.debounceTimers?.has(guard);
 }
 
 function hasChanged(agent: AgentState, guard: CompiledGuard, before: unknown): boolean {

@@ -153,7 +153,10 @@ function intercept(agent: AgentState, guard: CompiledGuard, slot: number): unkno
   const raw = call(agent, guard, tracker);
   const value = typeof raw === 'object' && raw !== before ? checkObject(raw) : raw;
   const isUntracked =
-    tracker.bits === 0 || engine.untrackedReads !== untrackedReads || isKnownUntracked(agent, guard);
+    tracker.bits === 0 ||
+    engine.untrackedReads !== untrackedReads ||
+    isKnownUntracked(agent, guard) ||
+    (tracker.until !== undefined && guard.source !== Source.Derive);
   const isExplained = !isUntracked && guard.source !== Source.Poll && (isWritten || value === before);
   if (!isExplained || engine.interceptor?.wantsEveryResult(guard)) {
     const result = { value, keys: trackedKeys(guard, tracker), isUntracked };
@@ -170,7 +173,9 @@ function trackedKeys({ keys }: CompiledGuard, { bits, otherKeys }: KeyTracker): 
 function recall(agent: AgentState, guard: CompiledGuard, slot: number): GuardResult | undefined {
   const { engine, slots } = agent;
   const keys = keysRead(agent, guard, slots[slot] as number);
-  const last = { value: slots[slot + 1], keys, isUntracked: isPolled(agent, guard) };
+  // The only derived keys that a guard is noted to read are polled ones.
+  const isUntracked = isPolled(agent, guard) || keys.some((key) => key.derive);
+  const last = { value: slots[slot + 1], keys, isUntracked };
   const result = engine.interceptor!.recall(agent, guard, last);
   if (result !== undefined) trackKeys(agent, guard, result.keys);
   if (result?.isUntracked) engine.untrackedReads++;

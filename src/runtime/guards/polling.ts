@@ -7,7 +7,16 @@ import { isAtRest, NodeState, stateOf } from '../flags.js';
 import { AgentTimer } from '../timers.js';
 import { awaitFrame, phaseOf } from '../turns.js';
 import { expire } from './invalidate.js';
-import { findReading, freeOverflow, guardsInUse, isWatched, Reading, review } from './readings.js';
+import {
+  bitsOf,
+  findReading,
+  freeOverflow,
+  guardsInUse,
+  isWatched,
+  keysRead,
+  Reading,
+  review,
+} from './readings.js';
 
 // Guards that no write announces are read again by frame or by timer, but only while they are watched (R2).
 
@@ -86,8 +95,21 @@ export function onRecheck(agent: AgentState, guard: CompiledGuard): void {
   if (every > 0) addRecheck(agent, guard).set(every);
   else dropRecheck(agent, guard);
   // A time that a node has asked for is exact, even between a periodic agent's turns.
-  expire(agent, guard, every > 0);
+  expire(agent, guard, guard.source !== Source.Derive);
+  if (every === 0 && guard.source !== Source.Derive) expireReaders(agent, guard);
 }
+
+/** A polled key's period is over. All the guards that read it are read again together, for one decision (R4). */
+function expireReaders(agent: AgentState, first: CompiledGuard): void {
+  const keysOf = (guard: CompiledGuard) => keysRead(agent, guard, bitsOf(agent, guard));
+  const polled = keysOf(first).filter((key) => key.derive);
+  for (const guard of watchedGuards(agent))
+    if (guard !== first && keysOf(guard).some((key) => polled.includes(key))) expire(agent, guard, true);
+}
+
+/** Whether a guard has a timer for the end of a period: its own, or that of a polled key. */
+export const awaitsPeriod = (agent: AgentState, guard: CompiledGuard): boolean =>
+  guard.source !== Source.Derive && agent.extras?.recheckTimers?.has(guard) === true;
 
 /** Called each frame, or at each turn, while an agent has guards to poll. */
 export function onPoll(agent: AgentState): void {
@@ -125,10 +147,10 @@ const watchedGuards = (agent: AgentState) => guardsInUse(agent).filter((guard) =
 export function countPolled(agent: AgentState): number {
   const { evaluation, polled, recheckTimers } = agent.more;
   if (evaluation === 'frame') return watchedGuards(agent).length;
-  return (
-    (polled?.size ?? 0) +
-    [...(recheckTimers?.keys() ?? [])].filter(({ definition }) => definition.every).length
-  );
+  return new Set([
+    ...(polled ?? []),
+    ...[...(recheckTimers?.keys() ?? [])].filter((guard) => awaitsPeriod(agent, guard)),
+  ]).size;
 }
 
 /** Once an agent has settled: drops what nothing needs any more, and sets the timer that polls. */
