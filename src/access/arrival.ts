@@ -1,7 +1,7 @@
-import { isObservable, NEVER } from 'rxjs';
-import type { AnyBlackboard, Sensors, Values } from '../api/blackboard.js';
+import type { AnyBlackboard } from '../api/blackboard.js';
 import { connectAll } from '../blackboard/board.js';
 import { Cell } from '../blackboard/cell.js';
+import { checkSensors } from '../blackboard/sensor-options.js';
 import { flagsIfOpen } from '../runtime/children.js';
 import { Flag, isOpenAndUndecided, isUndecided, NodeOutcome } from '../runtime/flags.js';
 import { borrowers } from '../runtime/items.js';
@@ -11,7 +11,6 @@ import { post } from '../runtime/settle.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
 import { joinBoards } from '../world/sharing.js';
-import { createWorld } from '../world/world.js';
 import { AgentImporter } from './import-agent.js';
 import { fireOverdue, readerFor, selfOf } from './import-world.js';
 import type { Materials } from './import-world.js';
@@ -56,7 +55,7 @@ export function importAgent(
     if (cell) agent.link(key, Object.assign(new Cell(agent, key, cell.content), { taken: cell.taken }));
   }
   try {
-    checkSensors(agent, sensors);
+    checkSensors(agent.tree.space, sensors);
     joinBoards(agent, shared);
     importer.loadNodes();
   } catch (error) {
@@ -95,16 +94,4 @@ function giveUpSharedItems({ agent, foreignQueues }: AgentImporter): void {
     else if (isOpenAndUndecided(flags) && !(flags & Flag.Outcome)) decide(agent, node, NodeOutcome.Failure);
   };
   if (nodes.length > 0) post(agent, () => nodes.forEach(fail));
-}
-
-/** Refuses sensors that would not connect, by trying their options on a board of no account. It subscribes to none. */
-function checkSensors(agent: LiveAgent, sensors: Sensors<Values>): void {
-  for (const [key, sensor] of Object.entries(sensors)) {
-    agent.tree.space.writable(key);
-    if (sensor === undefined || isObservable(sensor)) continue;
-    const { source, ...options } = sensor;
-    createWorld({ clock: 'manual' })
-      .blackboard<Values>({ [key]: undefined })
-      .connect(key, isObservable(source) ? NEVER : source, options);
-  }
 }

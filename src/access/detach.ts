@@ -1,3 +1,4 @@
+import { setMembership } from '../blackboard/shared.js';
 import { AgentFlag } from '../runtime/agent-state.js';
 import { openNodes } from '../runtime/children.js';
 import { debounceTimerOf } from '../runtime/guards/debounce.js';
@@ -15,6 +16,7 @@ export function detach(agent: LiveAgent): void {
     if (node.wakeSlot !== NO_SLOT) wakeTimerOf(agent, node)?.cancel();
   }
   agent.unfollowAll();
+  setMembership(agent, false);
   agent.flags &= ~(AgentFlag.HasOverflow | AgentFlag.LogsRestarts | AgentFlag.AsyncWrite);
   agent.tree.tracker.store = undefined;
   agent.restarts = 0;

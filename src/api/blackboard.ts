@@ -18,11 +18,23 @@ export interface Blackboard<B> {
   /** The current result, then each new one. It subscribes to the keys that `project` reads. */
   select<T>(project: (bb: Readonly<B>) => T): Observable<T>;
   /** Feeds a sensor into a key until unsubscribed or the owner is gone. */
-  connect<K extends keyof B>(key: K, source: Observable<B[K]>, options?: SensorOptions<B[K]>): Subscription;
+  connect<K extends keyof B>(
+    key: K,
+    source: Observable<B[K]>,
+    options?: SensorOptions<B[K], StatusKey<B>>,
+  ): Subscription;
+  /** Feeds a sensor into several keys. Each reading is one patch of those keys, and so is the fallback. */
+  connect<K extends keyof B>(
+    keys: readonly K[],
+    source: Observable<Partial<Pick<B, NoInfer<K>>>>,
+    options?: SensorOptions<Partial<Pick<B, NoInfer<K>>>, StatusKey<B>>,
+  ): Subscription;
 }
 
 /** A blackboard that belongs to a world, for agents to share. */
 export interface SharedBoard<B> extends Blackboard<B> {
+  /** Pushes to the own queue of each agent that shares this board and has the key. Returns how many took the item. */
+  broadcast(key: string, item: unknown, options?: PushOptions): number;
   /** Takes it out of `world.boards`, and ends its sensors and streams. Agents that share it keep its keys. */
   destroy(): void;
 }
@@ -44,15 +56,31 @@ export interface PushOptions {
   drop?: 'newest' | 'oldest';
 }
 
-/** What a key reads when its sensor cannot be believed. */
-export interface SensorOptions<T> {
+/** A sensor has given no value yet, is giving values, has gone silent, or has failed, ended or been disconnected. */
+export type SensorStatus = 'waiting' | 'live' | 'stale' | 'dead';
+
+/** The keys that can hold a `SensorStatus`. */
+export type StatusKey<B> = { [K in keyof B]-?: SensorStatus extends B[K] ? K : never }[keyof B];
+
+/** What happens when a sensor cannot be believed. It needs a `fallback`, a `status` or both. */
+export type SensorOptions<T, Status = never> = {
   /** Written when the sensor errors, completes, goes stale or is disconnected. */
-  fallback: T;
+  fallback?: T;
+  /** Another key, which is given the sensor's `SensorStatus`. */
+  status?: Status;
   /** The sensor is stale after this long with no value, counted from `connect` at first. */
   staleAfter?: number;
-}
+} & ({ fallback: T } | { status: Status });
 
-/** A sensor for each of some keys, with or without a fallback. */
-export type Sensors<B> = {
-  [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K]>);
+/** A sensor for each of some keys, with or without options. */
+export type KeySensors<B> = {
+  [K in keyof B]?: Observable<B[K]> | ({ source: Observable<B[K]> } & SensorOptions<B[K], StatusKey<B>>);
 };
+
+/** One sensor for several keys. */
+export type PatchSensor<B> = { keys: readonly (keyof B)[]; source: Observable<Partial<B>> } & (
+  SensorOptions<Partial<B>, StatusKey<B>> | { staleAfter?: never; fallback?: never; status?: never }
+);
+
+/** Sensors by key, or a list of those and of sensors for several keys. */
+export type Sensors<B> = KeySensors<B> | readonly (KeySensors<B> | PatchSensor<B>)[];

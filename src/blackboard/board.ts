@@ -1,11 +1,12 @@
 import type { Observable, Subscription } from 'rxjs';
 import { checkCount, checkObject, checkOptions, refuse } from '../support/checks.js';
-import { isStream } from '../support/streams.js';
 import type { Key, Keyspace } from './keys.js';
 import { select } from './select.js';
 import { connect } from './sensor.js';
+import { checkSensor, keysOf, listSensors } from './sensor-options.js';
+import type { AnySensorOptions, SensorTarget } from './sensor-options.js';
 import type { Store } from './store.js';
-import type { Blackboard, PushOptions, SensorOptions, Sensors, Values } from '../api/blackboard.js';
+import type { Blackboard, PushOptions, Sensors, Values } from '../api/blackboard.js';
 
 /** The public face of a store: its keys by name, as seen from one point of a tree. */
 export class Board implements Blackboard<Values> {
@@ -42,10 +43,8 @@ export class Board implements Blackboard<Values> {
 
   push(name: string, item: unknown, options: PushOptions = {}): boolean {
     const key = this.target(name);
-    checkOptions('push', options, ['max', 'drop']);
+    checkPushOptions('push', options);
     const { max = Infinity, drop = 'newest' } = options;
-    checkCount('push: max', max, 1);
-    if (drop !== 'newest' && drop !== 'oldest') refuse('push: drop', "'newest' or 'oldest'", drop);
     if (this.store.queueSize(key) >= max && drop === 'newest') return false;
     this.store.alterQueue(key, ['push', item, max], this.isByTree);
     return true;
@@ -57,12 +56,11 @@ export class Board implements Blackboard<Values> {
     return select(this.store, this.space, key.derive ? (bb) => bb[what] : key) as Observable<T>;
   }
 
-  connect(
-    name: string,
-    source: Observable<unknown>,
-    options: Partial<SensorOptions<unknown>> = {},
-  ): Subscription {
-    return connect(this.store, this.target(name), source, options);
+  connect(target: SensorTarget, source: Observable<unknown>, options: AnySensorOptions = {}): Subscription {
+    const sensor = { target, source, options };
+    checkSensor(this.space, sensor);
+    if (this.store.closed) this.refuseWrite(keysOf(sensor)[0]!);
+    return connect(this.store, this.space, sensor);
   }
 
   /** Whether a node makes its writes, which a replay then makes again for itself. */
@@ -94,11 +92,15 @@ export class NodeBoard extends HookBoard {
   }
 }
 
-/** Connects each sensor to its key. */
+/** Connects each sensor to its keys. */
 export function connectAll(board: Board, sensors: Sensors<Values>): void {
-  for (const [key, sensor] of Object.entries(sensors)) {
-    if (sensor === undefined) continue;
-    const { source, ...options } = isStream(sensor) ? { source: sensor } : sensor;
-    board.connect(key, source, options);
-  }
+  for (const { target, source, options } of listSensors(sensors)) board.connect(target, source, options);
+}
+
+/** Refuses a bound that no queue can have. */
+export function checkPushOptions(subject: string, options: PushOptions): void {
+  checkOptions(subject, options, ['max', 'drop']);
+  const { max, drop = 'newest' } = options;
+  if (max !== undefined) checkCount(`${subject}: max`, max, 1);
+  if (drop !== 'newest' && drop !== 'oldest') refuse(`${subject}: drop`, "'newest' or 'oldest'", drop);
 }

@@ -1,36 +1,21 @@
 import { Subscription } from 'rxjs';
-import type { Observable } from 'rxjs';
-import { checkOptions, checkTime, refuse } from '../support/checks.js';
-import { isStream, Sink } from '../support/streams.js';
+import type { Values } from '../api/blackboard.js';
+import { describe } from '../support/checks.js';
+import { Sink } from '../support/streams.js';
 import type { SinkHandlers } from '../support/streams.js';
-import type { Key } from './keys.js';
+import { isRecord } from '../support/values.js';
+import type { Key, Keyspace } from './keys.js';
+import { labelOf } from './sensor-options.js';
+import type { Sensor } from './sensor-options.js';
 import type { Store } from './store.js';
 import { Watchdog, watchdogsOf } from './watchdog.js';
 import type { Staleness } from './watchdog.js';
-import type { SensorOptions } from '../api/blackboard.js';
 
-/** Feeds an Observable into a key, and the fallback when it goes silent, fails, ends or is disconnected. */
-export function connect(
-  store: Store,
-  key: Key,
-  source: Observable<unknown>,
-  options: Partial<SensorOptions<unknown>>,
-): Subscription {
-  const label = `sensor for key "${key.name}"`;
-  if (!isStream(source)) refuse(`The ${label}`, 'an Observable', source);
-  checkOptions(`The ${label}`, options, ['staleAfter', 'fallback']);
-  const { staleAfter = Infinity } = options;
-  checkTime(`The ${label}: staleAfter`, staleAfter);
-  if (staleAfter < Infinity && !('fallback' in options))
-    throw new TypeError(`The ${label} has staleAfter, so it needs a fallback.`);
-
-  const watchdog = watchdogFor(
-    store,
-    key,
-    'fallback' in options ? { staleAfter, fallback: options.fallback } : undefined,
-  );
-  const sink = new Sink(new Feed(store, key, watchdog));
-  sink.add(watchdog);
+/** Feeds an Observable into its keys, and the fallback when it goes silent, fails, ends or is disconnected. */
+export function connect(store: Store, space: Keyspace, sensor: Sensor): Subscription {
+  const feed = new Feed(store, space, sensor);
+  const sink = new Sink(feed);
+  sink.add(feed);
   const attachments = store.attach();
   const count = (change: number) => {
     attachments.sensorCount += change;
@@ -40,39 +25,90 @@ export function connect(
   sink.add(() => count(-1));
   (attachments.sensors ??= new Subscription()).add(sink);
   if (store.closed) sink.unsubscribe();
-  return sink.listen(source, store.engine.subjects);
+  else store.engine.batch(() => feed.begin());
+  return sink.listen(sensor.source, store.engine.subjects);
 }
 
-/** A sensor that was saved hands its age on to the one that takes its place, and its rule if that has none. */
-function watchdogFor(store: Store, key: Key, rule: Staleness | undefined): Watchdog | undefined {
-  const saved = watchdogsOf(store).find((other) => !other.isConnected && other.key.id === key.id);
-  saved?.remove();
-  rule ??= saved?.rule;
-  const watchdog = rule && new Watchdog(store, key, rule, true);
-  watchdog?.watch(
-    (saved && saved.rule.staleAfter < Infinity ? saved.heardAt : undefined) ?? store.engine.now,
-  );
-  return watchdog;
-}
+const savedWatchdog = (store: Store, key: Key): Watchdog | undefined =>
+  watchdogsOf(store).find((other) => !other.isConnected && other.key.id === key.id);
 
-/** Writes a sensor's values, and reports its errors. */
+/** Writes a sensor's values and status, and reports its errors. */
 class Feed implements SinkHandlers<unknown> {
+  private readonly keys: readonly Key[];
+  private readonly isPatch: boolean;
+  private readonly status: Key | undefined;
+  private readonly watchdogs: Watchdog[] = [];
+
   constructor(
     private readonly store: Store,
-    private readonly key: Key,
-    private readonly watchdog: Watchdog | undefined,
-  ) {}
+    space: Keyspace,
+    private readonly sensor: Sensor,
+  ) {
+    const { target, options } = sensor;
+    this.isPatch = Array.isArray(target);
+    this.keys = [target].flat().map((name) => space.key(name));
+    this.status = options.status === undefined ? undefined : space.key(options.status);
+  }
+
+  begin(): void {
+    const { store, status, isPatch } = this;
+    const { options } = this.sensor;
+    const { staleAfter = Infinity } = options;
+    const fallbacks = (isPatch ? (options.fallback ?? {}) : options) as Values;
+    for (const key of this.keys) {
+      const name = isPatch ? key.name : 'fallback';
+      this.watch(key, name in fallbacks ? { staleAfter, fallback: fallbacks[name] } : undefined);
+    }
+    if (status === undefined) return;
+    // One that takes the place of a saved sensor goes on with its status.
+    if (!savedWatchdog(store, status) || store.read(status) === 'dead') store.write(status, 'waiting');
+    this.watch(status, { staleAfter, fallback: staleAfter < Infinity ? 'stale' : 'dead' });
+  }
 
   next(value: unknown): void {
-    this.watchdog?.expectMore();
-    this.store.write(this.key, value);
+    if (this.isPatch && !isRecord(value))
+      return this.error(new TypeError(`Each reading must be an object, but one is ${describe(value)}.`));
+    for (const watchdog of this.watchdogs) watchdog.expectMore();
+    if (this.isPatch || this.status) this.writeTogether(value);
+    else this.store.write(this.keys[0]!, value);
   }
 
   error(error: unknown): void {
-    this.store.reportError(error, `the sensor for key "${this.key.name}"`);
+    this.store.reportError(error, `the ${labelOf(this.sensor)}`);
   }
 
   teardownError(error: unknown): void {
     this.error(error);
+  }
+
+  /** The sensor has failed, ended or been disconnected. */
+  unsubscribe(): void {
+    this.store.engine.batch(() => {
+      for (const watchdog of this.watchdogs) watchdog.end(watchdog.key === this.status ? 'dead' : undefined);
+    });
+  }
+
+  private writeTogether(value: unknown): void {
+    const { store, status, isPatch } = this;
+    const patch = value as Values;
+    store.engine.batch(() => {
+      for (const key of this.keys)
+        if (!isPatch || key.name in patch) store.write(key, isPatch ? patch[key.name] : value);
+      if (status) store.write(status, 'live');
+    });
+  }
+
+  /** A sensor that was saved hands its age on to the one that takes its place, and its rule if that has none. */
+  private watch(key: Key, rule: Staleness | undefined): void {
+    const { store } = this;
+    const saved = savedWatchdog(store, key);
+    saved?.remove();
+    rule ??= saved?.rule;
+    if (rule === undefined) return;
+    const watchdog = new Watchdog(store, key, rule, true);
+    this.watchdogs.push(watchdog);
+    watchdog.watch(
+      (saved && saved.rule.staleAfter < Infinity ? saved.heardAt : undefined) ?? store.engine.now,
+    );
   }
 }

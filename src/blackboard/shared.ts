@@ -1,14 +1,20 @@
 import type { BoardRegistry } from './board-registry.js';
 import { Board } from './board.js';
+import { broadcast } from './broadcast.js';
+import type { Member } from './broadcast.js';
 import { Derivation } from './derive.js';
 import { Key, Keyspace } from './keys.js';
-import { Store } from './store.js';
+import { Store, StoreFlag } from './store.js';
 import type { StoreEngine } from './store.js';
-import type { Values } from '../api/blackboard.js';
+import type { PushOptions, Values } from '../api/blackboard.js';
 
 /** The public face of such a board. */
 class WorldBoard extends Board {
   declare readonly store: SharedStore;
+
+  broadcast(name: string, item: unknown, options: PushOptions = {}): number {
+    return broadcast(this.store, name, item, options);
+  }
 
   destroy(): void {
     const { store } = this;
@@ -21,6 +27,8 @@ class WorldBoard extends Board {
 export class SharedStore extends Store {
   readonly blackboard: WorldBoard;
   readonly keys: readonly Key[];
+  /** The agents in the world's list that have a key here. */
+  readonly members = new Set<Member>();
 
   constructor(
     readonly engine: StoreEngine & { readonly boards: BoardRegistry },
@@ -61,5 +69,14 @@ export class SharedStore extends Store {
 
   protected invalidate(): boolean {
     return false;
+  }
+}
+
+/** Adds an agent to the members of the boards that hold its keys, or takes it out before those keys change. */
+export function setMembership(agent: Member, isMember: boolean): void {
+  if (!(agent.flags & StoreFlag.Indirect)) return;
+  for (const key of agent.keys) {
+    const owner = agent.cellOf(key)?.owner;
+    if (owner instanceof SharedStore) owner.members[isMember ? 'add' : 'delete'](agent);
   }
 }

@@ -47,7 +47,7 @@ export class Watchdog {
     if (heardAt === undefined) return;
     if (staleAfter === Infinity) {
       // Its owner may be about to connect it again.
-      if (!this.isConnected) this.timer = engine.scheduler.schedule(() => this.fallBack());
+      if (!this.isConnected) this.timer = engine.scheduler.schedule(() => this.check());
       return;
     }
     const left = heardAt + staleAfter - engine.now;
@@ -57,9 +57,9 @@ export class Watchdog {
   }
 
   /** The sensor has failed, ended or been disconnected. */
-  unsubscribe(): void {
+  end(value = this.rule.fallback): void {
     this.remove();
-    this.fallBack();
+    this.fallBack(value);
   }
 
   remove(): void {
@@ -68,14 +68,24 @@ export class Watchdog {
     this.store.attach().watchdogs = watchdogsOf(this.store).filter((other) => other !== this);
   }
 
-  private check(): void {
-    if (this.heardAt! + this.rule.staleAfter - this.store.engine.now > ROUNDING) this.watch(this.heardAt);
-    else this.fallBack();
+  private get isDue(): boolean {
+    const { staleAfter } = this.rule;
+    if (this.heardAt === undefined) return false;
+    return staleAfter === Infinity
+      ? !this.isConnected
+      : this.heardAt + staleAfter - this.store.engine.now <= ROUNDING;
   }
 
-  private fallBack(): void {
+  /** Keys that go stale at the same time, as those of one sensor do, lead to one decision. */
+  private check(): void {
+    if (!this.isDue) return this.watch(this.heardAt);
+    for (const watchdog of watchdogsOf(this.store)) if (watchdog.isDue) watchdog.fallBack();
+  }
+
+  private fallBack(value = this.rule.fallback): void {
     this.store.willChange();
+    this.timer?.unsubscribe();
     this.heardAt = this.timer = undefined;
-    if (!this.store.closed) this.store.write(this.key, this.rule.fallback);
+    if (!this.store.closed) this.store.write(this.key, value);
   }
 }

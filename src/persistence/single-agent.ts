@@ -63,7 +63,7 @@ export function restoreAgent<B = Values>(
     ...common,
     tables: decodeTables(tables, codec, common.trees),
     self: () => self,
-    sensors: () => sensors,
+    sensors: () => sensors as Sensors<Values> | undefined,
   };
   return access.importAgent(saved, materials, { id, time, date, shared }) as Agent<B>;
 }

@@ -206,6 +206,10 @@ export abstract class AgentState extends Store implements AgentHandle {
     return !(this.flags & AgentFlag.Unlisted);
   }
 
+  get isDestroyed(): boolean {
+    return this.closed || (this.flags & AgentFlag.Destroying) !== 0;
+  }
+
   get label(): string {
     return `agent "${this.id}"`;
   }

@@ -1,5 +1,8 @@
+import type { Member as BoardMember } from '../blackboard/broadcast.js';
+import { setMembership } from '../blackboard/shared.js';
+
 /** What the registry needs of an agent. */
-export interface Member {
+export interface Member extends BoardMember {
   readonly id: string;
   /** Its id, or the number from which to make one. */
   readonly name: string | number;
@@ -42,6 +45,7 @@ export class AgentRegistry<Agent extends Member> {
   /** It takes the id over from an agent that is about to be destroyed. */
   add(agent: Agent): void {
     this.size++;
+    setMembership(agent, true);
     agent.previous = this.last;
     if (this.last === undefined) this.first = agent;
     else this.last.next = agent;
@@ -54,6 +58,7 @@ export class AgentRegistry<Agent extends Member> {
   remove(agent: Agent): void {
     const { previous, next } = agent;
     this.size--;
+    setMembership(agent, false);
     if (previous === undefined) this.first = next;
     else previous.next = next;
     if (next === undefined) this.last = previous;

@@ -1,7 +1,7 @@
 import { Board } from '../blackboard/board.js';
 import type { Cell } from '../blackboard/cell.js';
 import type { Key } from '../blackboard/keys.js';
-import { SharedStore } from '../blackboard/shared.js';
+import { setMembership, SharedStore } from '../blackboard/shared.js';
 import { refuse, suggestion } from '../support/checks.js';
 import { isSame } from '../support/values.js';
 import type { AgentState } from '../runtime/agent-state.js';
@@ -52,6 +52,7 @@ export function moveToBoards(agent: AgentState, boards: unknown): void {
 export function moveToCells(agent: AgentState, cells: ReadonlyMap<Key, Cell>): void {
   agent.willChange();
   agent.engine.batch(() => {
+    setMembership(agent, false);
     for (const key of agent.tree.space.keys.values()) {
       const from = agent.cellOf(key);
       const to = cells.get(key);
@@ -64,6 +65,7 @@ export function moveToCells(agent: AgentState, cells: ReadonlyMap<Key, Cell>): v
       agent.follow(key);
       if (!isSame(before, agent.read(key))) agent.changed(key, 'set');
     }
+    setMembership(agent, agent.isListed);
     agent.engine.interceptor?.input(agent, 'share');
   });
 }

@@ -1,7 +1,8 @@
 import { Subscription } from 'rxjs';
 import type { Observable } from 'rxjs';
-import type { PushOptions, SensorOptions, Values } from '../../api/blackboard.js';
+import type { PushOptions, Values } from '../../api/blackboard.js';
 import { HookBoard } from '../../blackboard/board.js';
+import type { AnySensorOptions, SensorTarget } from '../../blackboard/sensor-options.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
 import type { AgentState } from '../agent-state.js';
 import { noteAsyncWrite } from '../guards/async-writes.js';
@@ -38,11 +39,11 @@ export class WorkBoard extends HookBoard {
   }
 
   override connect(
-    name: string,
+    target: SensorTarget,
     source: Observable<unknown>,
-    options?: Partial<SensorOptions<unknown>>,
+    options?: AnySensorOptions,
   ): Subscription {
-    return this.write(name, () => super.connect(name, source, options)) ?? Subscription.EMPTY;
+    return this.write(String(target), () => super.connect(target, source, options)) ?? Subscription.EMPTY;
   }
 
   private write<T>(keys: string | Values, write: () => T): T | void {
