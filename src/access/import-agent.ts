@@ -1,5 +1,6 @@
 import type { Cause } from '../api/events.js';
 import type { Key } from '../blackboard/keys.js';
+import { setMembership } from '../blackboard/shared.js';
 import { AgentFlag } from '../runtime/agent-state.js';
 import { keepCause } from '../runtime/causes.js';
 import { Changes } from '../runtime/changes.js';
@@ -64,6 +65,8 @@ export class AgentImporter {
     if (record.keys.length !== match.keys.length)
       throw new DamagedData(`agent "${record.id}" lacks some of its keys.`);
     match.keys.forEach((key, index) => key && !key.derive && this.loadKey(key, record.keys[index]!));
+    setMembership(agent, agent.isListed);
+    agent.engine.eventNames?.addTree(agent.tree);
     if (reader.shift === 0) return;
     const times = new Set(match.tree.nodes.map((node) => node.spec.kept?.isTime && node.keptKey));
     for (const key of times) if (key) agent.slots[key.slot] = (agent.read(key) as number) + reader.shift;

@@ -1,5 +1,6 @@
 import type { Observable, SchedulerLike, Subscription } from 'rxjs';
-import type { AnyBlackboard, Blackboard, SharedBoard } from './blackboard.js';
+import type { AnyBlackboard, Blackboard, PushOptions, Sensors, SharedBoard } from './blackboard.js';
+import type { Disposal } from './disposal.js';
 import type { LifecycleEvent, Outcome, State, WorldError } from './events.js';
 import type { Named } from './nodes.js';
 
@@ -21,6 +22,10 @@ export interface SpawnOptions<B, S> {
   blackboard?: Partial<B>;
   /** Keys that one of these boards has are read and written there. The first that has a key wins. */
   shared?: readonly AnyBlackboard[];
+  /** Connected to their keys before the tree starts. */
+  sensors?: Sensors<B>;
+  /** Decides the agent's random stream, in place of the world's seed and the id. */
+  seed?: number;
   self?: S;
   evaluation?: Evaluation;
   /** False: wait for `start()`, so that streams can be subscribed first. */
@@ -39,13 +44,15 @@ export interface NodeStream extends Observable<LifecycleEvent> {
 }
 
 /** One running copy of a tree. */
-export interface Agent<B> {
+export interface Agent<B> extends Disposal {
   readonly id: string;
   readonly blackboard: Blackboard<B>;
   /** The root's. */
   readonly state: State;
   /** The root's, while it is `done`. */
   readonly outcome: Outcome | undefined;
+  /** True from the moment that it or its world is told to `destroy()`. */
+  readonly isDestroyed: boolean;
   /** Every node's events. Completes when the agent is destroyed. */
   readonly events$: Observable<LifecycleEvent>;
   evaluation: Evaluation;
@@ -103,7 +110,7 @@ export interface WorldStats {
 }
 
 /** A clock, and the agents that live by it. */
-export interface World {
+export interface World extends Disposal {
   readonly now: number;
   /** Runs RxJS operators on world time. In a real-time world, its `now()` is a date. */
   readonly scheduler: SchedulerLike;
@@ -125,6 +132,8 @@ export interface World {
   ): Agent<B>;
   /** Makes a board for agents to share. With a name, it stays until it is destroyed. */
   blackboard<B extends object>(values: B, options?: Named): SharedBoard<B>;
+  /** Pushes to a queue of the agent with an id. Returns false if the agent is gone, or its queue is full. */
+  send(id: string, key: string, item: unknown, options?: PushOptions): boolean;
   /** Holds reactions back until `writes` returns, so that they lead to one decision. */
   batch(writes: () => void): void;
   /** Moves a manual clock on: fires the timers that fall due, then runs one frame. */

@@ -1,5 +1,6 @@
 import { Observable } from 'rxjs';
-import type { AnyBlackboard, Values } from '../api/blackboard.js';
+import type { AnyBlackboard, PushOptions, Values } from '../api/blackboard.js';
+import type { Disposal } from '../api/disposal.js';
 import type { LifecycleEvent, Outcome, State } from '../api/events.js';
 import type { Agent, Evaluation, NodeStream } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
@@ -21,8 +22,11 @@ import type { CompiledTree } from '../tree/compiled-tree.js';
 import { AgentRegistry, idOf } from './agent-registry.js';
 import { audit } from './audit.js';
 import { abortRoot, resumeRoot, startRoot, stopRoot, suspendRoot } from './commands.js';
+import { addDisposal } from './disposal.js';
 import { applyEvaluation, checkEvaluation } from './evaluation.js';
+import type { EventNames } from './event-names.js';
 import { agentEvents } from './event-streams.js';
+import { send } from './messages.js';
 import { moveToBoards } from './sharing.js';
 
 /** An engine, with the list of its agents. */
@@ -33,6 +37,7 @@ export class WorldEngine extends Engine {
   /** The agents that have finished and left the list. Whoever still holds one may start it again. */
   readonly unlisted = new WeakList<LiveAgent>();
   audits = true;
+  eventNames: EventNames | undefined = undefined;
 
   /** Those in the list, and then the others. */
   get allAgents(): LiveAgent[] {
@@ -47,6 +52,10 @@ export class WorldEngine extends Engine {
       clock.runTo(target, withFrame, yieldAt);
       if (this.audits && !clock.isPaused) audit(this.agents);
     });
+  }
+
+  send(id: string, key: string, item: unknown, options?: PushOptions): boolean {
+    return send(this, id, key, item, options);
   }
 
   /** Refuses an id that belongs to an agent which is not being destroyed. */
@@ -97,8 +106,16 @@ export function dispose(agent: LiveAgent): void {
   agent.extras?.listeners?.complete();
 }
 
+// `addDisposal` gives it these methods, whose keys a class cannot name where the symbols may be missing.
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type */
+export interface LiveAgent extends Disposal {}
+
 /** What an `Agent` is at run time: its state, with the commands and streams that users call. */
 export class LiveAgent extends AgentState implements Agent<Values> {
+  static {
+    addDisposal(this.prototype);
+  }
+
   declare readonly engine: WorldEngine;
   previous: this | undefined = undefined;
   next: this | undefined = undefined;

@@ -9,6 +9,8 @@ import { STATE_NUMBERS, STATES } from '../runtime/flags.js';
 import { Listeners } from '../runtime/listeners.js';
 import type { Interest } from '../runtime/listeners.js';
 import { checkOptions, describe, refuse, suggestion } from '../support/checks.js';
+import { EventNames } from './event-names.js';
+import type { NamedEngine } from './event-names.js';
 
 /** Subscribes to the events of one agent. */
 export function agentEvents(agent: AgentState, interest: Interest) {
@@ -28,8 +30,18 @@ export function worldEvents(engine: Engine, interest: Interest): Observable<Life
   });
 }
 
+/** Those of them that pass a filter. */
+export function filteredEvents(engine: NamedEngine, filter: EventFilter): Observable<LifecycleEvent> {
+  const interest = interestOf(filter);
+  return new Observable((subscriber) => {
+    for (const name of interest.names ?? [])
+      subscriber.add((engine.eventNames ??= new EventNames(engine)).expect(name));
+    worldEvents(engine, interest).subscribe(subscriber);
+  });
+}
+
 /** What a listener with a filter wants. */
-export function interestOf(filter: EventFilter): Interest {
+function interestOf(filter: EventFilter): Interest {
   checkOptions('world.events', filter, ['node', 'state']);
   const names = [filter.node ?? []].flat();
   for (const name of names)

@@ -1,5 +1,6 @@
 import { Subscription } from 'rxjs';
 import type { Observable, SchedulerLike } from 'rxjs';
+import type { Disposal } from '../api/disposal.js';
 import type { LifecycleEvent, WorldError } from '../api/events.js';
 import type { Named } from '../api/nodes.js';
 import type {
@@ -12,22 +13,31 @@ import type {
   WorldStats,
 } from '../api/world.js';
 import { SharedStore } from '../blackboard/shared.js';
-import type { SharedBoard, Values } from '../api/blackboard.js';
+import type { PushOptions, SharedBoard, Values } from '../api/blackboard.js';
 import { ALL_STATES } from '../runtime/listeners.js';
 import { checkObject, checkOptions, checkTime, isTime, refuse } from '../support/checks.js';
 import { isStream, Sink } from '../support/streams.js';
 import { RealTime } from '../time/real-time.js';
 import { checkTree } from '../tree/compiled-tree.js';
 import { WorldEngine } from './agent.js';
-import { interestOf, worldEvents } from './event-streams.js';
+import { addDisposal } from './disposal.js';
+import { filteredEvents, worldEvents } from './event-streams.js';
 import { spawn } from './spawn.js';
 import { StatsCounter } from './stats.js';
 
 /** The names in `WorldOptions`. */
 export const WORLD_OPTIONS = ['clock', 'seed', 'stopTimeout', 'frameInterval', 'timerResolution', 'audit'];
 
+// `addDisposal` gives it these methods, whose keys a class cannot name where the symbols may be missing.
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type */
+export interface LiveWorld extends Disposal {}
+
 /** What a `World` is at run time. */
 export class LiveWorld implements World {
+  static {
+    addDisposal(this.prototype);
+  }
+
   readonly engine: WorldEngine;
   readonly events$: Observable<LifecycleEvent>;
   readonly errors$: Observable<WorldError>;
@@ -85,7 +95,7 @@ export class LiveWorld implements World {
   }
 
   events(filter: EventFilter): Observable<LifecycleEvent> {
-    return worldEvents(this.engine, interestOf(filter));
+    return filteredEvents(this.engine, filter);
   }
 
   stats(): WorldStats {
@@ -113,6 +123,10 @@ export class LiveWorld implements World {
     engine.boards.add(store);
     store.willChange();
     return store.blackboard as SharedBoard<Values> as SharedBoard<B>;
+  }
+
+  send(id: string, key: string, item: unknown, options?: PushOptions): boolean {
+    return this.engine.send(id, key, item, options);
   }
 
   batch(writes: () => void): void {
@@ -162,6 +176,7 @@ export class LiveWorld implements World {
         this.drives.unsubscribe();
         for (const store of engine.boards) store.close();
         engine.scheduler.close();
+        engine.eventNames?.reportUnknown();
         engine.flush();
         engine.listeners.complete();
         engine.errors.complete();
