@@ -56,17 +56,23 @@ export type {
   AnyBlackboard,
   Blackboard,
   ItemOf,
+  KeySensors,
+  PatchSensor,
   PushOptions,
   SensorOptions,
   Sensors,
+  SensorStatus,
   SharedBoard,
+  StatusKey,
 } from './api/blackboard.js';
+export type { Disposal } from './api/disposal.js';
 
 export { derive, type Derived } from './world/derive.js';
 export { createWorld } from './world/world.js';
 export { defineTree } from './tree/compile.js';
 export { defineNode } from './tree/definition.js';
 export { run, type RunOptions } from './world/run.js';
+export { handoverMap } from './world/handover-map.js';
 export { deltas } from './time/deltas.js';
 
 export { action, type ActionHooks } from './nodes/leaves/action.js';

@@ -6,12 +6,14 @@ import type { AgentState } from './agent-state.js';
 
 /** An agent's own stream, which follows from the world's seed and the agent's id (T4). */
 export function generatorOf(agent: AgentState): RandomGenerator {
-  return (
-    agent.generator ??
-    setGenerator(
-      agent,
-      [1, 2, 3, 4].map((lane) => hash(`${lane}:${agent.engine.seed}:${agent.id}`)),
-    )
+  return agent.generator ?? seedGenerator(agent, `${agent.engine.seed}:${agent.id}`);
+}
+
+/** Starts an agent's stream from a seed. */
+export function seedGenerator(agent: AgentState, seed: string): RandomGenerator {
+  return setGenerator(
+    agent,
+    [1, 2, 3, 4].map((lane) => hash(`${lane}:${seed}`)),
   );
 }
 

@@ -1,25 +1,38 @@
-import { Observable } from 'rxjs';
-import type { LifecycleEvent } from '../api/events.js';
+import { from, Observable, take } from 'rxjs';
+import type { LifecycleEvent, Outcome } from '../api/events.js';
 import type { Node } from '../api/nodes.js';
 import type { SpawnOptions, Tree, WithSelf, World } from '../api/world.js';
-import { connectAll } from '../blackboard/board.js';
-import type { Sensors, Values } from '../api/blackboard.js';
+import type { Values } from '../api/blackboard.js';
+import { keysOf, listSensors } from '../blackboard/sensor-options.js';
 import { NodeState } from '../runtime/flags.js';
 import { post } from '../runtime/settle.js';
-import { checkOptions } from '../support/checks.js';
+import { checkFunction, checkOptions, refuse } from '../support/checks.js';
+import { isStream } from '../support/streams.js';
 import { defineTree } from '../tree/compile.js';
 import { CompiledTree } from '../tree/compiled-tree.js';
 import { checkNode } from '../tree/definition.js';
 import type { LiveAgent } from './agent.js';
 import { agentEvents } from './event-streams.js';
+import { SPAWN_OPTIONS } from './spawn.js';
 import { createWorld } from './world.js';
 
-/** The options of `spawn`, and where and with which sensors to run. */
+/** The options of `spawn`, and where and for how long to run. */
 export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
   /** Default: a real-time world of its own, destroyed with the agent. */
   world?: World;
-  /** Connected to their keys before the tree starts. */
-  sensors?: Sensors<B>;
+  /** Its first value stops the agent gracefully. The stream goes on until the root is done. */
+  until?: Observable<unknown>;
+  /** Called once the agent has cleaned up and left its world, even if the subscriber has unsubscribed. */
+  onDone?: (outcome: Outcome) => void;
+}
+
+/** Refuses what cannot be the options of `run`. */
+export function checkRunOptions(subject: string, options: RunOptions<Values, unknown>): void {
+  const inherited = SPAWN_OPTIONS.filter((name) => name !== 'start');
+  checkOptions(subject, options, [...inherited, 'world', 'until', 'onDone']);
+  const { until, onDone } = options;
+  if (until !== undefined && !isStream(until)) refuse(`${subject}: until`, 'an Observable', until);
+  checkFunction(`${subject}: onDone`, onDone);
 }
 
 /**
@@ -30,15 +43,16 @@ export function run<B, S = unknown>(
   tree: Tree<B, S> | Node<B, S>,
   ...options: WithSelf<NoInfer<RunOptions<B, S>>, NoInfer<S>>
 ): Observable<LifecycleEvent>;
-export function run(
-  what: Tree<Values> | Node<Values>,
-  options: RunOptions<Values, unknown> = {},
-): Observable<LifecycleEvent> {
-  checkOptions('run', options, ['id', 'blackboard', 'shared', 'self', 'evaluation', 'world', 'sensors']);
-  const { world: given, sensors = {}, ...spawnOptions } = options;
+export function run(what: Tree<Values> | Node<Values>, untyped: object = {}): Observable<LifecycleEvent> {
+  const options = untyped as RunOptions<Values, unknown>;
+  checkRunOptions('run', options);
+  const { world: given, until, onDone, ...spawnOptions } = options;
   let tree = what as Tree<Values>;
   if (!(what instanceof CompiledTree)) {
-    const names = [sensors, ...(options.shared ?? []).map((board) => board.values)].flatMap(Object.keys);
+    const names = [
+      ...listSensors(options.sensors ?? {}).flatMap(keysOf),
+      ...(options.shared ?? []).flatMap((board) => Object.keys(board.values)),
+    ];
     const defaults = { ...Object.fromEntries(names.map((name) => [name, undefined])), ...options.blackboard };
     tree = defineTree<Values>(defaults, checkNode('run: the first argument', what));
     // As defaults, the values are copied for each subscriber.
@@ -51,12 +65,18 @@ export function run(
     const dispose = () => (given ? agent : world).destroy();
     // A reload that replaces the root starts the new one straight after the old one's `done`.
     const disposeIfOver = () => post(agent, () => agent.flagsOf(agent.tree.root) !== 0 || dispose());
-    subscriber.add(() => agent.stopThen(dispose));
+    const stop = () => agent.stopThen(dispose);
+    subscriber.add(stop);
     agent.events$.subscribe(subscriber);
     new Observable(
       agentEvents(agent, { states: 1 << NodeState.Done, accepts: (node) => !node.parent }),
-    ).subscribe(disposeIfOver);
-    connectAll(agent.blackboard, sensors);
-    agent.start();
+    ).subscribe({ next: disposeIfOver, complete: () => onDone?.(agent.outcome ?? 'stopped') });
+    // The start waits for the end of the batch, so `until` misses nothing that the first events cause.
+    world.batch(() => {
+      agent.start();
+      if (until === undefined) return;
+      const error = (cause: unknown) => subscriber.error(cause);
+      subscriber.add(from(until).pipe(take(1)).subscribe({ next: stop, error }));
+    });
   });
 }

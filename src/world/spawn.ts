@@ -1,6 +1,9 @@
 import type { Values } from '../api/blackboard.js';
 import type { SpawnOptions } from '../api/world.js';
+import { connectAll } from '../blackboard/board.js';
+import { checkSensors } from '../blackboard/sensor-options.js';
 import { AgentFlag } from '../runtime/agent-state.js';
+import { seedGenerator } from '../runtime/random.js';
 import { checkObject, checkOptions, refuse } from '../support/checks.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import { LiveAgent } from './agent.js';
@@ -8,7 +11,8 @@ import type { WorldEngine } from './agent.js';
 import { checkEvaluation } from './evaluation.js';
 import { joinBoards } from './sharing.js';
 
-const OPTIONS = ['id', 'blackboard', 'shared', 'self', 'evaluation', 'start'];
+/** The names in `SpawnOptions`. */
+export const SPAWN_OPTIONS = ['id', 'blackboard', 'shared', 'self', 'evaluation', 'start', 'sensors', 'seed'];
 
 /** Makes an agent. If anything is wrong with the options, the world stays as it was. */
 export function spawn(
@@ -16,8 +20,8 @@ export function spawn(
   tree: CompiledTree,
   options: SpawnOptions<Values, unknown>,
 ): LiveAgent {
-  checkOptions('spawn', options, OPTIONS);
-  const { blackboard, shared, self, evaluation = 'events', start = true } = options;
+  checkOptions('spawn', options, SPAWN_OPTIONS);
+  const { blackboard, shared, self, sensors, seed, evaluation = 'events', start = true } = options;
   const id = options.id ?? engine.agents.nextNumber();
   if (id === options.id) checkId(engine, id);
 
@@ -26,11 +30,16 @@ export function spawn(
   checkEvaluation(agent, evaluation);
   if (shared !== undefined) joinBoards(agent, shared);
   if (blackboard !== undefined) fill(agent, blackboard);
+  if (sensors !== undefined) checkSensors(tree.space, sensors);
+  if (seed !== undefined)
+    seedGenerator(agent, Number.isFinite(seed) ? `${seed}` : refuse('spawn: seed', 'a number', seed));
   engine.serials++;
   agent.willChange();
   engine.agents.add(agent);
+  engine.eventNames?.addTree(tree);
   if (engine.interceptor) announce(agent);
   if (evaluation !== 'events') agent.evaluation = evaluation;
+  if (sensors !== undefined) connectAll(agent.blackboard, sensors);
   if (start) agent.start();
   return agent;
 }
