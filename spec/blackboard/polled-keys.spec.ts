@@ -1,5 +1,6 @@
 import * as bt from 'rx-behavior-tree';
 import { record, replay } from 'rx-behavior-tree/persistence';
+import { VirtualTimeScheduler } from 'rxjs';
 import { collect } from '../support/async.js';
 import { DEPLOYS, manualWorld } from '../support/persistence.js';
 
@@ -153,6 +154,18 @@ test('each agent has its own value, and agents are spread over the period', () =
   expect([agent, other].map(({ blackboard }) => blackboard.get('distance'))).toEqual([20, 8]);
   world.advance(80);
   expect(poll).toHaveBeenCalledTimes(3);
+});
+
+test('a world that keeps its own time wakes once a period', () => {
+  const clock = new VirtualTimeScheduler(undefined, 1000);
+  const times: number[] = [];
+  const keys = bt.derive(
+    { tired: false },
+    { distance: { poll: () => 20 + times.push(clock.now()), every: 400 } },
+  );
+  bt.createWorld({ clock }).spawn(bt.defineTree<any>(keys, choice()));
+  clock.flush();
+  expect(times).toEqual([0, 400, 800]);
 });
 
 test('a poll that throws is reported once for each guard, and is tried again', () => {

@@ -1,5 +1,5 @@
 import * as bt from 'rx-behavior-tree';
-import { reload } from 'rx-behavior-tree/persistence';
+import { record, reload, replay } from 'rx-behavior-tree/persistence';
 import { NEVER, Subject, of, range, take, tap, throwError } from 'rxjs';
 import { collect } from '../support/async.js';
 import { manualWorld } from '../support/persistence.js';
@@ -124,6 +124,21 @@ describe('handoverMap', () => {
     reload(world, first, second);
     world.advance(100);
     expect([roots(seen).at(-1), project.mock.calls.length]).toEqual(['100 b running', 1]);
+  });
+
+  test('a hand-over is replayed', () => {
+    const trees = ['a', 'b'].map((name) => bt.defineTree({}, slow(name)));
+    const { world, mode$, events$ } = modes({ id: 'ann' }, (mode) => trees['ab'.indexOf(mode)]);
+    const recorder = record(world);
+    const seen = collect(events$);
+    for (const mode of 'aba') {
+      mode$.next(mode);
+      world.advance(150);
+    }
+    const player = replay(recorder.take(), { trees });
+    const replayed = collect(player.world.events$);
+    player.run();
+    expect([roots(seen).length, roots(replayed)]).toEqual([5, roots(seen)]);
   });
 
   test('bad arguments are refused', () => {
