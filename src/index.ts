@@ -23,6 +23,7 @@ export type {
   Named,
   Needs,
   Node,
+  NodeOptions,
   Parent,
   Phase,
   Preempt,

@@ -1,6 +1,6 @@
 import type { Blackboard } from './blackboard.js';
 import type { Outcome, Result, SUCCESS } from './events.js';
-import type { Duration, Guard, GuardTimes, Named, Node, Preempt } from './nodes.js';
+import type { Duration, Guard, GuardTimes, Node, NodeOptions, Preempt } from './nodes.js';
 
 /** What entry guards show (S2): `false`, it would fail at once; `SUCCESS`, succeed at once; `true`, run. */
 export type Readiness = boolean | typeof SUCCESS;
@@ -79,7 +79,7 @@ export interface Scope<B, S, M> extends Inspection<B, S, M> {
  * What is special to a kind of node. The runtime calls it only while it is active, holds calls back during a
  * suspension and drops them during a stop, so no node needs stop or suspend logic.
  */
-export interface NodeKind<B, S = unknown, M = undefined> extends Named {
+export interface NodeKind<B, S = unknown, M = undefined> extends NodeOptions {
   kind: string;
   children?: readonly Node<B, S>[];
   guards?: readonly NodeGuard<B, S>[];

@@ -28,6 +28,8 @@ export interface NodeInfo {
   readonly kind: string;
   /** Stable: the parent's path, a slash, and the node's name or else its kind and ordinal (`wait#0`). */
   readonly path: string;
+  /** Left out if the node has none. */
+  readonly tags?: readonly string[];
 }
 
 /** Why a node is stopped or suspended, or takes over. */

@@ -9,9 +9,15 @@ export interface Node<B, S = unknown> {
   readonly _types?: (bb: B, self: S) => void;
 }
 
-/** The option that every node takes. A name appears in events, paths and errors. */
+/** The name of a node, a tree or a board. A node's appears in events, paths and errors. */
 export interface Named {
   name?: string;
+}
+
+/** The options that every node takes. */
+export interface NodeOptions extends Named {
+  /** Labels, such as `'busy'`, that any number of nodes can have. They do not change what a node does. */
+  tags?: readonly string[];
 }
 
 /** What a hook is called with. Each piece of work has its own, which stays valid after an `await`. */
@@ -73,7 +79,7 @@ export interface GuardTimes {
 }
 
 /** The options of a node that has a guard. */
-export interface GuardOptions extends Named, GuardTimes {}
+export interface GuardOptions extends NodeOptions, GuardTimes {}
 
 /** What a duration may depend on, besides the blackboard. */
 export interface DurationContext<S = unknown> {

@@ -1,22 +1,28 @@
 import type { NodeGuard } from '../api/contract.js';
-import type { AnyNode, Guard, GuardOptions, Named, Node } from '../api/nodes.js';
+import type { AnyNode, Guard, GuardOptions, Node, NodeOptions } from '../api/nodes.js';
 import { checkChildren, NodeDefinition, labelOf } from '../tree/definition.js';
 import { checkOptions, isTime, refuse } from '../support/checks.js';
 import { isRecord } from '../support/values.js';
 
 /** Checks the names of a node's options. Returns how to name the node in further errors. */
-export function checkNamed(kind: string, options: Named, others: readonly string[] = []): string {
+export function checkNamed(kind: string, options: NodeOptions, others: readonly string[] = []): string {
   if (options instanceof NodeDefinition) {
     throw new TypeError(
       `${kind} was given a node in place of its options. Put several children in an array.`,
     );
   }
-  const label = labelOf(kind, (options as Named | null)?.name);
+  const label = labelOf(kind, (options as NodeOptions | null)?.name);
   // Every node passes here, so `checkOptions` is called only to word a fault.
   if (!isRecord(options)) checkOptions(label, options, []);
   for (const name in options)
-    if (name !== 'name' && !others.includes(name)) checkOptions(label, options, ['name', ...others]);
+    if (name !== 'name' && name !== 'tags' && !others.includes(name))
+      checkOptions(label, options, ['name', 'tags', ...others]);
   return label;
+}
+
+/** The options that every node passes on to its definition. */
+export function nameAndTags({ name, tags }: NodeOptions): NodeOptions {
+  return { name, tags };
 }
 
 /** The options that filter a guard. */

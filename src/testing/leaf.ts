@@ -10,6 +10,7 @@ import type { ScriptedHook } from './work.js';
 export type Script<B, S = unknown, M = undefined> = { [P in Phase]?: Hook<B, S, M> | 'manual' } & {
   memory?: () => M;
   stopTimeout?: number;
+  tags?: readonly string[];
 };
 
 /**

@@ -119,9 +119,9 @@ export class CompiledNode {
     const unnamed: CompiledNode[] = [this];
     for (let node = this.parent; node && !node.cachedInfo; node = node.parent) unnamed.push(node);
     for (const node of unnamed.reverse()) {
-      const { kind, name = kind } = node.spec;
+      const { kind, name = kind, tags } = node.spec;
       const path = node.parent ? `${node.parent.cachedInfo!.path}/${node.segment}` : node.segment;
-      node.cachedInfo = Object.freeze({ name, kind, path });
+      node.cachedInfo = Object.freeze(tags ? { name, kind, path, tags } : { name, kind, path });
     }
     return this.cachedInfo!;
   }

@@ -10,6 +10,15 @@ const MAX_DEPTH = 1024;
 /** A node that is used in two places counts twice, so a small definition can be a huge tree. */
 const MAX_NODES = 2_000_000;
 
+/** A frozen copy, since every event of the node hands it out. An empty list is the same as none. */
+function copyTags({ kind, name, tags }: NodeSpec): readonly string[] | undefined {
+  const label = labelOf(kind, name);
+  if (!Array.isArray(tags)) refuse(`${label}: tags`, 'an array of strings', tags);
+  for (const tag of tags)
+    if (typeof tag !== 'string' || tag === '') refuse(`${label}: each tag`, 'some text', tag);
+  return tags.length > 0 ? Object.freeze([...new Set<string>(tags)]) : undefined;
+}
+
 /** Every field in one order, calls first, so that reading them is as fast for one kind as for another. */
 function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
   const { phases } = given;
@@ -38,6 +47,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     order: given.order,
     kind: given.kind,
     name: given.name,
+    tags: given.tags === undefined ? undefined : copyTags(given),
     children: given.children,
     guards: given.guards,
     uses: given.uses,

@@ -29,16 +29,19 @@ interface NodeType {
 /** Free text, which only people read. */
 export const description = optional(simple('text', { type: 'string' }, (value) => typeof value === 'string'));
 
+const tags = optional(v.tags);
+
 function type<F extends Fields>(
   summary: string,
   fields: F,
-  make: (values: ValuesOf<F> & bt.Named, reader: Reader, json: Json) => bt.AnyNode,
+  make: (values: ValuesOf<F> & bt.NodeOptions, reader: Reader, json: Json) => bt.AnyNode,
 ): NodeType {
   return {
     summary,
     shape: shape({
       type: dropped(v.text),
       name: optional(v.text),
+      tags,
       description: dropped(description),
       ...fields,
     }),
@@ -57,17 +60,18 @@ const preempt = optional(oneOf('stop', 'suspend', 'abort'));
 const count = optional(oneOf('starts', 'successes'));
 const guarded = { guard, holdFor: time, releaseAfter: time, retryAfter: time };
 
-const composite = (summary: string, make: (children: FileNode[], options: bt.Named) => bt.AnyNode) =>
+const composite = (summary: string, make: (children: FileNode[], options: bt.NodeOptions) => bt.AnyNode) =>
   type(summary, { children }, ({ children, ...o }) => make(children, o));
-const decorator = (summary: string, make: (child: FileNode, options: bt.Named) => bt.AnyNode) =>
+const decorator = (summary: string, make: (child: FileNode, options: bt.NodeOptions) => bt.AnyNode) =>
   type(summary, { child }, ({ child, ...o }) => make(child, o));
 
-/** A node that exists already is named by a scope around it, which changes nothing else. */
-const named = (node: FileNode, name?: string) => (name === undefined ? node : bt.scope({}, node, { name }));
+/** A node that exists already gets its name and tags from a scope around it, which changes nothing else. */
+const named = (node: FileNode, options: bt.NodeOptions) =>
+  options.name === undefined && !options.tags?.length ? node : bt.scope({}, node, options);
 
 function writer(summary: string, kind: 'set' | 'push', key: Field<string>): NodeType {
   const from = optional(v.expressionWith<bt.Context<Values>, unknown>({ self: (_, ctx) => ctx.self }));
-  return type(summary, { key, value: optional(v.anything), from }, ({ key, value, from, name }) => {
+  return type(summary, { key, value: optional(v.anything), from }, ({ key, value, from, ...o }) => {
     if ((value === undefined) === (from === undefined))
       throw new TypeError(`${kind} needs either "value", a constant, or "from", an expression.`);
     const run: bt.Hook<Record<string, unknown[]>, unknown> = (ctx) => {
@@ -75,7 +79,7 @@ function writer(summary: string, kind: 'set' | 'push', key: Field<string>): Node
       const result = from ? from(ctx.blackboard.values, ctx as bt.Context<Values>) : cloneDeep(value);
       ctx.blackboard[kind](key, result as unknown[]);
     };
-    return builtIn({ kind, name, uses: [key], phases: { run } });
+    return builtIn({ kind, ...o, uses: [key], phases: { run } });
   });
 }
 
@@ -84,14 +88,14 @@ export const TYPES: Readonly<Record<string, NodeType>> = {
   call: type(
     'A node that the host supplies.',
     { node: unread(v.text), ports: optional(v.ports), children: optional(children) },
-    ({ node, ports = {}, children = [], name }, reader) => {
+    ({ node, ports = {}, children = [], ...o }, reader) => {
       const kind = children.length > 0 ? 'parent' : 'leaf';
       const need = { name: node.value as string, kind, ports: Object.keys(ports) } as const;
-      return named(reader.supplied(node, need, ports, children, []), name);
+      return named(reader.supplied(node, need, ports, children, []), o);
     },
   ),
-  subtree: type('A named subtree.', { tree: unread(v.text) }, ({ tree, name }, reader) =>
-    named(reader.subtree(tree), name),
+  subtree: type('A named subtree.', { tree: unread(v.text) }, ({ tree, ...o }, reader) =>
+    named(reader.subtree(tree), o),
   ),
   set: writer('Writes a key.', 'set', v.key),
   push: writer('Adds an item to a queue.', 'push', v.queue),

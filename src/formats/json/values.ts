@@ -116,7 +116,8 @@ export const stream: Field<(self: unknown) => Observable<never>> = {
 };
 
 /** The fields whose schemas are written once, and referred to. */
-export const DEFINITIONS: Record<'guard' | 'duration', Field<unknown>> = {
+export const DEFINITIONS: Record<'guard' | 'duration' | 'tags', Field<unknown>> = {
+  tags: listOf(text),
   guard: either(
     expression,
     either(
@@ -145,6 +146,8 @@ const defined = <T>(name: keyof typeof DEFINITIONS) =>
 export const guard = defined<Reading<Values, unknown, never>>('guard');
 /** A time, a range or an expression. */
 export const duration = defined<Duration<Values>>('duration');
+/** The tags of a node. */
+export const tags = defined<string[]>('tags');
 /** A number, or a guard that gives one. */
 export const score = either(amount, guard);
 

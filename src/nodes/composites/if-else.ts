@@ -10,7 +10,7 @@ import type {
   SelfOf,
 } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
-import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
+import { checkNamed, childrenOf, filtered, GUARD_TIMES, nameAndTags } from '../arguments.js';
 import { checkPreempt } from './preempt.js';
 import { switchingCalls } from './switching.js';
 
@@ -40,12 +40,12 @@ export function ifElse<
   options: IfElseOptions<G> = {},
 ): Parent<B, S, C1 | C2 | Node<G, GS>> {
   const label = checkNamed('ifElse', options, ['reactive', 'preempt', ...GUARD_TIMES]);
-  const { name, reactive = true, preempt = 'stop' } = options;
+  const { reactive = true, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
   return builtIn<G>({
     kind: 'ifElse',
     params: [options.reactive, options.preempt],
-    name,
+    ...nameAndTags(options),
     children: childrenOf(label, [then, otherwise]),
     guards: [filtered(guard as Guard<G, unknown>, options)],
     isCheck: isCheck(then) && isCheck(otherwise),

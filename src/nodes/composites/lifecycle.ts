@@ -1,7 +1,7 @@
-import type { AnyNode, Child, Named, Node, Parent, Phase } from '../../api/nodes.js';
+import type { AnyNode, Child, Node, NodeOptions, Parent, Phase } from '../../api/nodes.js';
 import { checkNode, builtIn } from '../../tree/definition.js';
 import { PHASES } from '../../support/phases.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** An action whose phases are whole subtrees: sit down and order, drink, stand up and say goodbye. */
 export function lifecycle<
@@ -13,7 +13,7 @@ export function lifecycle<
   C4 extends AnyNode = never,
   C5 extends AnyNode = never,
 >(
-  phases: Named & {
+  phases: NodeOptions & {
     /** The deadline of its `stop` and `suspend` subtrees, in place of the world's. */
     stopTimeout?: number;
     init?: Child<B, S, C1>;
@@ -32,7 +32,7 @@ export function lifecycle<
   }
   return builtIn({
     kind: 'lifecycle',
-    name: phases.name,
+    ...nameAndTags(phases),
     stopTimeout: phases.stopTimeout,
     children,
     phases: indexes,

@@ -1,8 +1,17 @@
-import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
+import type {
+  AnyNode,
+  Child,
+  KeysOf,
+  Node,
+  NodeOptions,
+  Parent,
+  PreemptRule,
+  SelfOf,
+} from '../../api/nodes.js';
 import { checkNode, builtIn, NodeDefinition } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { isRecord } from '../../support/values.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 import { checkPreempt, NONE } from './preempt.js';
 import type { Reading } from './scores.js';
 import { switchingCalls } from './switching.js';
@@ -24,7 +33,7 @@ export function match<
 >(
   value: Reading<G, GS, Value>,
   cases: M | Readonly<Record<string, Node<NoInfer<B>, NoInfer<S>>>>,
-  options: Named & {
+  options: NodeOptions & {
     /** Runs for every value that has no case. */
     otherwise?: Child<B, S, O>;
     /** What happens to the case that is displaced. Default: `'stop'`. */
@@ -34,7 +43,7 @@ export function match<
   const label = checkNamed('match', options, ['otherwise', 'preempt']);
   if (!isRecord(cases) || cases instanceof NodeDefinition)
     refuse(`${label}: the cases`, 'an object with a node for each value', cases);
-  const { name, otherwise, preempt = 'stop' } = options;
+  const { otherwise, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
   const indexes = new Map(Object.keys(cases).map((text, index) => [text, index]));
   const children = Object.entries(cases).map(([text, node]) => checkNode(`${label}: case "${text}"`, node));
@@ -43,7 +52,7 @@ export function match<
   return builtIn<G>({
     kind: 'match',
     params: [preempt, ...indexes.keys()],
-    name,
+    ...nameAndTags(options),
     children,
     guards: [{ guard: value as Reading<G, unknown, Value> }],
     ...switchingCalls((given) => indexes.get(String(given)) ?? fallback, preempt),

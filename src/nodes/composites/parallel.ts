@@ -1,13 +1,13 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
+import type { AnyNode, Child, NodeOptions, Parent } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import { checkCount } from '../../support/checks.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 import { together } from './together.js';
 import type { Counts } from './together.js';
 
 /** When a parallel ends. */
-export interface ParallelOptions extends Named {
+export interface ParallelOptions extends NodeOptions {
   /** How many children must succeed. Default: all. */
   success?: number;
   /** The index of the child whose outcome is the result. The others' outcomes are ignored. */
@@ -21,7 +21,7 @@ export function parallel<B, S = unknown, C extends AnyNode = never>(
 ): Parent<B, S, C> {
   const label = checkNamed('parallel', options, ['success', 'main']);
   const children = childrenOf(label, branches);
-  const { name, main, success = children.length } = options;
+  const { main, success = children.length } = options;
   checkCount(`${label}: success`, success, 0, children.length);
   checkCount(`${label}: main`, main, 0, children.length - 1);
   if (main !== undefined && options.success !== undefined)
@@ -29,7 +29,7 @@ export function parallel<B, S = unknown, C extends AnyNode = never>(
   return builtIn<unknown, unknown, Counts>({
     kind: 'parallel',
     params: [options.success, main],
-    name,
+    ...nameAndTags(options),
     children,
     ...together(children.length, ({ memory: counts }, index, result) => {
       if (main !== undefined) return index === main ? result : undefined;

@@ -1,9 +1,9 @@
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Named, Node, Parent } from '../../api/nodes.js';
+import type { AnyNode, Node, NodeOptions, Parent } from '../../api/nodes.js';
 import { builtIn, NodeDefinition } from '../../tree/definition.js';
 import type { BuiltInProbe } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 import { scoredBranches } from './scores.js';
 import type { Reading, Score } from './scores.js';
 
@@ -27,7 +27,7 @@ export function randomChoice<
         | Node<NoInfer<B>, NoInfer<S>>
         | { weight: Score<NoInfer<B>, NoInfer<S>>; node: Node<NoInfer<B>, NoInfer<S>> }
       )[],
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, NodesOf<A[number]>> {
   const label = checkNamed('randomChoice', options);
   if (!Array.isArray(branches)) refuse(`${label}: the branches`, 'an array', branches);
@@ -38,7 +38,7 @@ export function randomChoice<
     [...children.keys()].filter((index) => scoreOf(n, index) > 0 && n.ready(index));
   return builtIn({
     kind: 'randomChoice',
-    name: options.name,
+    ...nameAndTags(options),
     children,
     guards,
     chooses: true,

@@ -1,8 +1,8 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { AnyNode, Child, Named, Parent } from '../../api/nodes.js';
+import type { AnyNode, Child, NodeOptions, Parent } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 // The memory of both nodes lists the children that have not been drawn yet.
 
@@ -22,12 +22,12 @@ function draw(n: Undrawn): number {
 /** A sequence whose order is drawn afresh for each activation, from the agent's seeded stream. It has no entry guards. */
 export function randomSequence<B, S = unknown, C extends AnyNode = never>(
   steps: readonly Child<B, S, C>[],
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, C> {
   const children = childrenOf(checkNamed('randomSequence', options), steps);
   return builtIn<unknown, unknown, number[]>({
     kind: 'randomSequence',
-    name: options.name,
+    ...nameAndTags(options),
     children,
     exclusive: true,
     finite: true,
@@ -44,7 +44,7 @@ export function randomSequence<B, S = unknown, C extends AnyNode = never>(
  */
 export function randomSelector<B, S = unknown, C extends AnyNode = never>(
   branches: readonly Child<B, S, C>[],
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, C> {
   const children = childrenOf(checkNamed('randomSelector', options), branches);
   const tryNext = (n: Undrawn) => {
@@ -56,7 +56,7 @@ export function randomSelector<B, S = unknown, C extends AnyNode = never>(
   };
   return builtIn<unknown, unknown, number[]>({
     kind: 'randomSelector',
-    name: options.name,
+    ...nameAndTags(options),
     children,
     chooses: true,
     exclusive: true,

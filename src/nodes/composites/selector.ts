@@ -1,13 +1,13 @@
-import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule } from '../../api/nodes.js';
+import type { AnyNode, Child, KeysOf, Node, NodeOptions, Parent, PreemptRule } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import type { NodeSpec } from '../../tree/spec.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 import { checkPreempt } from './preempt.js';
 import { orderedSelector } from './selector-ordered.js';
 import { reactiveSelector } from './selector-reactive.js';
 
 /** How a selector treats its active branch when a higher one becomes ready. */
-export interface SelectorOptions<B> extends Named {
+export interface SelectorOptions<B> extends NodeOptions {
   /** False turns pre-emption off: each branch is tried once, in order. */
   reactive?: boolean;
   /** What happens to the branch that is displaced. Default: `'stop'`. */
@@ -24,12 +24,12 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
 ): Parent<B, S, C | Node<G>> {
   const label = checkNamed('selector', options, ['reactive', 'preempt']);
   const children = childrenOf(label, branches);
-  const { name, reactive = true, preempt = 'stop' } = options;
+  const { reactive = true, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
   return builtIn<G, unknown, unknown>({
     kind: 'selector',
     params: [options.reactive, options.preempt],
-    name,
+    ...nameAndTags(options),
     children,
     chooses: true,
     waits: false,

@@ -1,9 +1,18 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { AnyNode, Child, KeysOf, Named, Node, Parent, PreemptRule, SelfOf } from '../../api/nodes.js';
+import type {
+  AnyNode,
+  Child,
+  KeysOf,
+  Node,
+  NodeOptions,
+  Parent,
+  PreemptRule,
+  SelfOf,
+} from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInProbe, BuiltInScope, Forecast } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 import { checkPreempt, displacement, maySuspend, NONE } from './preempt.js';
 import { scoredBranches } from './scores.js';
 import type { Score } from './scores.js';
@@ -15,7 +24,7 @@ const WIDE = 32;
 type Memory = number | number[];
 
 /** When and how `utility` changes branch. */
-export interface UtilityOptions<B> extends Named {
+export interface UtilityOptions<B> extends NodeOptions {
   /** Another branch takes over only if it scores more than this above the active one. Default: 0. */
   margin?: number;
   /** What happens to the branch that is displaced. Default: `'stop'`. */
@@ -43,7 +52,7 @@ export function utility<
 ): Parent<B, S, N[number] | Node<G, GS>> {
   const label = checkNamed('utility', options, ['margin', 'preempt']);
   const { children, guards, scoreOf, sources } = scoredBranches(label, 'score', branches);
-  const { name, margin = 0, preempt = 'stop' } = options;
+  const { margin = 0, preempt = 'stop' } = options;
   if (typeof margin !== 'number' || !(margin >= 0)) refuse(`${label}: margin`, 'a number, 0 or more', margin);
   checkPreempt(label, preempt);
   const suspends = maySuspend(preempt);
@@ -123,7 +132,7 @@ export function utility<
   return builtIn<G, unknown, Memory>({
     kind: 'utility',
     params: [margin, preempt, ...sources],
-    name,
+    ...nameAndTags(options),
     children,
     guards,
     chooses: true,

@@ -1,24 +1,24 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { Named, Node } from '../../api/nodes.js';
+import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import { checkCount, refuse } from '../../support/checks.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** Which runs `once` and `atMost` count. */
-export interface AtMostOptions extends Named {
+export interface AtMostOptions extends NodeOptions {
   /** With `'successes'`, a run that fails or is stopped may be made again. Default: `'starts'`. */
   count?: 'starts' | 'successes';
 }
 
 function limit<B, S>(kind: string, times: number, child: Node<B, S>, options: AtMostOptions): Node<B, S> {
   const label = checkNamed(kind, options, ['count']);
-  const { name, count = 'starts' } = options;
+  const { count = 'starts' } = options;
   checkCount(`${label}: times`, times ?? null);
   if (count !== 'starts' && count !== 'successes')
     refuse(`${label}: count`, "'starts' or 'successes'", count);
   return builtIn({
     kind,
-    name,
+    ...nameAndTags(options),
     children: [child],
     params: [times, count],
     chooses: true,

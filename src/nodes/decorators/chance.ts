@@ -1,9 +1,9 @@
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
+import type { AnyNode, Child, KeysOf, Node, NodeOptions, Parent } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 function checkProbability(subject: string, value: unknown): number {
   return typeof value === 'number' && value >= 0 && value <= 1
@@ -18,7 +18,7 @@ function checkProbability(subject: string, value: unknown): number {
 export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>>(
   probability: number | ((bb: Readonly<G>) => number),
   child: Child<B, S, C>,
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, C | Node<G>> {
   const label = checkNamed('chance', options);
   if (typeof probability !== 'function') checkProbability(`${label}: the probability`, probability);
@@ -28,7 +28,7 @@ export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf
       : checkProbability('The probability', probability(n.values));
   return builtIn<G>({
     kind: 'chance',
-    name: options.name,
+    ...nameAndTags(options),
     children: childrenOf(label, [child]),
     ready: probability === 0 ? () => false : 'child',
     start: (n) => (oddsOf(n) > n.random() ? n.run(0) : n.finish(FAILURE)),

@@ -1,17 +1,17 @@
 import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Child, Named, Needs, Node, Parent } from '../../api/nodes.js';
+import type { AnyNode, Child, Needs, Node, NodeOptions, Parent } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope, TakenEntry } from '../../tree/spec.js';
 import { checkTime } from '../../support/checks.js';
 import { labelled } from '../../support/labels.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 type Holding = BuiltInScope<Values, unknown, TakenEntry | undefined>;
 
 /** Where `consume` puts an item, and which items it leaves out. */
-export interface ConsumeOptions<I extends string = string> extends Named {
+export interface ConsumeOptions<I extends string = string> extends NodeOptions {
   /** The key that gets the item. */
   into?: I;
   /** Items that have waited longer than this are dropped. */
@@ -36,7 +36,7 @@ export function consume<
   options: ConsumeOptions<I> = {},
 ): Parent<B, S, C | Node<Needs<B, Q, readonly unknown[]> & Needs<B, I>>> {
   const label = checkNamed('consume', options, ['into', 'maxAge', 'requeue']);
-  const { name, into, maxAge = Infinity, requeue = true } = options;
+  const { into, maxAge = Infinity, requeue = true } = options;
   checkTime(`${label}: maxAge`, maxAge);
   const hasItems = (_: unknown, n: GuardProbe) =>
     n.queueSize(queueKey) && n.queueSize(queueKey) + (n.kept as number);
@@ -53,7 +53,7 @@ export function consume<
   return builtIn<Values, unknown, TakenEntry | undefined>({
     kind: 'consume',
     params: [maxAge, requeue],
-    name,
+    ...nameAndTags(options),
     children: childrenOf(label, [child]),
     uses: into === undefined ? [queueKey] : [queueKey, into],
     borrows: requeue ? queueKey : undefined,

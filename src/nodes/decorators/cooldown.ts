@@ -1,22 +1,22 @@
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import type { AnyNode, Child, Duration, KeysOf, Node, NodeOptions, Parent, SelfOf } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
-import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+import { checkDuration, checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 /** Not ready for `duration` after its child is done, whatever the outcome. Each agent has its own, which all its cooldowns with the same `tag` share. */
 export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
   duration: Duration<G, GS>,
   child: Child<B, S, C>,
-  options: Named & { tag?: string } = {},
+  options: NodeOptions & { tag?: string } = {},
 ): Parent<B, S, C | Node<G, GS>> {
   const label = checkNamed('cooldown', options, ['tag']);
-  const { name, tag } = options;
+  const { tag } = options;
   if (tag !== undefined && typeof tag !== 'string') refuse(`${label}: tag`, 'a string', tag);
   checkDuration(`${label}: the duration`, duration);
   return builtIn<G, GS, boolean>({
     kind: 'cooldown',
-    name,
+    ...nameAndTags(options),
     params: [duration, tag],
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),

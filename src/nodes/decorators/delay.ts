@@ -1,6 +1,6 @@
-import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import type { AnyNode, Child, Duration, KeysOf, Node, NodeOptions, Parent, SelfOf } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
-import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+import { checkDuration, checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 /**
  * Waits, then runs its child and ends as that does. It has its child's entry guards, so in a selector the
@@ -9,13 +9,13 @@ import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
 export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
   duration: Duration<G, GS>,
   child: Child<B, S, C>,
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, C | Node<G, GS>> {
   const label = checkNamed('delay', options);
   checkDuration(`${label}: the duration`, duration);
   return builtIn<G, GS>({
     kind: 'delay',
-    name: options.name,
+    ...nameAndTags(options),
     params: [duration],
     children: childrenOf(label, [child]),
     ready: 'child',

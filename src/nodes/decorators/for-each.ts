@@ -1,10 +1,10 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { AnyNode, Child, KeysOf, Named, Node, Parent } from '../../api/nodes.js';
+import type { AnyNode, Child, KeysOf, Node, NodeOptions, Parent } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 /** What the key `I` holds, if the keys `B` say. */
 type ValueOf<B, I> = I extends keyof B ? B[I] : unknown;
@@ -35,10 +35,10 @@ export function forEach<
 >(
   list: K | ((bb: Readonly<G>) => Iterable<NoInfer<ValueOf<B & KeysOf<C>, I>>>),
   child: Child<B, S, C>,
-  options: Named & { into: I },
+  options: NodeOptions & { into: I },
 ): Parent<B, S, C | Node<G> | Node<NoInfer<Record<I, unknown> & ListIn<K, ValueOf<B & KeysOf<C>, I>>>>> {
   const label = checkNamed('forEach', options, ['into']);
-  const { name, into } = options;
+  const { into } = options;
   if (typeof list !== 'string' && typeof list !== 'function')
     refuse(`${label}: the list`, 'a key or a function', list);
   if (typeof into !== 'string') refuse(`${label}: into`, 'a key', into);
@@ -62,7 +62,7 @@ export function forEach<
   };
   return builtIn<Values, unknown, Progress>({
     kind: 'forEach',
-    name,
+    ...nameAndTags(options),
     children: childrenOf(label, [child]),
     uses: typeof list === 'string' ? [list, into] : [into],
     finite: true,

@@ -1,15 +1,15 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Result } from '../../api/events.js';
-import type { Named, Node } from '../../api/nodes.js';
+import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { SKIPPED } from '../../tree/spec.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
-function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: Named): Node<B, S> {
+function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: NodeOptions): Node<B, S> {
   checkNamed(kind, options);
   return builtIn({
     kind,
-    name: options.name,
+    ...nameAndTags(options),
     children: [child],
     isCheck: isCheck(child),
     skips: true,
@@ -22,11 +22,11 @@ function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: N
 }
 
 /** Succeeds however its child ends: an optional step. An error in the child is still reported. */
-export function forceSuccess<B, S = unknown>(child: Node<B, S>, options: Named = {}): Node<B, S> {
+export function forceSuccess<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
   return force('forceSuccess', SUCCESS, child, options);
 }
 
 /** Fails however its child ends, so that a selector goes on to its next branch. */
-export function forceFailure<B, S = unknown>(child: Node<B, S>, options: Named = {}): Node<B, S> {
+export function forceFailure<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
   return force('forceFailure', FAILURE, child, options);
 }

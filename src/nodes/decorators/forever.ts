@@ -1,14 +1,14 @@
-import type { Named, Node } from '../../api/nodes.js';
+import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 import { nextRound, runWhenReady } from './rounds.js';
 
 /** Restarts its child after any outcome. While the child is not ready it sleeps, at no cost (T3). */
-export function forever<B, S = unknown>(child: Node<B, S>, options: Named = {}): Node<B, S> {
+export function forever<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
   checkNamed('forever', options);
   return builtIn({
     kind: 'forever',
-    name: options.name,
+    ...nameAndTags(options),
     children: [child],
     chooses: true,
     ready: 'child',

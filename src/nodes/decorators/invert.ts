@@ -1,15 +1,15 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { Named, Node } from '../../api/nodes.js';
+import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { SKIPPED } from '../../tree/spec.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** Swaps success and failure. A failure that comes from an error stays one (R6). */
-export function invert<B, S = unknown>(child: Node<B, S>, options: Named = {}): Node<B, S> {
+export function invert<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
   checkNamed('invert', options);
   return builtIn({
     kind: 'invert',
-    name: options.name,
+    ...nameAndTags(options),
     children: [child],
     isCheck: isCheck(child),
     skips: true,

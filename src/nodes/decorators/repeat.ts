@@ -1,24 +1,24 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { Named, Node } from '../../api/nodes.js';
+import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
 import { checkCount } from '../../support/checks.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 import { countedRounds } from './rounds.js';
 
 /** Runs its child until it fails or is not ready, or has succeeded `times` times (default: no limit). */
 export function repeat<B, S = unknown>(
   child: Node<B, S>,
-  options: Named & { times?: number } = {},
+  options: NodeOptions & { times?: number } = {},
 ): Node<B, S> {
   const label = checkNamed('repeat', options, ['times']);
-  const { name, times = Infinity } = options;
+  const { times = Infinity } = options;
   checkCount(`${label}: times`, times);
   const isEndless = times === Infinity;
   const round = (n: BuiltInScope<B, S, number>) => (n.ready(0) ? n.run(0) : n.finish(FAILURE));
   return builtIn<B, S, number>({
     kind: 'repeat',
-    name,
+    ...nameAndTags(options),
     params: [times],
     children: [child],
     finite: !isEndless,

@@ -1,13 +1,13 @@
 import { SUCCESS } from '../../api/events.js';
-import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import type { AnyNode, Child, Duration, KeysOf, Node, NodeOptions, Parent, SelfOf } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
 import { checkCount } from '../../support/checks.js';
-import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+import { checkDuration, checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 import { countedRounds, nextRound, runWhenReady } from './rounds.js';
 
 /** How often and how soon `retry` tries again. */
-export interface RetryOptions<B, S> extends Named {
+export interface RetryOptions<B, S> extends NodeOptions {
   /** How many failures end it. Default: no limit. */
   attempts?: number;
   /** The time from one attempt's `done` to the next attempt. */
@@ -20,7 +20,7 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   options: RetryOptions<G, GS> = {},
 ): Parent<B, S, C | Node<G, GS>> {
   const label = checkNamed('retry', options, ['attempts', 'delay']);
-  const { name, attempts = Infinity, delay = 0 } = options;
+  const { attempts = Infinity, delay = 0 } = options;
   checkCount(`${label}: attempts`, attempts, 1);
   checkDuration(`${label}: delay`, delay);
   const isEndless = attempts === Infinity;
@@ -28,7 +28,7 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   return builtIn<G, GS, number>({
     kind: 'retry',
     params: [options.attempts, options.delay],
-    name,
+    ...nameAndTags(options),
     children: childrenOf(label, [child]),
     finite: !isEndless,
     waits: isEndless || delay !== 0,

@@ -1,7 +1,7 @@
-import type { AnyNode, Child, KeysOf, Named, Node, SelfOf } from '../../api/nodes.js';
+import type { AnyNode, Child, KeysOf, Node, NodeOptions, SelfOf } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkObject, checkOptions } from '../../support/checks.js';
-import { checkNamed, childrenOf } from '../arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 /** The keys that a scope adds for its subtree. */
 export interface ScopeKeys<Own, Mapping> {
@@ -34,7 +34,7 @@ export function scope<
 >(
   keys: ScopeKeys<Own, Mapping>,
   child: Child<Inner<B, Own, Mapping>, S, C>,
-  options: Named = {},
+  options: NodeOptions = {},
 ): Node<B & Outer<KeysOf<C>, Own, Mapping>, S & SelfOf<C>> {
   const label = checkNamed('scope', options);
   checkOptions(`${label}: the first argument`, keys, ['own', 'map', 'keep']);
@@ -45,7 +45,7 @@ export function scope<
   if (both !== undefined) throw new Error(`${label}: key "${both}" is in both "own" and "map". Keep one.`);
   return builtIn({
     kind: 'scope',
-    name: options.name,
+    ...nameAndTags(options),
     children: childrenOf(label, [child]),
     keys: { own: { ...own }, map: { ...map }, keep },
     isCheck: isCheck(child),

@@ -1,7 +1,17 @@
-import type { AnyNode, Child, Duration, Hook, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import type {
+  AnyNode,
+  Child,
+  Duration,
+  Hook,
+  KeysOf,
+  Node,
+  NodeOptions,
+  Parent,
+  SelfOf,
+} from '../../api/nodes.js';
 import { checkNode, builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
-import { checkDuration, checkNamed } from '../arguments.js';
+import { checkDuration, checkNamed, nameAndTags } from '../arguments.js';
 import { action } from '../leaves/action.js';
 
 const WORK = 0;
@@ -23,7 +33,7 @@ export function service<
   every: Duration<G, GS>,
   work: Hook<G, GS> | Child<B, S, W>,
   child: Child<B, S, C>,
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, C | W | Node<G, GS>> {
   const label = checkNamed('service', options);
   checkDuration(`${label}: the period`, every);
@@ -34,7 +44,7 @@ export function service<
   return builtIn<G, GS>({
     kind: 'service',
     params: [every],
-    name: options.name,
+    ...nameAndTags(options),
     children: [
       typeof work === 'function' ? action(work as Hook<G, GS>) : checkNode(`${label}: the work`, work),
       checkNode(`${label}: the child`, child),

@@ -1,19 +1,19 @@
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Child, Duration, KeysOf, Named, Node, Parent, SelfOf } from '../../api/nodes.js';
+import type { AnyNode, Child, Duration, KeysOf, Node, NodeOptions, Parent, SelfOf } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
-import { checkDuration, checkNamed, childrenOf } from '../arguments.js';
+import { checkDuration, checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 /** Stops its child and fails, if the child has no outcome after a time. */
 export function timeout<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
   duration: Duration<G, GS>,
   child: Child<B, S, C>,
-  options: Named = {},
+  options: NodeOptions = {},
 ): Parent<B, S, C | Node<G, GS>> {
   const label = checkNamed('timeout', options);
   checkDuration(`${label}: the duration`, duration);
   return builtIn<G, GS>({
     kind: 'timeout',
-    name: options.name,
+    ...nameAndTags(options),
     params: [duration],
     children: childrenOf(label, [child]),
     isCheck: isCheck(child),

@@ -1,4 +1,4 @@
-import type { Named, Node } from '../../api/nodes.js';
+import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkNamed } from '../arguments.js';
 
@@ -8,7 +8,7 @@ import { checkNamed } from '../arguments.js';
  */
 export function uninterruptible<B, S = unknown>(
   child: Node<B, S>,
-  options: Named & { stopTimeout?: number } = {},
+  options: NodeOptions & { stopTimeout?: number } = {},
 ): Node<B, S> {
   checkNamed('uninterruptible', options, ['stopTimeout']);
   return builtIn({

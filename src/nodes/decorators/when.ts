@@ -13,7 +13,7 @@ import type {
 import type { Values } from '../../api/blackboard.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import type { BuiltInProbe, BuiltInScope, NodeSpec } from '../../tree/spec.js';
-import { checkNamed, childrenOf, filtered, GUARD_TIMES } from '../arguments.js';
+import { checkNamed, childrenOf, filtered, GUARD_TIMES, nameAndTags } from '../arguments.js';
 
 /** What else a `when` can do with its guard. */
 export interface WhenOptions<B, S, I extends string = string> extends GuardOptions {
@@ -39,13 +39,13 @@ export function when<
   options: WhenOptions<G, GS, I> = {},
 ): Parent<B, S, C | Node<G & Needs<B, I>, GS>> {
   const label = checkNamed('when', options, [...GUARD_TIMES, 'until', 'restart', 'into']);
-  const { name, until, restart = false, into } = options;
+  const { until, restart = false, into } = options;
   const rule = until ? UNTIL : WHILE;
   const usesValue = restart || into !== undefined;
   return builtIn<Values, unknown, unknown>({
     kind: 'when',
     params: [restart],
-    name,
+    ...nameAndTags(options),
     children: childrenOf(label, [child]),
     guards: (until ? [filtered(guard, options), until] : [filtered(guard, options)]) as never,
     isCheck: isCheck(child),

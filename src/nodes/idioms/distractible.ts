@@ -1,7 +1,7 @@
-import type { AnyNode, Child, Context, Hook, Named, Node, Parent, Work } from '../../api/nodes.js';
+import type { AnyNode, Child, Context, Hook, Node, NodeOptions, Parent, Work } from '../../api/nodes.js';
 import type { ItemOf, Values } from '../../api/blackboard.js';
 import { checkNode, builtIn } from '../../tree/definition.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 import { parallel } from '../composites/parallel.js';
 import { sequence } from '../composites/sequence.js';
 import { consume } from '../decorators/consume.js';
@@ -17,7 +17,7 @@ const BURST = 100;
 const PRIVATE_KEY = '(stimulus)';
 
 /** Where stimuli come from, how they are weighed, and where those that matter go. */
-export interface DistractionOptions<B, S, Q extends keyof B> extends Named {
+export interface DistractionOptions<B, S, Q extends keyof B> extends NodeOptions {
   /** The queue key to which stimuli are pushed. */
   stimuli: Q;
   /** Weighs one stimulus, for as long as it likes. Success means that it matters. A node reads it from `into`. */
@@ -49,7 +49,7 @@ export function distractible(
     'into',
     'maxAge',
   ]);
-  const { name, stimuli, appraise, alert, replace = false, into = PRIVATE_KEY, maxAge } = options;
+  const { stimuli, appraise, alert, replace = false, into = PRIVATE_KEY, maxAge } = options;
   const appraisal =
     typeof appraise === 'function'
       ? action<Values>((ctx) => appraise(ctx.blackboard.get(into) as never, ctx), { name: 'appraise' })
@@ -68,5 +68,5 @@ export function distractible(
   const attention = scope({ own }, forever(repeat(weighOne, { times: BURST })) as Node<unknown>, {
     name: 'attention',
   });
-  return parallel([checkNode(`${label}: main`, main), attention], { name, main: 0 });
+  return parallel([checkNode(`${label}: main`, main), attention], { ...nameAndTags(options), main: 0 });
 }

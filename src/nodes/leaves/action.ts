@@ -1,4 +1,4 @@
-import type { Context, Hook, Named, Node, Phase } from '../../api/nodes.js';
+import type { Context, Hook, Node, NodeOptions, Phase } from '../../api/nodes.js';
 import { builtIn, NodeDefinition } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { PHASES } from '../../support/phases.js';
@@ -7,7 +7,7 @@ import { checkNamed } from '../arguments.js';
 const ACTION_OPTIONS = ['memory', 'stopTimeout', 'restored', ...PHASES];
 
 /** An action's hooks, and its memory. */
-export type ActionHooks<B, S, M> = Named & {
+export type ActionHooks<B, S, M> = NodeOptions & {
   /** Makes `ctx.memory` for each activation. */
   memory?: () => M;
   /** The deadline of its `stop` and `suspend` work, in place of the world's. */
@@ -17,22 +17,25 @@ export type ActionHooks<B, S, M> = Named & {
 } & { [P in Phase]?: Hook<B, S, M> };
 
 /** A leaf that does one piece of work. */
-export function action<B, S = unknown>(run: Hook<B, S>, options?: Named): Node<B, S>;
+export function action<B, S = unknown>(run: Hook<B, S>, options?: NodeOptions): Node<B, S>;
 /** A leaf with a hook for each phase. With no `run` it holds until it is stopped, at no cost. */
 export function action<B, S = unknown, M = undefined>(hooks: ActionHooks<B, S, M>): Node<B, S>;
-export function action<B, S, M>(work: Hook<B, S, M> | ActionHooks<B, S, M>, options: Named = {}): Node<B, S> {
+export function action<B, S, M>(
+  work: Hook<B, S, M> | ActionHooks<B, S, M>,
+  options: NodeOptions = {},
+): Node<B, S> {
   const named = checkNamed('action', options);
   if (typeof work !== 'function' && (typeof work !== 'object' || work === null)) {
     refuse(`${named}: the work`, 'a function, or an object of hooks', work);
   }
   const hooks: ActionHooks<B, S, M> = typeof work === 'function' ? { run: work } : work;
   const label = hooks === work ? checkNamed('action', hooks, ACTION_OPTIONS) : named;
-  const { name = options.name, memory, stopTimeout, restored } = hooks;
+  const { name = options.name, tags = options.tags, memory, stopTimeout, restored } = hooks;
   for (const phase of PHASES) {
     const hook = hooks[phase];
     if (hook === undefined || typeof hook === 'function') continue;
     const hint = (hook as unknown) instanceof NodeDefinition ? ' (lifecycle() takes nodes)' : '';
     refuse(`${label}: ${phase}`, `a function${hint}`, hook);
   }
-  return builtIn({ kind: 'action', name, memory, stopTimeout, restored, phases: hooks });
+  return builtIn({ kind: 'action', name, tags, memory, stopTimeout, restored, phases: hooks });
 }

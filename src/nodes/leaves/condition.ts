@@ -1,13 +1,13 @@
 import type { Guard, GuardOptions, Node } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
-import { checkNamed, filtered, GUARD_TIMES } from '../arguments.js';
+import { checkNamed, filtered, GUARD_TIMES, nameAndTags } from '../arguments.js';
 
 /** Succeeds if the guard is truthy, and fails if not. It is checked on the way through, and aborts nothing. */
 export function condition<B, S = unknown>(guard: Guard<B, S>, options: GuardOptions = {}): Node<B, S> {
   checkNamed('condition', options, GUARD_TIMES);
   return builtIn({
     kind: 'condition',
-    name: options.name,
+    ...nameAndTags(options),
     guards: [filtered(guard, options)],
     isCheck: true,
     conditional: true,

@@ -2,11 +2,11 @@ import { defer, EMPTY, Observable, Subject } from 'rxjs';
 import type { Subscription } from 'rxjs';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Outcome, State } from '../../api/events.js';
-import type { Context, Named, Node } from '../../api/nodes.js';
+import type { Context, Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** What a stream leaf is asked to do. */
 export type StreamCommand = 'stop' | 'suspend' | 'resume';
@@ -105,7 +105,10 @@ interface Memory {
  * A leaf written as a stream: it is sent commands and answers with its own lifecycle. Its init lasts until
  * it says `running`, its suspension until `suspended`, and its stop until it says `done` or completes.
  */
-export function fromStream<B, S = unknown>(factory: StreamFactory<B, S>, options: Named = {}): Node<B, S> {
+export function fromStream<B, S = unknown>(
+  factory: StreamFactory<B, S>,
+  options: NodeOptions = {},
+): Node<B, S> {
   const label = checkNamed('fromStream', options);
   if (typeof factory !== 'function') refuse(`${label}: the factory`, 'a function', factory);
   const linkOf = (ctx: Context<B, S, Memory>): Link => {
@@ -118,7 +121,7 @@ export function fromStream<B, S = unknown>(factory: StreamFactory<B, S>, options
   };
   return builtIn<B, S, Memory>({
     kind: 'fromStream',
-    name: options.name,
+    ...nameAndTags(options),
     waits: true,
     memory: () => ({}),
     phases: {

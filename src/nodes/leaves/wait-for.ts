@@ -1,26 +1,26 @@
 import { from } from 'rxjs';
 import type { Observable } from 'rxjs';
 import { SUCCESS } from '../../api/events.js';
-import type { Named, Needs, Node } from '../../api/nodes.js';
+import type { Needs, Node, NodeOptions } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
 import { EventWait } from '../../tree/spec.js';
 import { refuse } from '../../support/checks.js';
 import { isStream } from '../../support/streams.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** Succeeds at an Observable's next value, whatever it is, and writes it to `into`. Fails if there is none. */
 export function waitFor<B, S = unknown, I extends string = string & keyof B>(
   source: Observable<unknown> | ((self: S) => Observable<unknown>),
-  options: Named & { into?: I } = {},
+  options: NodeOptions & { into?: I } = {},
 ): Node<B & Needs<B, I>, S> {
   const label = checkNamed('waitFor', options, ['into']);
   if (!isStream(source) && typeof source !== 'function')
     refuse(`${label}: the source`, 'an Observable, or a function of self', source);
-  const { name, into } = options;
+  const { into } = options;
   return builtIn<Values, S, { value?: unknown }>({
     kind: 'waitFor',
-    name,
+    ...nameAndTags(options),
     uses: into === undefined ? [] : [into],
     waits: true,
     memory: () => ({}),

@@ -2,7 +2,7 @@ import { SUCCESS } from '../../api/events.js';
 import type { Guard, GuardOptions, Node } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope } from '../../tree/spec.js';
-import { checkNamed, filtered, GUARD_TIMES } from '../arguments.js';
+import { checkNamed, filtered, GUARD_TIMES, nameAndTags } from '../arguments.js';
 
 /** Succeeds as soon as the guard is truthy, and costs nothing until then. */
 export function waitUntil<B, S = unknown>(guard: Guard<B, S>, options: GuardOptions = {}): Node<B, S> {
@@ -12,7 +12,7 @@ export function waitUntil<B, S = unknown>(guard: Guard<B, S>, options: GuardOpti
   };
   return builtIn({
     kind: 'waitUntil',
-    name: options.name,
+    ...nameAndTags(options),
     guards: [filtered(guard, options)],
     start: look,
     onChange: look,

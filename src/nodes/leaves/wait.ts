@@ -1,14 +1,14 @@
 import { SUCCESS } from '../../api/events.js';
-import type { Duration, Named, Node } from '../../api/nodes.js';
+import type { Duration, Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
-import { checkDuration, checkNamed } from '../arguments.js';
+import { checkDuration, checkNamed, nameAndTags } from '../arguments.js';
 
 /** Succeeds after a time. */
-export function wait<B, S = unknown>(duration: Duration<B, S>, options: Named = {}): Node<B, S> {
+export function wait<B, S = unknown>(duration: Duration<B, S>, options: NodeOptions = {}): Node<B, S> {
   checkDuration(`${checkNamed('wait', options)}: the duration`, duration);
   return builtIn<B, S>({
     kind: 'wait',
-    name: options.name,
+    ...nameAndTags(options),
     params: [duration],
     start: (n) => n.wake(n.duration(duration)),
     onWake: (n) => n.finish(SUCCESS),
