@@ -15,6 +15,7 @@ export type {
   Context,
   Duration,
   DurationContext,
+  Failed,
   Guard,
   GuardOptions,
   GuardTimes,
@@ -28,7 +29,9 @@ export type {
   Phase,
   Preempt,
   PreemptRule,
+  Script,
   SelfOf,
+  Step,
   Work,
 } from './api/nodes.js';
 export type {
@@ -42,10 +45,12 @@ export type {
   Scope,
 } from './api/contract.js';
 export type {
+  AdvanceOptions,
   Agent,
   Evaluation,
   EventFilter,
   NodeStream,
+  ResetOptions,
   SpawnOptions,
   Tree,
   WithSelf,
@@ -72,12 +77,14 @@ export { derive, type Derived } from './world/derive.js';
 export { createWorld } from './world/world.js';
 export { defineTree } from './tree/compile.js';
 export { defineNode } from './tree/definition.js';
-export { run, type RunOptions } from './world/run.js';
+export { run, type RunArguments, type RunOptions } from './world/run.js';
 export { handoverMap } from './world/handover-map.js';
+export { claim, type ClaimOptions } from './claims/claim.js';
 export { deltas } from './time/deltas.js';
 
 export { action, type ActionHooks } from './nodes/leaves/action.js';
 export { condition } from './nodes/leaves/condition.js';
+export { fail } from './nodes/leaves/fail.js';
 export {
   fromStream,
   type StreamCommand,
@@ -108,6 +115,7 @@ export { invert } from './nodes/decorators/invert.js';
 export { repeat } from './nodes/decorators/repeat.js';
 export { retry, type RetryOptions } from './nodes/decorators/retry.js';
 export { scope, type ScopeKeys } from './nodes/decorators/scope.js';
+export { subtree } from './nodes/decorators/subtree.js';
 export { timeout } from './nodes/decorators/timeout.js';
 export { atMost, once, type AtMostOptions } from './nodes/decorators/at-most.js';
 export { chance } from './nodes/decorators/chance.js';

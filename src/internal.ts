@@ -70,5 +70,5 @@ export { labelled, labelOfFunction } from './support/labels.js';
 export { phaseOfChild, PHASES } from './support/phases.js';
 export { printable } from './support/printable.js';
 export { isThenable } from './support/streams.js';
-export { hasThrown, isRecord, Thrown } from './support/values.js';
+export { Failure, hasThrown, isRecord, Thrown } from './support/values.js';
 export { WORLD_OPTIONS } from './world/world.js';

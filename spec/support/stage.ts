@@ -36,5 +36,6 @@ export function stage(
   { world, ...spawn }: bt.SpawnOptions<any, any> & { world?: bt.WorldOptions } = {},
 ) {
   const empty = emptyStage(world);
-  return { ...empty, ...empty.spawn(bt.defineTree(defaults, root), spawn) };
+  const tree = bt.defineTree<any, any>(defaults, root);
+  return { ...empty, tree, ...empty.spawn(tree, spawn) };
 }

@@ -2,7 +2,7 @@ import type { Observable } from 'rxjs';
 import type { LifecycleEvent } from '../api/events.js';
 import type { Evaluation } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { Meter } from '../runtime/agent-state.js';
 import { nextOpen } from '../runtime/children.js';
 import { visibleStateOf } from '../runtime/events.js';

@@ -2,13 +2,6 @@ import type { AnyBlackboard } from '../api/blackboard.js';
 import { connectAll } from '../blackboard/board.js';
 import { Cell } from '../blackboard/cell.js';
 import { checkSensors } from '../blackboard/sensor-options.js';
-import { flagsIfOpen } from '../runtime/children.js';
-import { Flag, isOpenAndUndecided, isUndecided, NodeOutcome } from '../runtime/flags.js';
-import { borrowers } from '../runtime/items.js';
-import { finish } from '../runtime/lifecycle/ending.js';
-import { decide } from '../runtime/lifecycle/outcomes.js';
-import { post } from '../runtime/settle.js';
-import type { CompiledNode } from '../tree/compiled-node.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
 import { joinBoards } from '../world/sharing.js';
 import { AgentImporter } from './import-agent.js';
@@ -17,6 +10,7 @@ import type { Materials } from './import-world.js';
 import { reactivate } from './reactivate.js';
 import type { AgentRecord } from './records.js';
 import { planValues } from './saved-values.js';
+import { giveUpSharedItems } from './shared-items.js';
 
 /** Where and when a single agent comes back. */
 export interface Arrival {
@@ -39,6 +33,7 @@ export function importAgent(
   const sensors = materials.sensors?.(id) ?? {};
   const reader = readerFor(engine, materials, arrival);
   reader.keepsOrder = false;
+  reader.isArrival = true;
   reader.shift = engine.now - reader.elapsed - arrival.time;
   const agent = reader.blankAgent(
     record,
@@ -71,27 +66,10 @@ export function importAgent(
     engine.interceptor?.reshaped(agent);
     importer.foreignQueues = new Set(sharedKeys.filter((key) => agent.cellOf(key)!.owner !== agent));
     reactivate([importer]);
-    giveUpSharedItems(importer);
+    giveUpSharedItems(agent, importer.foreignQueues);
     connectAll(agent.blackboard, sensors);
     fireOverdue(reader);
     engine.whenSettled(() => agent.onFinished());
   });
   return agent;
-}
-
-/**
- * The agent that was saved gives a shared item back when it is stopped or destroyed. So its copy must not serve that
- * item too, unless it has a copy of the whole queue.
- */
-function giveUpSharedItems({ agent, foreignQueues }: AgentImporter): void {
-  const nodes = borrowers(agent)
-    .filter(([node, key]) => agent.extras?.origins?.has(node) || foreignQueues!.has(key))
-    .map(([node]) => node);
-  for (const node of nodes) (agent.more.origins ??= new Map()).set(node, null);
-  const fail = (node: CompiledNode) => {
-    const flags = flagsIfOpen(agent, node);
-    if (isUndecided(flags)) finish(agent, node, NodeOutcome.Failure);
-    else if (isOpenAndUndecided(flags) && !(flags & Flag.Outcome)) decide(agent, node, NodeOutcome.Failure);
-  };
-  if (nodes.length > 0) post(agent, () => nodes.forEach(fail));
 }

@@ -1,30 +1,31 @@
 import type { Cause } from '../api/events.js';
 import type { Key } from '../blackboard/keys.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { ticketsOf } from '../claims/tickets.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
-import { flagsOfChild, openNodes } from '../runtime/children.js';
+import { flagsIfOpen, flagsOfChild, openNodes } from '../runtime/children.js';
 import { lastOutcomeOf } from '../runtime/events.js';
-import { Flag, isAtRest, isUndecided } from '../runtime/flags.js';
-import { debounceTimerOf } from '../runtime/guards/debounce.js';
+import { Flag, isAtRest, isUndecided, NodeOutcome } from '../runtime/flags.js';
 import { forEachFailed } from '../runtime/guards/failed-branches.js';
-import { isPolled } from '../runtime/guards/polling.js';
-import { bitsOf, guardsInUse, keysRead, ownerOf, Reading, valueOf } from '../runtime/guards/readings.js';
+import { guardsInUse } from '../runtime/guards/readings.js';
 import { scannedBy } from '../runtime/guards/watching.js';
-import { hasIdentity, hasThrown } from '../support/values.js';
+import { hasThrown } from '../support/values.js';
 import { TOOK_INPUT } from '../runtime/rounds.js';
 import { wakeTimerOf } from '../runtime/timers.js';
-import type { AgentTimer } from '../runtime/timers.js';
+import { withMounted } from '../runtime/mounted.js';
+import type { Script } from '../runtime/work/script.js';
+import { allScriptsOf, scriptsOf } from '../runtime/work/scripts.js';
 import { taskOf } from '../runtime/work/task.js';
-import type { FrameWaiter } from '../time/frames.js';
-import type { Timer } from '../time/timers.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
-import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import { exportGuards } from './export-guards.js';
 import { OUTCOME_LETTERS } from './records.js';
-import type { AgentRecord, GuardRecord, KeyRecord, NodeDetails, NodeRecord, When } from './records.js';
+import type { AgentRecord, KeyRecord, NodeDetails, NodeRecord, ScriptRecord } from './records.js';
 import { exportSensors } from './sensors.js';
 import { STATUS_FLAGS } from './statuses.js';
 import type { TableWriter } from './table-writer.js';
 import { isPlain } from './value-pool.js';
+import { whenOf } from './when.js';
 
 /** A settled agent as data. It runs none of the tree's code. */
 export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord {
@@ -55,6 +56,16 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
       ordinal,
       whenOf(agent, timer),
     ]);
+  const { time, keptByName, tickets } = agent.extras;
+  const write = (value: unknown, what: string) => tables.values.write(value, () => `${what} of ${agent.label}`);
+  if (time) record.time = [time.scale, time.since, time.local];
+  if (keptByName) record.kept = Array.from(keptByName, ([id, { value, isTime }]) => [id, write(value, id), isTime]);
+  if (tickets?.size)
+    record.claims = ticketsOf(agent).map(({ node, turn, reserved }) => ({
+      node: node.rank,
+      ...(turn >= 0 && { turn }),
+      ...(reserved && { reserved: write(reserved, `the item reserved by ${node.info.path}`) }),
+    }));
   if (throttle) record.throttle = [throttle.frames, throttle.ranOut, whenOf(agent, throttle.timer)];
   return record;
 }
@@ -63,7 +74,7 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
 export const copyOfCause = ({ keys, ...rest }: Cause) => (keys ? { ...rest, keys: [...keys] } : rest);
 
 function exportKey(agent: AgentState, key: Key, { cells, values }: TableWriter): KeyRecord {
-  if (key.derive) return [];
+  if (key.derive || key.index < agent.tree.outerKeyCount) return [];
   const cell = agent.cellOf(key);
   if (cell) return { cell: cells.indexOf(cell) };
   const value = agent.read(key);
@@ -107,8 +118,9 @@ function exportNode(agent: AgentState, node: CompiledNode, tables: TableWriter):
 function detailsOf(
   agent: AgentState,
   node: CompiledNode,
-  { values, cells, lastTick = agent.engine.clock.lastTick }: TableWriter,
+  tables: TableWriter,
 ): NodeDetails | undefined {
+  const { values, cells, lastTick = agent.engine.clock.lastTick } = tables;
   const { slots, extras } = agent;
   let details: NodeDetails | undefined;
   if (node.memorySlot !== NO_SLOT)
@@ -157,63 +169,31 @@ function detailsOf(
     };
   const origin = extras.origins?.get(node);
   if (origin !== undefined) (details ??= {}).origin = origin && cells.indexOf(origin);
+  if (extras.messages?.has(node)) (details ??= {}).message = extras.messages.get(node);
+  const scripts = tables.hasScripts ? scriptsOf(agent, node) : [];
+  if (scripts.length > 0) (details ??= {}).scripts = scripts.map((script) => exportScript(script, tables));
   const kept = extras.errors?.get(node);
   if (kept) (details ??= {})[kept.isOwn ? 'error' : 'errorBelow'] = values.writeError(kept.error);
   return details;
 }
 
-function exportGuards(agent: AgentState, guards: CompiledGuard[], tables: TableWriter): GuardRecord[] {
-  const { polled, recheckTimers, debounceTimers, otherKeys } = agent.extras ?? {};
-  let shared = (polled ?? recheckTimers ?? debounceTimers ?? otherKeys) ? undefined : tables.guardLists;
-  for (const guard of guards) {
-    const value = valueOf(agent, guard);
-    shared =
-      value === undefined || isPlain(value)
-        ? shared?.at(guard).at(bitsOf(agent, guard)).at(value)
-        : undefined;
-  }
-  const records = shared?.value ?? guards.map((guard) => exportGuard(agent, guard, tables));
-  return shared ? (shared.value = records) : records;
-}
-
-function exportGuard(agent: AgentState, guard: CompiledGuard, { values }: TableWriter): GuardRecord {
-  const bits = bitsOf(agent, guard);
-  const value = valueOf(agent, guard);
-  const record: GuardRecord = {
-    node: guard.node.rank,
-    value: hasThrown(value)
-      ? values.writeError(value.error)
-      : hasIdentity(value)
-        ? { object: true }
-        : values.write(value, String),
-    // The order in which a guard has met its keys depends on other agents.
-    reads: keysRead(agent, guard, bits)
-      .map((key) => key.index)
-      .sort((a, b) => a - b),
+function exportScript({ ctx, state, hasFinishedStep, hasEndedStep, mount, task }: Script, tables: TableWriter): ScriptRecord {
+  const agent = mount as object as AgentState | undefined;
+  // What `run` has mounted is part of other work, which is called again as any is.
+  const hasFinished = task !== undefined && (hasFinishedStep || hasEndedStep || (agent !== undefined && hasFinishedAction(agent)));
+  return {
+    phase: ctx.phase,
+    state: state as ScriptRecord['state'],
+    hasFinishedStep: hasFinished,
+    ...(agent && !agent.closed && { mounted: exportAgent(agent, tables) }),
   };
-  if (guard.ordinal > 0) record.guard = guard.ordinal;
-  if (bits & Reading.Watched) record.watcher = ownerOf(guard, bits).rank;
-  if (bits & Reading.Failed) record.failedBranch = ownerOf(guard, bits).rank;
-  if (bits & Reading.Outdated) record.outdated = bits & Reading.Written ? 'written' : 'expired';
-  if (agent.extras === undefined) return record;
-
-  const recheck = agent.extras.recheckTimers?.get(guard);
-  const debounce = debounceTimerOf(agent, guard);
-  if (isPolled(agent, guard)) record.polled = true;
-  if (agent.extras.debounceTimers?.get(guard) === 'elapsed') record.outdated = 'elapsed';
-  if (recheck) record.recheck = whenOf(agent, recheck);
-  if (debounce) record.debounce = whenOf(agent, debounce);
-  return record;
 }
 
-function whenOf(
-  agent: AgentState,
-  waiter: Partial<Timer & FrameWaiter & Pick<AgentTimer, 'remaining'>>,
-): When {
-  const { timers } = agent.engine.clock;
-  if (waiter.list) return ['frame', waiter.list.lastServed(waiter as FrameWaiter), waiter.seat!];
-  if (waiter.remaining !== undefined) return ['paused', waiter.remaining];
-  return waiter.ticket! >= 0
-    ? ['timer', timers.dueOf(waiter as Timer), timers.orderOf(waiter as Timer)]
-    : ['never'];
+/** Whether a step has done some of its work. */
+function hasFinishedAction(mounted: AgentState): boolean {
+  const isFinished = (agent: AgentState, node: CompiledNode) =>
+    node.phases !== undefined && ((flagsIfOpen(agent, node) | lastOutcomeOf(agent, node)) & Flag.Outcome) === NodeOutcome.Success;
+  return withMounted(mounted).some(
+    (agent) => agent.tree.nodes.some((node) => isFinished(agent, node)) || allScriptsOf(agent).some((it) => it.hasFinishedStep),
+  );
 }

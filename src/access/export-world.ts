@@ -13,7 +13,7 @@ export function exportClock(engine: WorldEngine): ClockRecord {
   const { realTime, now } = engine;
   return {
     time: now,
-    ...(realTime && { date: now + realTime.epoch }),
+    ...(realTime && { date: realTime.date }),
     seed: engine.seed,
     stopTimeout: orNull(engine.stopTimeout),
     nextFrame: orNull(realTime?.nextFrame ?? Infinity),

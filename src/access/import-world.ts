@@ -39,7 +39,7 @@ export function readerFor(
   reader.elapsed = elapsed;
   reader.keepsOrder = elapsed === 0;
   if (engine.realTime && date !== undefined)
-    reader.extraAge = Math.max(engine.scheduler.now() - date - elapsed, 0);
+    reader.extraAge = Math.max(engine.realTime.date - date - elapsed, 0);
   return reader;
 }
 

@@ -1,14 +1,17 @@
 import { HIDDEN } from '../blackboard/keys.js';
 import type { Key } from '../blackboard/keys.js';
 import { StoreFlag } from '../blackboard/store.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { dropTicket, ticketsOf } from '../claims/tickets.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import { openNodes } from '../runtime/children.js';
 import { findReading, guardsInUse, valueOf } from '../runtime/guards/readings.js';
 import { requeueStarts } from '../runtime/livelock.js';
+import { allScriptsOf } from '../runtime/work/scripts.js';
 import { taskOf } from '../runtime/work/task.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { LiveAgent } from '../world/agent.js';
 import { detach } from './detach.js';
+import { moveScripts } from './scripts.js';
 import { exportAgent } from './export-agent.js';
 import { AgentImporter } from './import-agent.js';
 import type { AgentRecord } from './records.js';
@@ -25,7 +28,8 @@ import { subscribeGuards, weighAgain } from './weigh-again.js';
  * flight are handed over as they are. `isNew` says that the tree's code may differ from the old one's.
  */
 export function moveAgent(agent: LiveAgent, to: TreeMatch, isNew: boolean, migrate?: Migrate): void {
-  const writer = new TableWriter(new ValueWriter());
+  for (const ticket of ticketsOf(agent)) if (!to.node(ticket.node.rank)) dropTicket(ticket);
+  const writer = new TableWriter(new ValueWriter(), false);
   const record = exportAgent(agent, writer);
   const reader = new TableReader(agent.engine, writer.tables, new Map(), [to]);
   reader.keepsSeats = true;
@@ -46,7 +50,8 @@ export function moveAgent(agent: LiveAgent, to: TreeMatch, isNew: boolean, migra
   const errors = agent.extras?.errors;
   const importer = new AgentImporter(agent, record, reader, tasks);
   const { match } = importer;
-  if (tasks.size > 0) forwardPrivateKeys(agent, match);
+  const scripts = allScriptsOf(agent);
+  if (tasks.size + scripts.length > 0) forwardPrivateKeys(agent, match);
   else if (agent.attachments) agent.attachments.successors = undefined;
   detach(agent);
   agent.switchTo(match.tree);
@@ -55,6 +60,7 @@ export function moveAgent(agent: LiveAgent, to: TreeMatch, isNew: boolean, migra
   importer.loadKeys();
   importer.loadNodes();
   reader.setTimers();
+  moveScripts(agent, scripts, match);
   if (agent.flags & AgentFlag.Throttled) requeueStarts(agent);
 
   for (const [{ node, ordinal }, value] of values) {

@@ -1,7 +1,10 @@
+import type { LifecycleEvent, NodeInfo } from '../api/events.js';
 import type { World } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
 import type { Store } from '../blackboard/store.js';
 import { flagsIfOpen } from '../runtime/children.js';
+import { tellAll } from '../runtime/events.js';
+import { Flag, STATE_NUMBERS } from '../runtime/flags.js';
 import { noteAsyncWrite, resumeChanges } from '../runtime/guards/async-writes.js';
 import { debounceTimerOf } from '../runtime/guards/debounce.js';
 import { addRecheck, onPoll } from '../runtime/guards/polling.js';
@@ -17,8 +20,10 @@ import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
 import { readAgain } from '../world/audit.js';
+import { reset } from '../world/reset.js';
 import { moveToCells } from '../world/sharing.js';
-import { AgentImporter, SOME_OBJECT } from './import-agent.js';
+import { AgentImporter } from './import-agent.js';
+import { SOME_OBJECT } from './import-guards.js';
 import { loadInto, loadWorld } from './import-world.js';
 import type { Materials } from './import-world.js';
 import { recoverObject } from './weigh-again.js';
@@ -168,9 +173,20 @@ export class Playback {
     if (input === 'random') random(agent);
     else if (input === 'turn') agent.extras?.turn?.releaseChanges();
     else if (input === 'microtasks') resumeChanges(agent);
+    // What it went on to write and to start is in the log.
+    else if (input === 'reset') reset(agent, {}, () => {});
     else if (typeof input === 'string') void agent[input]();
     else if ('writer' in input) noteAsyncWrite(agent, input.writer);
+    else if ('script' in input) agent.update(input.script, 0, Flag.HasScript);
+    else if ('timeScale' in input) agent.timeScale = input.timeScale;
     else agent.evaluation = input.evaluation;
+  }
+
+  /** Gives listeners an event of a node that the agent had mounted. */
+  announce(serial: number, info: NodeInfo, event: Omit<LifecycleEvent, 'agentId' | 'node' | 'time'>): void {
+    const agent = this.live(serial);
+    const whole = { agentId: agent.id, node: info, time: this.time, ...event };
+    tellAll(agent, { info } as CompiledNode, 1 << STATE_NUMBERS[event.state], whole);
   }
 
   share(serial: number, links: readonly (readonly [key: number, cell: number])[]): void {

@@ -1,4 +1,4 @@
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { flagsIfOpen } from '../runtime/children.js';
 import { NodeOutcome, NodeState, stateOf } from '../runtime/flags.js';
@@ -8,9 +8,11 @@ import { callHook } from '../runtime/work/hooks.js';
 import { Task, taskOf } from '../runtime/work/task.js';
 import { isThenable } from '../support/streams.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
+import type { MountedAgent } from '../world/mounted-agent.js';
 import type { AgentImporter } from './import-agent.js';
 import { returnItems, runStops } from './removed-nodes.js';
 import { applyValues } from './saved-values.js';
+import { restoreScripts } from './scripts.js';
 import { loadSensors } from './sensors.js';
 import { subscribeGuards, weighAgain } from './weigh-again.js';
 
@@ -46,7 +48,7 @@ function takeTurn(importer: AgentImporter): void {
 function goOn(agent: AgentState, importer: AgentImporter): void {
   const { record, match } = importer;
   let restarted: Task[] | undefined;
-  if (!match.isExact) returnItems(importer);
+  if (!match.isExact) returnItems(importer, record, match);
   for (const [index, , details] of record.nodes) {
     const node = match.node(index);
     if (node?.spec.restored && stateOf(flagsIfOpen(agent, node)) === NodeState.Running)
@@ -54,6 +56,8 @@ function goOn(agent: AgentState, importer: AgentImporter): void {
     const task = node && details?.work?.by === 'async' && taskOf(agent, node);
     if (task) (restarted ??= []).push(task);
   }
+  for (const [index, , details] of record.nodes)
+    if (details?.scripts) restoreScripts(importer, index, details.scripts, goOnWithin);
   subscribeGuards(importer, !match.isAlike);
   weighAgain(importer, !match.isAlike);
   for (const task of restarted ?? []) {
@@ -61,6 +65,11 @@ function goOn(agent: AgentState, importer: AgentImporter): void {
     agent.tree.tracker.noteUserCode();
     if (outcome !== NodeOutcome.None) afterWork(task, outcome);
   }
+}
+
+function goOnWithin(importer: AgentImporter): void {
+  if (!importer.match.isExact) runStops(importer);
+  (importer.agent as MountedAgent).within((agent) => goOn(agent, importer));
 }
 
 /** Nothing waits for this hook, and it has no say in the outcome. */

@@ -1,4 +1,4 @@
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentHandle } from '../runtime/interceptor.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent } from '../world/agent.js';

@@ -40,6 +40,9 @@ export interface NodeStatus {
   owesStop?: true;
   initialized?: true;
   hasRun?: true;
+  /** L10. */
+  hasScript?: true;
+  unwinding?: true;
 }
 
 /** A phase that is in flight. */
@@ -72,6 +75,19 @@ export interface NodeDetails {
   /** What its own work or guard threw, or else what failed a node below it. */
   error?: ErrorRecord;
   errorBelow?: ErrorRecord;
+  /** The text of the `fail` that it would fail by. */
+  message?: string;
+  scripts?: ScriptRecord[];
+}
+
+/** A script of one of a node's hooks, or a node that one has mounted. */
+export interface ScriptRecord {
+  phase: Phase;
+  state: 'running' | 'suspended' | 'stopping';
+  /** Starting it again would repeat work. */
+  hasFinishedStep: boolean;
+  /** It has no value for the keys that are not its own. */
+  mounted?: AgentRecord;
 }
 
 /** An active node, with the position of its status in the table. */
@@ -124,6 +140,12 @@ export interface AgentRecord {
   /** A periodic agent's next turn, and the keys written since its last. */
   turn?: [When, number[]];
   sensors?: SensorRecord[];
+  /** Its `timeScale`, and what its own clock showed at some world time. */
+  time?: [scale: number, since: number, local: number];
+  /** The cooldowns and counts of mounted nodes, by name or tag. */
+  kept?: [id: string, value: Stored, isTime: boolean][];
+  /** The claims that wait in a line, each with its turn, or that have reserved a unit. */
+  claims?: { node: number; turn?: number; reserved?: Stored }[];
 }
 
 /** A sensor that has a fallback. */
@@ -149,6 +171,8 @@ export const OUTCOME_LETTERS = '.sfx';
 /** A tree's paths and keys, by which it is matched with another version of itself. */
 export interface TreeShape {
   name: string;
+  /** What the paths of a mounted tree begin with. */
+  prefix?: string;
   /** Parents first. The parent of the root is -1. The role is the phase that the node serves, or `retired`. */
   nodes: [parent: number, segment: string, kind: string, role: string | null, guards: number][];
   keys: string[];

@@ -1,4 +1,4 @@
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { PendingReload } from '../runtime/agent-state.js';
 import { causeOf } from '../runtime/causes.js';
 import { close, flagsIfOpen, someOpen } from '../runtime/children.js';

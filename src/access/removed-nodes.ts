@@ -1,8 +1,9 @@
 import type { TakenEntry } from '../blackboard/queue.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import { causeOf } from '../runtime/causes.js';
 import { open } from '../runtime/children.js';
 import { Flag, isAtRest, NodeState } from '../runtime/flags.js';
+import { giveBack } from '../runtime/items.js';
 import { stop } from '../runtime/lifecycle/ending.js';
 import { post } from '../runtime/settle.js';
 import { isRecord } from '../support/values.js';
@@ -27,18 +28,25 @@ interface Item {
 }
 
 /** The items that removed nodes were serving. */
-export function itemsInHand(record: AgentRecord, match: TreeMatch, reader: TableReader): Item[] {
+export function itemsInHand(record: AgentRecord, match: Pick<TreeMatch, 'saved' | 'node'>, reader: TableReader): Item[] {
   const { nodes, code } = match.saved;
-  return record.nodes.flatMap(([node, status, details]) => {
+  const keyOf = (node: number) => code?.borrows.find(([borrower]) => borrower === node)?.[1];
+  const reservations = (record.claims ?? []).flatMap(({ node, reserved }) =>
+    reserved === undefined || match.node(node)
+      ? []
+      : { node, key: keyOf(node), origin: undefined, entry: reader.value(reserved) as TakenEntry },
+  );
+  const held = record.nodes.flatMap(([node, status, details]) => {
     if (match.node(node) || details?.memory === undefined || details.origin === null) return [];
-    const key = code ? code.borrows.find(([borrower]) => borrower === node)?.[1] : onlyQueue(record, reader);
+    const key = code ? keyOf(node) : onlyQueue(record, reader);
     const borrows = code ? key !== undefined : nodes[node]![2] === 'consume';
     const entry =
       borrows &&
-      !(reader.flags(status) & Flag.Decided) &&
+      (nodes[node]![2] === 'claim' || !(reader.flags(status) & Flag.Decided)) &&
       (reader.value(details.memory) as TakenEntry | undefined);
     return entry ? { node, key, origin: details.origin, entry } : [];
   });
+  return [...held, ...reservations];
 }
 
 /** Version 1 does not say which queue an item came from. */
@@ -50,13 +58,17 @@ function onlyQueue({ keys }: AgentRecord, reader: TableReader): number | undefin
 }
 
 /** Gives those items back. One whose queue has gone too is among the saved values. */
-export function returnItems({ agent, record, match, reader, foreignQueues }: AgentImporter): void {
-  for (const { node, key: index, origin, entry } of itemsInHand(record, match, reader)) {
+export function returnItems(
+  { agent, reader, foreignQueues }: AgentImporter,
+  record: AgentRecord,
+  match: Pick<TreeMatch, 'saved' | 'node' | 'keys' | 'pathOf'>,
+): void {
+  for (const { node, key: index, origin, entry: saved } of itemsInHand(record, match, reader)) {
     const key = index === undefined ? undefined : match.keys[index];
-    const change = ['putBack', entry.item, entry.time + reader.shift, entry.rank] as const;
+    const entry = { ...saved, time: saved.time + reader.shift };
     if (foreignQueues && (origin !== undefined || (key && foreignQueues.has(key)))) continue;
-    if (origin !== undefined) reader.cell(origin).owner.alterQueue(reader.cell(origin).key, change);
-    else if (key && Array.isArray(agent.read(key))) agent.alterQueue(key, change);
+    if (origin !== undefined) giveBack(reader.cell(origin).owner, reader.cell(origin).key, entry);
+    else if (key && (Array.isArray(agent.read(key)) || typeof agent.read(key) === 'number')) giveBack(agent, key, entry);
     else if (key || index === undefined)
       report(agent, match.pathOf(node), 'Its item cannot go back to its queue.', { value: entry.item });
   }

@@ -3,9 +3,11 @@ import type { SharedStore } from '../blackboard/shared.js';
 import { StoreFlag } from '../blackboard/store.js';
 import type { Store } from '../blackboard/store.js';
 import { watchdogsOf } from '../blackboard/watchdog.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import { openNodes } from '../runtime/children.js';
 import { NodeState, stateOf } from '../runtime/flags.js';
+import { withMounted } from '../runtime/mounted.js';
+import { allScriptsOf } from '../runtime/work/scripts.js';
 import { taskOf } from '../runtime/work/task.js';
 import { isSame } from '../support/values.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
@@ -49,9 +51,11 @@ export class Rewind {
         agent.flagsOf(agent.tree.root) !== 0,
     );
     // What a teardown writes must wake nobody.
-    for (const agent of agents) agent.flags |= AgentFlag.Queued;
-    for (const agent of agents) for (const node of openNodes(agent)) taskOf(agent, node)?.cancel();
-    for (const agent of agents) detach(agent);
+    const all = agents.flatMap((agent) => (agent.extras?.scripts ? withMounted(agent) : agent));
+    for (const agent of all) agent.flags |= AgentFlag.Queued;
+    for (const agent of all) cancelWork(agent);
+    for (const agent of all) detach(agent);
+    for (const agent of all) if (agent.top !== agent) agent.close();
     for (const store of [...agents, ...engine.boards]) this.release(store, time - clock.now);
     for (const agent of agents) this.unlist(agent);
 
@@ -124,8 +128,16 @@ export class Rewind {
         commands: undefined,
         reload: undefined,
         turn: undefined,
+        time: undefined,
+        keptByName: undefined,
+        keptByNode: undefined,
       });
   }
+}
+
+function cancelWork(agent: LiveAgent): void {
+  for (const script of allScriptsOf(agent)) script.discard();
+  for (const node of openNodes(agent)) taskOf(agent, node)?.cancel();
 }
 
 function tell(store: Store, key: Key, before: unknown): void {

@@ -134,7 +134,7 @@ export const isGone = (store: Store): boolean =>
 
 /** Seats in the frame lists are renumbered without notice, and async work can change its memory so. */
 function changesUnseen({ nodes, poll, throttle }: AgentRecord): boolean {
-  const isBusy = ([, , { work, wake, memory } = {}]: AgentRecord['nodes'][number]) =>
-    wake?.[0] === 'frame' || Array.isArray(work?.by) || (work?.by === 'async' && memory !== undefined);
+  const isBusy = ([, , { work, wake, memory, scripts } = {}]: AgentRecord['nodes'][number]) =>
+    scripts?.some(({ mounted }) => mounted && changesUnseen(mounted)) || wake?.[0] === 'frame' || Array.isArray(work?.by) || (work?.by === 'async' && memory !== undefined);
   return poll !== undefined || throttle !== undefined || nodes.some(isBusy);
 }

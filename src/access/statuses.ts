@@ -15,6 +15,8 @@ const FACTS = Object.entries({
   owesStop: Flag.OwesStop,
   initialized: Flag.Initialized,
   hasRun: Flag.HasRun,
+  hasScript: Flag.HasScript,
+  unwinding: Flag.Unwinding,
 }) as [Exclude<keyof NodeStatus, 'state' | 'outcome' | 'from'>, Flag][];
 
 /** The flags that a status tells of. The rest follow from these, or from other records. */

@@ -2,7 +2,7 @@ import { Cell } from '../blackboard/cell.js';
 import { Queue } from '../blackboard/queue.js';
 import { SharedStore } from '../blackboard/shared.js';
 import type { Store } from '../blackboard/store.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { Flag } from '../runtime/flags.js';
 import { AgentTimer } from '../runtime/timers.js';
@@ -16,7 +16,7 @@ import type { CompiledTree } from '../tree/compiled-tree.js';
 import { LiveAgent } from '../world/agent.js';
 import type { WorldEngine } from '../world/agent.js';
 import { DamagedData, entry } from './records.js';
-import type { AgentRecord, CellRecord, Stored, Tables, When } from './records.js';
+import type { AgentRecord, CellRecord, Stored, Tables, TreeShape, When } from './records.js';
 import { flagsOf } from './statuses.js';
 import { TreeMatch } from './tree-match.js';
 import { readValue } from './value-pool.js';
@@ -38,6 +38,8 @@ export class TableReader {
   keepsOrder = true;
   /** Whether an agent that has not left the process takes its seats in the frame lists again. */
   keepsSeats = false;
+  /** Whether the agent comes alone, into a world that has boards of its own. */
+  isArrival = false;
   /** Whether some timer has fallen due in the time that has elapsed. */
   hasOverdue = false;
   private readonly subtrees = new Map<CompiledNode, CompiledTree>();
@@ -139,7 +141,7 @@ export class TableReader {
 
   match(index: number): TreeMatch {
     if (this.matches[index]) return this.matches[index];
-    const saved = entry(this.tables.trees, index, 'tree');
+    const saved = this.treeShape(index);
     const tree = this.trees.get(saved.name);
     if (tree) return (this.matches[index] = new TreeMatch(saved, tree));
     throw new Error(
@@ -147,8 +149,12 @@ export class TableReader {
     );
   }
 
+  treeShape(index: number): TreeShape {
+    return entry(this.tables.trees, index, 'tree');
+  }
+
   /** A node that now runs one child at a time may have had several, such as a selector that used to suspend. */
-  private fits({ nodes }: AgentRecord, match: TreeMatch): boolean {
+  fits({ nodes }: AgentRecord, match: TreeMatch): boolean {
     return nodes.every(([index, status], at) => {
       const parent = match.node(index)?.parent;
       if (!parent?.isExclusive || parent.children.length === 1) return true;

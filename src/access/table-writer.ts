@@ -28,7 +28,7 @@ class Table<Thing, Saved> {
 /** Collects what the agents that are being exported have in common. */
 export class TableWriter<Values extends ValueWriter = ValueWriter> {
   readonly trees = new Table((tree: CompiledTree) => {
-    this.values.noteTree(tree);
+    if (tree.prefix === '') this.values.noteTree(tree);
     return shapeOf(tree);
   });
   readonly statuses = new Table(statusOf);
@@ -42,7 +42,11 @@ export class TableWriter<Values extends ValueWriter = ValueWriter> {
   /** The clock's `lastTick` at the moment that is being saved, if time has passed since. */
   lastTick: number | undefined = undefined;
 
-  constructor(readonly values: Values) {}
+  /** A reload and a replay have no use for the records of scripts. */
+  constructor(
+    readonly values: Values,
+    readonly hasScripts = true,
+  ) {}
 
   /** The tables as they are now. */
   get tables(): Tables {

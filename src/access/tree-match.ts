@@ -76,7 +76,7 @@ export class TreeMatch {
     const segments: string[] = [];
     for (let at = index; at >= 0; at = this.parentOf(at))
       segments.push(entry(this.saved.nodes, at, 'node')[1]);
-    return segments.reverse().join('/');
+    return (this.saved.prefix ?? '') + segments.reverse().join('/');
   }
 
   parentOf(index: number): number {

@@ -22,10 +22,11 @@ export function sortOfKey({ nodes }: TreeShape, id: string): 'hidden' | 'private
   return id.startsWith(root) && /^(\/.*)?:/s.test(id.slice(root.length)) ? 'private' : 'named';
 }
 
-function describe({ name, nodes, keys }: CompiledTree): TreeShape {
+function describe({ name, prefix, nodes, keys }: CompiledTree): TreeShape {
   const hashes = new Map<unknown, number>();
   return {
     name,
+    ...(prefix && { prefix }),
     nodes: nodes.map((node) => [
       node.parent?.rank ?? -1,
       node.segment,

@@ -9,7 +9,7 @@ import { bitsOf, findReading, guardsInUse, isWatched, Reading, valueOf } from '.
 import { hasIdentity, hasThrown } from '../support/values.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard } from '../tree/compiled-node.js';
-import { SOME_OBJECT } from './import-agent.js';
+import { SOME_OBJECT } from './import-guards.js';
 import type { AgentImporter } from './import-agent.js';
 import { reconcile } from './reconcile.js';
 

@@ -58,7 +58,12 @@ export class WorldAccess {
 
   /** The agent that is being settled. */
   get current(): AgentHandle | undefined {
-    return this.engine.current;
+    return this.engine.outermost ?? this.engine.current;
+  }
+
+  /** Whether that one's hook is having a mounted node act. */
+  get isInMounted(): boolean {
+    return this.engine.outermost !== undefined;
   }
 
   get isDestroyed(): boolean {

@@ -52,6 +52,8 @@ export interface LifecycleEvent {
   readonly outcome?: Outcome;
   /** On `done`, if this node's own work or guard threw. The root's also has the error that failed the tree. */
   readonly error?: unknown;
+  /** On `done`, if a `fail(message)` has decided this node's failure. */
+  readonly message?: string;
   /** On `done`, if the node's `stop` work did not succeed. */
   readonly cleanUp?: CleanUp;
   /** It is carried through a slow stop to the `done`. On a branch that takes over, it names what decided that. */

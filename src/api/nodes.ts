@@ -1,5 +1,5 @@
 import type { Observable, SchedulerLike } from 'rxjs';
-import type { Blackboard } from './blackboard.js';
+import type { Blackboard, PushOptions } from './blackboard.js';
 import type { NodeInfo, Outcome, Result, RUNNING, State } from './events.js';
 
 /** An immutable description, reusable in many places and trees. It needs the keys `B` and the `self` `S`. */
@@ -37,6 +37,9 @@ export interface Context<B, S = unknown, M = undefined> {
   /** True when this work is called again after a suspension or a restore. */
   readonly resumed: boolean;
   readonly agentId: string;
+  /** The node whose hook this is. */
+  readonly node: NodeInfo;
+  /** World time, unless the agent has had a `timeScale` of its own. */
   readonly now: number;
   /** The world time since this work's previous call; 0 on its first. */
   readonly dt: number;
@@ -44,18 +47,41 @@ export interface Context<B, S = unknown, M = undefined> {
   readonly scheduler: SchedulerLike;
   /** The next number of the agent's seeded stream, from 0 up to but not including 1. */
   random(): number;
+  /** As `world.send`. Once this work has been cut short it sends nothing, and returns false. */
+  send(id: string, key: string, item: unknown, options?: PushOptions): boolean;
   /** Resolves after so much world time, and rejects if this work is cut short first. */
   sleep(ms: number): Promise<void>;
 }
 
-/** What a hook may return: a result now, `RUNNING` to be called next frame, or something to wait for. */
-export type Work = void | boolean | Result | typeof RUNNING | PromiseLike<unknown> | Observable<unknown>;
+/** What `fail` returns. */
+export interface Failed {
+  readonly message: string;
+  /** Never set: it only keeps other objects from passing for one. */
+  readonly _failed: true;
+}
+
+/** What a script may yield: a result now, `RUNNING` for a frame, or something to wait for. */
+export type Step<B = unknown, S = unknown> =
+  | void
+  | boolean
+  | Result
+  | Failed
+  | typeof RUNNING
+  | PromiseLike<unknown>
+  | Observable<unknown>
+  | Node<B, S>;
+
+/** A generator of steps. Each `yield` gives the value of its Promise, or the last value of its Observable. */
+export type Script<B = unknown, S = unknown> = Generator<Step<B, S>, Step<B, S>, unknown>;
+
+/** What a hook may return. `RUNNING` has it called again next frame, and a node runs as its child. */
+export type Work<B = unknown, S = unknown> = Step<B, S> | Script<B, S>;
 
 /** The five pieces of work that a node can have. */
 export type Phase = 'init' | 'run' | 'stop' | 'suspend' | 'resume';
 
 /** A function that does one phase's work. */
-export type Hook<B, S, M = undefined> = (ctx: Context<B, S, M>) => Work;
+export type Hook<B, S, M = undefined> = (ctx: Context<B, S, M>) => Work<NoInfer<B>, NoInfer<S>>;
 
 /** Something that is truthy or falsy, and whose changes the engine can follow. */
 export type Guard<B, S> =

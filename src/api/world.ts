@@ -1,7 +1,7 @@
 import type { Observable, SchedulerLike, Subscription } from 'rxjs';
 import type { AnyBlackboard, Blackboard, PushOptions, Sensors, SharedBoard } from './blackboard.js';
 import type { Disposal } from './disposal.js';
-import type { LifecycleEvent, Outcome, State, WorldError } from './events.js';
+import type { LifecycleEvent, NodeInfo, Outcome, State, WorldError } from './events.js';
 import type { Named } from './nodes.js';
 
 /** A root node and its keys, compiled once and shared by every agent that runs it. */
@@ -55,7 +55,17 @@ export interface Agent<B> extends Disposal {
   readonly isDestroyed: boolean;
   /** Every node's events. Completes when the agent is destroyed. */
   readonly events$: Observable<LifecycleEvent>;
+  /** The nodes that have begun, and are neither suspended nor done, outermost first. Mounted ones too. */
+  readonly active: readonly NodeInfo[];
+  /** That list now, and after each change once the world has settled. */
+  readonly active$: Observable<readonly NodeInfo[]>;
   evaluation: Evaluation;
+  /** How fast its timers, cooldowns and `ctx.dt` run against world time. At 0 it is frozen, and calls no hook. Default: 1. */
+  timeScale: number;
+  /** Whether one of its active nodes has a tag. */
+  hasTag(tag: string): boolean;
+  /** Ends all work as `destroy` does, and starts again with default values and no counts or cooldowns. It keeps its id, boards, sensors and subscribers. */
+  reset(options?: ResetOptions<B>): void;
   /** By unique name or by path. */
   node(nameOrPath: string): NodeStream;
   /** Also runs a finished tree again; one that is stopping, once it is done. */
@@ -88,6 +98,15 @@ export interface WorldOptions {
   audit?: boolean;
 }
 
+/** How `advance` lets a long time pass. */
+export interface AdvanceOptions {
+  /** The result is that of advancing by this much again and again. Steps in which nothing happens cost nothing. */
+  step?: number;
+}
+
+/** How a pooled agent begins its next life. */
+export type ResetOptions<B> = Pick<SpawnOptions<B, unknown>, 'blackboard' | 'self' | 'start'>;
+
 /** Which events to hear. What is left out lets all through. */
 export interface EventFilter {
   /** A node's name or path, or several. */
@@ -112,6 +131,8 @@ export interface WorldStats {
 /** A clock, and the agents that live by it. */
 export interface World extends Disposal {
   readonly now: number;
+  /** How much world time passes for each ms of real time, or of `advance`. 0 freezes every agent. Default: 1. */
+  timeScale: number;
   /** Runs RxJS operators on world time. In a real-time world, its `now()` is a date. */
   readonly scheduler: SchedulerLike;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- agents of different trees have different keys
@@ -137,7 +158,7 @@ export interface World extends Disposal {
   /** Holds reactions back until `writes` returns, so that they lead to one decision. */
   batch(writes: () => void): void;
   /** Moves a manual clock on: fires the timers that fall due, then runs one frame. */
-  advance(dt: number): void;
+  advance(dt: number, options?: AdvanceOptions): void;
   /** Advances by each delta, until unsubscribed or the world is destroyed. */
   drive(deltas$: Observable<number>): Subscription;
   /** Stops every agent gracefully. */

@@ -20,6 +20,8 @@ export class Attachments implements KeyReader {
   watchdogs: readonly { remove(): void }[] | undefined = undefined;
   /** Where the private keys of earlier trees lead, for the work in flight that still holds them. */
   successors: Map<Key, Key | undefined> | undefined = undefined;
+  /** See memo.ts. */
+  memos: Map<unknown, { readonly inputs: object }> | undefined = undefined;
   /** The shared queues that its guards have found empty. */
   waits: Waiter[] | undefined = undefined;
 
@@ -37,9 +39,14 @@ export class Attachments implements KeyReader {
 
   /** Returns whether the key has any observer. */
   tell(key: Key, change: Change): boolean {
+    if (this.memos && change === 'touch') this.forgetMemos(key);
     const observers = this.observers?.get(key.id);
     if (observers !== undefined) for (const observer of observers) observer.changed(change);
     return observers !== undefined;
+  }
+
+  private forgetMemos({ name }: Key): void {
+    for (const [project, { inputs }] of this.memos!) if (name in inputs) this.memos!.delete(project);
   }
 
   /** For `blackboard.values`. */

@@ -23,6 +23,8 @@ export class Cell {
   taken = 0;
   /** For the change log: the period in which it was last noted. */
   notedIn = 0;
+  /** Those who wait to claim a unit of it. */
+  line: { offer(): void } | undefined = undefined;
   private inOrder = true;
   private lastSerial = -1;
   private waiters: PriorityQueue<Waiter> | undefined = undefined;
@@ -94,6 +96,7 @@ export class Cell {
   announce(change: Change): void {
     const { owner, key } = this;
     owner.willChange();
+    this.line?.offer();
     if (owner.cellOf(key) === this) owner.changed(key, change);
     if (!this.inOrder)
       this.dependents = new Map([...this.dependents!].sort(([a], [b]) => a.serial - b.serial));

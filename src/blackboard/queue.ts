@@ -12,7 +12,7 @@ export type TakenEntry = Required<QueueEntry>;
 /** A change to a queue. A push first takes as many items as it needs to stay within its bound. */
 export type QueueChange =
   | readonly ['push', item: unknown, max: number]
-  | readonly ['take']
+  | readonly ['take', position?: number]
   | readonly ['putBack', item: unknown, time: number, rank?: number];
 
 /** Copying a queue of up to this many items is quicker than reading it through a proxy. */
@@ -65,7 +65,7 @@ export class Queue {
   apply([kind, item, number, rank = -1]: QueueChange, now: number): QueueEntry | undefined {
     this.adoptChanges(now);
     this.array = undefined;
-    if (kind === 'take') return this.take();
+    if (kind === 'take') return item ? this.takeAt(item as number) : this.take();
     if (kind === 'putBack') this.putBack({ item, time: number, rank });
     else {
       while (this.size >= number) this.take();
@@ -95,6 +95,11 @@ export class Queue {
     this.slots[this.head++] = undefined;
     if (this.head > 2 * this.size) this.leaveRoom(0);
     return entry;
+  }
+
+  private takeAt(position: number): QueueEntry | undefined {
+    if (!this.isSorted) this.sortReturned();
+    return this.slots.splice(this.head + position, 1)[0];
   }
 
   private putBack(entry: TakenEntry): void {

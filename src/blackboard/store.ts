@@ -91,6 +91,11 @@ export abstract class Store implements KeyReader, Job {
   /** A sensor has been connected or disconnected. */
   onSensors(): void {}
 
+  /** The time by its own clock. */
+  get now(): number {
+    return this.engine.now;
+  }
+
   get closed(): boolean {
     return (this.flags & StoreFlag.Closed) !== 0;
   }
@@ -151,7 +156,7 @@ export abstract class Store implements KeyReader, Job {
 
   /** Leaves every shared cell, until the store reads it again. */
   unfollowAll(): void {
-    if (this.flags & StoreFlag.Indirect) for (const key of this.keys) this.cellOf(key)?.removeDependent(this);
+    if (this.flags & StoreFlag.Indirect) for (const key of this.followedKeys()) this.cellOf(key)?.removeDependent(this);
     if (this.flags & StoreFlag.AwaitsItems) this.endWaits(() => true);
   }
 
@@ -246,7 +251,11 @@ export abstract class Store implements KeyReader, Job {
     return cell.content instanceof Queue ? cell.content.lazyItems : cell.content;
   }
 
-  private findCell(key: Key): Cell | undefined {
+  protected followedKeys(): readonly Key[] {
+    return this.keys;
+  }
+
+  protected findCell(key: Key): Cell | undefined {
     if (this.keys[key.index] !== key) return this.forward(key);
     const content = this.slots[key.slot];
     return content instanceof Cell ? content : undefined;

@@ -7,8 +7,11 @@ import type { Cell } from '../blackboard/cell.js';
 import type { Key } from '../blackboard/keys.js';
 import { Store } from '../blackboard/store.js';
 import type { Fifo } from '../support/fifo.js';
+import type { AgentScheduler } from '../time/scheduler.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
+import { AgentFlag } from './agent-flags.js';
+import type { AgentTime } from './agent-time.js';
 import type { Changes } from './changes.js';
 import type { Engine } from './engine.js';
 import type { AgentHandle, WorkResult } from './interceptor.js';
@@ -16,50 +19,6 @@ import type { Listeners } from './listeners.js';
 import type { RestartLog } from './restart-log.js';
 import type { AgentTimer } from './timers.js';
 import type { Turn } from './turns.js';
-
-/** Facts about an agent that the hot paths check before they look any further. They follow the `StoreFlag`s. */
-export const enum AgentFlag {
-  /** It is being settled, or waits in the engine's queue. */
-  Queued = 1 << 3,
-  HasCommands = 1 << 4,
-  /** Somebody may want its events during this visit. While nobody does, no event or cause is made. */
-  Observed = 1 << 5,
-  /** It is served only at its turn (R5). */
-  Periodic = 1 << 6,
-  /** It has, or may need, timers that poll guards or bring its turn. */
-  Polls = 1 << 7,
-  /** Some guard's reading is not in its home. */
-  HasOverflow = 1 << 8,
-  /** Some node has been slow to stop after its result was decided (L7). */
-  HadSlowStop = 1 << 9,
-  Metered = 1 << 10,
-  Reloading = 1 << 11,
-  /** It has restarted nodes so often that each restart is logged (R7). */
-  LogsRestarts = 1 << 12,
-  /** An async hook has written during this visit. */
-  AsyncWrite = 1 << 13,
-  /** Its polled guards are to be read again before any node starts (R2). */
-  StalePolls = 1 << 14,
-  /** A slow stop has ended during this visit. */
-  EndedSlowStop = 1 << 15,
-  /** It has run out of restarts in this frame or the last (R7). */
-  Throttled = 1 << 16,
-  /** It has none left now, so its nodes wait to start. */
-  OutOfRestarts = 1 << 17,
-  /** A Promise or an Observable has ended since a loop last went round (T3). */
-  Awaited = 1 << 18,
-  /** Events have come in a burst, and wait for the next round of a loop (T3). */
-  HasBacklog = 1 << 19,
-  /** Its root has been done during this visit. */
-  HasEnded = 1 << 20,
-  /** It was given no id, and so leaves the world's list when it has finished. */
-  Unnamed = 1 << 21,
-  Unlisted = 1 << 22,
-  /** `destroy` has been called, so its id is free. */
-  Destroying = 1 << 23,
-  /** This visit is for the result of its own work, which is no input from outside (R7). */
-  OwnResult = 1 << 24,
-}
 
 /** Something for an agent to do once the running hook or observer has returned (R3). */
 export type Step = (agent: AgentState) => void;
@@ -101,9 +60,20 @@ export interface PendingReload {
   leavesGap(node: CompiledNode): boolean;
 }
 
+/** A node's `kept` value. */
+interface Kept {
+  readonly value: unknown;
+  readonly isTime: boolean;
+}
+
+/** See work/script.ts. */
+interface Script {
+  readonly ctx: Work;
+}
+
 /** A hook's work in flight. See work/task.ts. */
 interface Work {
-  readonly node: CompiledNode;
+  readonly owner: CompiledNode;
 }
 
 /** Is told how many ms of real time a node's hook or guard has taken. */
@@ -116,10 +86,16 @@ class Extras {
   listeners: Listeners | undefined = undefined;
   /** Called once the root is done. */
   onDone: (() => void)[] | undefined = undefined;
+  /** Called when its state has been replaced by a reload or a rollback. */
+  onMoved: Set<() => void> | undefined = undefined;
   /** Why each node that is slow to stop or suspend is doing so. */
   causes: Map<CompiledNode, Cause> | undefined = undefined;
   /** The error by which each node fails, until it is done. */
   errors: Map<CompiledNode, NodeError> | undefined = undefined;
+  /** The reason for which each node fails, until it is done. */
+  messages: Map<CompiledNode, string> | undefined = undefined;
+  /** The scripts and mounted nodes of each node's hooks, oldest first. */
+  scripts: Map<CompiledNode, Script[]> | undefined = undefined;
   /** What went wrong with a node's stop, until its `done` event says so. */
   cleanUps: Map<CompiledNode, CleanUp> | undefined = undefined;
   /** For each node whose child is slow to leave: which child is to follow, and the change that last altered that. */
@@ -157,6 +133,13 @@ class Extras {
   /** Where a node's queue item came from, if its key has been moved since. `null`: it is not to be given back. */
   origins: Map<CompiledNode, Cell | null> | undefined = undefined;
 
+  /** The cooldowns and counts of the nodes that it has mounted. */
+  keptByName: Map<string, Kept> | undefined = undefined;
+  keptByNode: WeakMap<object, Kept> | undefined = undefined;
+
+  time: AgentTime | undefined = undefined;
+  /** By claim: its place in the line, or the unit that it has reserved. See claims/. */
+  tickets: Map<CompiledNode, object> | undefined = undefined;
   turn: Turn | undefined = undefined;
   restartLog: RestartLog | undefined = undefined;
   throttle: Throttle | undefined = undefined;
@@ -167,6 +150,8 @@ class Extras {
 /** An agent as data. Its slots hold its keys' values, the state of its open nodes and its guards' readings. */
 export abstract class AgentState extends Store implements AgentHandle {
   readonly blackboard: Board;
+  /** The agent that users know: this one, unless it is mounted. */
+  top: AgentState = this;
   /** The outermost of the guards that it has yet to react to. */
   dirty: CompiledGuard | undefined = undefined;
   /** The rest of them, and the written keys, if there are any to note. */
@@ -180,6 +165,8 @@ export abstract class AgentState extends Store implements AgentHandle {
   restartImpulse = 0;
   restartMoment = 0;
   generator: RandomGenerator | undefined = undefined;
+  /** What its hooks are given as `ctx.scheduler`. */
+  scheduler: AgentScheduler | undefined = undefined;
 
   constructor(
     readonly engine: Engine,
@@ -188,6 +175,7 @@ export abstract class AgentState extends Store implements AgentHandle {
     public self: unknown,
   ) {
     super(tree.freshSlots(), serial);
+    if (tree.claims.length > 0) this.flags = AgentFlag.HasClaims;
     this.blackboard = new Board(this, tree.space);
     this.outcomeOffset = engine.outcomePages.allocate(tree.nodes.length);
     this.outcomePage = engine.outcomePages.page;
@@ -199,8 +187,25 @@ export abstract class AgentState extends Store implements AgentHandle {
   abstract onTimer(timer: AgentTimer): void;
   abstract onFrame(work: Work): void;
   abstract onResult(work: Work, result: WorkResult): void;
-  /** Its root is done, and nothing has started it again. */
+  /** Its root is done, and nothing has started it again. A mounted agent is told after every visit. */
   abstract onFinished(): void;
+
+  /** For a mounted agent, before it reacts or starts a node: whether it leaves that until the agents around it have reacted. */
+  defers(): boolean {
+    return false;
+  }
+
+  /** For a mounted agent: the one around it, and the node whose hook it works for. */
+  get outer(): { readonly agent: AgentState; readonly owner: CompiledNode } | undefined {
+    return undefined;
+  }
+
+  get hasDeferred(): boolean {
+    return false;
+  }
+
+  /** Called as each visit of a mounted agent begins. */
+  takeUpDeferred(): void {}
 
   get isListed(): boolean {
     return !(this.flags & AgentFlag.Unlisted);
@@ -208,6 +213,26 @@ export abstract class AgentState extends Store implements AgentHandle {
 
   get isDestroyed(): boolean {
     return this.closed || (this.flags & AgentFlag.Destroying) !== 0;
+  }
+
+  override get now(): number {
+    const { top, engine } = this;
+    return top.flags & AgentFlag.Scaled ? top.more.time!.at(engine.now) : engine.now;
+  }
+
+  /** How fast that runs against world time. It is never 0. */
+  get rate(): number {
+    return this.top.flags & AgentFlag.Scaled ? this.top.more.time!.rate : 1;
+  }
+
+  get isFrozen(): boolean {
+    return this.engine.held !== undefined || (this.top.flags & AgentFlag.Frozen) !== 0;
+  }
+
+  /** Makes a call now, or if the agent is frozen, once it no longer is. */
+  whenRunning(call: () => void): void {
+    if (this.isFrozen) (this.engine.held ?? this.top.more.time!.held).push(() => this.whenRunning(call));
+    else call();
   }
 
   get label(): string {
@@ -244,6 +269,7 @@ export abstract class AgentState extends Store implements AgentHandle {
   /** Moves to another tree, with its default values and with nothing started. */
   switchTo(tree: CompiledTree): void {
     this.tree = tree;
+    if (tree.claims.length > 0) this.flags |= AgentFlag.HasClaims;
     this.slots = tree.freshSlots();
     this.blackboard.space = tree.space;
     this.outcomeOffset = this.engine.outcomePages.allocate(tree.nodes.length);

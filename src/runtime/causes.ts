@@ -2,7 +2,7 @@ import type { Cause } from '../api/events.js';
 import { HIDDEN } from '../blackboard/keys.js';
 import type { Key } from '../blackboard/keys.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState } from './agent-state.js';
 import { Flag } from './flags.js';
 

@@ -1,4 +1,5 @@
 import { Subject } from 'rxjs';
+import type { PushOptions } from '../api/blackboard.js';
 import type { Cause, WorldError } from '../api/events.js';
 import type { Preempt } from '../api/nodes.js';
 import { BoardRegistry } from '../blackboard/board-registry.js';
@@ -13,9 +14,11 @@ import type { RealTime } from '../time/real-time.js';
 import { WorldScheduler } from '../time/scheduler.js';
 import type { SchedulerHost } from '../time/scheduler.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import type { NodeDefinition } from '../tree/definition.js';
 import type { Changes } from './changes.js';
-import type { AgentHandle, Interceptor } from './interceptor.js';
+import type { AgentHandle, HookCall, Interceptor } from './interceptor.js';
 import { Listeners } from './listeners.js';
+import type { Mount } from './mount.js';
 import { OutcomePages } from './outcome-pages.js';
 import { StartQueue } from './start-queue.js';
 
@@ -32,7 +35,7 @@ export interface Halt {
  * What the agents of one world share, and its run-to-completion queue (R3). Whatever comes in while the engine
  * is busy waits here, and the outermost call serves it all before it returns.
  */
-export class Engine implements StoreEngine, SchedulerHost {
+export abstract class Engine implements StoreEngine, SchedulerHost {
   readonly clock = new Clock();
   readonly scheduler: WorldScheduler = new WorldScheduler(this);
   realTime: RealTime | undefined = undefined;
@@ -53,6 +56,8 @@ export class Engine implements StoreEngine, SchedulerHost {
   interceptor: Interceptor | undefined = undefined;
   /** The engine then serves no agent unasked, and subscribes to nothing. */
   isReplay = false;
+  /** While the world is frozen: what waits for it to thaw. */
+  held: (() => void)[] | undefined = undefined;
   period = 0;
   /** An incremental saver's. */
   changeLog: { note(subject: Store | Cell): void; reset(cause: string): void } | undefined = undefined;
@@ -65,8 +70,13 @@ export class Engine implements StoreEngine, SchedulerHost {
   isBusy = false;
   /** The agent that is being settled, and what its nodes have asked for. */
   current: AgentHandle | undefined = undefined;
-  readonly halts = new Fifo<Halt>();
-  readonly starts = new StartQueue();
+  halts = new Fifo<Halt>();
+  starts = new StartQueue();
+  /** While a mounted agent is settled within another's visit: the agent whose visit that is. */
+  outermost: AgentHandle | undefined = undefined;
+  readonly spareQueues: Pick<Engine, 'halts' | 'starts'>[] = [];
+  /** Makes the agent that runs a node for a hook of another. It belongs to a higher layer. */
+  mount!: (work: HookCall, node: NodeDefinition) => Mount;
   /** Empty ones, to save making one for each write. */
   readonly spareChanges: Changes[] = [];
 
@@ -86,6 +96,8 @@ export class Engine implements StoreEngine, SchedulerHost {
     if (!this.isBusy && this.realTime) this.clock.beginMoment();
     return this.clock.now;
   }
+
+  abstract send(id: string, key: string, item: unknown, options?: PushOptions): boolean;
 
   /** Has an interceptor stand in for the outside world. */
   replayWith(interceptor: Interceptor): void {

@@ -1,7 +1,7 @@
 import type { CleanUp } from '../api/events.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { AgentState } from './agent-state.js';
-import { Flag, NodeState, stateOf } from './flags.js';
+import { Flag, NodeOutcome, NodeState, stateOf } from './flags.js';
 
 // What has gone wrong in a node is kept until its `done` event says so (R6).
 
@@ -37,3 +37,20 @@ export function reportFailure(agent: AgentState, node: CompiledNode, phase: stri
   );
   agent.reportError(error, `the ${phase} work of ${node.info.path}`, node);
 }
+
+/** The node itself if it is being ended at once, or else such a node whose `stop` subtree it is part of. */
+export function abortedAround(agent: AgentState, node: CompiledNode): CompiledNode | undefined {
+  let at: CompiledNode | undefined = node;
+  while (at !== undefined && !(agent.flagsOf(at) & Flag.Aborting)) at = at.cleansFor;
+  return at;
+}
+
+/** Notes the reason that a node's failure would have, or that it would have none. */
+export function keepMessage(agent: AgentState, node: CompiledNode, message: string | undefined): void {
+  if (message === undefined) agent.extras?.messages?.delete(node);
+  else (agent.more.messages ??= new Map()).set(node, message);
+}
+
+/** That reason, if the node has failed. */
+export const messageOfFailure = (agent: AgentState, node: CompiledNode): string | undefined =>
+  (agent.flagsOf(node) & Flag.Outcome) === NodeOutcome.Failure ? agent.extras?.messages?.get(node) : undefined;

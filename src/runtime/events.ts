@@ -1,8 +1,9 @@
 import type { Cause, LifecycleEvent, Outcome, State } from '../api/events.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState, NodeError } from './agent-state.js';
 import { flagsIfOpen } from './children.js';
+import { messageOfFailure } from './errors.js';
 import { Flag, isAtRest, NodeState, outcomeOf, OUTCOMES, stateNameOf, stateOf } from './flags.js';
 import { wants } from './listeners.js';
 import type { Listener, Listeners } from './listeners.js';
@@ -15,8 +16,9 @@ export interface VisibleState {
 }
 
 /** Whether anybody may want an agent's events. */
-export function isObserved({ engine, extras }: AgentState): boolean {
-  return engine.listeners.size > 0 || engine.interceptor !== undefined || (extras?.listeners?.size ?? 0) > 0;
+export function isObserved(agent: AgentState): boolean {
+  const { engine } = agent;
+  return engine.listeners.size > 0 || engine.interceptor !== undefined || hasListeners(agent);
 }
 
 /** Tells the listeners that a node has entered the state in its flags. */
@@ -59,12 +61,13 @@ function announce(agent: AgentState, node: CompiledNode, cause: Cause | undefine
   engine.flush();
 }
 
-const hasListeners = ({ extras }: AgentState): boolean => (extras?.listeners?.size ?? 0) > 0;
+const hasListeners = ({ top }: AgentState): boolean => (top.extras?.listeners?.size ?? 0) > 0;
 
-function tellAll(agent: AgentState, node: CompiledNode, state: number, event: LifecycleEvent): void {
+/** Gives an event to those who want it. `state` is its state as a bit. */
+export function tellAll(agent: AgentState, node: CompiledNode, state: number, event: LifecycleEvent): void {
   const others = agent.engine.listeners.candidatesFor(node);
   const count = others.length;
-  const own = agent.extras?.listeners?.candidatesFor(node);
+  const own = agent.top.extras?.listeners?.candidatesFor(node);
   if (own !== undefined) tell(own, own.length, node, state, event);
   tell(others, count, node, state, event);
 }
@@ -108,6 +111,8 @@ function eventOf(agent: AgentState, compiled: CompiledNode, cause: Cause | undef
 function addErrors(agent: AgentState, node: CompiledNode, event: LifecycleEvent): LifecycleEvent {
   const kept = errorOf(agent, node);
   const cleanUp = agent.more.cleanUps?.get(node);
+  const message = messageOfFailure(agent, node);
+  if (message !== undefined) event = { ...event, message };
   if (kept) event = { ...event, error: kept.error };
   return cleanUp ? { ...event, cleanUp } : event;
 }

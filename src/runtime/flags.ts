@@ -73,6 +73,10 @@ export const enum Flag {
   WatchesAllChildren = 1 << 27,
   /** It is being ended at once: it waits for no work, its own or that of its `stop` subtree (L6). */
   Aborting = 1 << 28,
+  /** One of its hooks has begun a script or mounted a node. */
+  HasScript = 1 << 29,
+  /** Those have been told of this stop or suspension. They come before its own clean-up work. */
+  Unwinding = 1 << 30,
 }
 
 /** The states by their public names. */

@@ -3,7 +3,7 @@ import type { Phase } from '../api/nodes.js';
 import type { Evaluation } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
 import type { Change, Store } from '../blackboard/store.js';
-import type { Thrown } from '../support/values.js';
+import type { Failure, Thrown } from '../support/values.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 
@@ -13,16 +13,19 @@ export interface AgentHandle extends Store {
   readonly tree: CompiledTree;
   /** False while it has finished and left `world.agents`. */
   readonly isListed: boolean;
+  /** The agent that users know: this one, unless it is mounted. */
+  readonly top: AgentHandle;
 }
 
 /**
  * How a hook's work has come out. It is `'waiting'` for a Promise or an Observable, and `'frame'` for `RUNNING`. A
  * `waitFor` succeeds with `'event'`, or with `'outsideEvent'` if that is one of a burst which no agent sent.
+ * `'step'` says that a script can go on.
  */
-export type WorkResult = 'success' | 'failure' | 'waiting' | 'frame' | 'event' | 'outsideEvent' | Thrown;
+export type WorkResult = 'success' | 'failure' | 'waiting' | 'frame' | 'event' | 'outsideEvent' | 'step' | Thrown | Failure;
 
 /** What an agent can be told to do. */
-export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy';
+export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy' | 'reset';
 
 /** Something from outside the tree that reaches one agent, other than a write. */
 export type Input =
@@ -36,7 +39,10 @@ export type Input =
   /** An async hook of this node has written, and later, the pending microtasks have run (R3). */
   | { readonly writer: CompiledNode }
   | 'microtasks'
+  /** A hook of this node has begun a script or mounted a node. */
+  | { readonly script: CompiledNode }
   | { readonly evaluation: Evaluation }
+  | { readonly timeScale: number }
   | { readonly reload: CompiledTree }
   | { readonly node: CompiledNode; readonly result: WorkResult };
 
@@ -62,7 +68,7 @@ export interface GuardResult {
 /** Whose hook is being called. */
 export interface HookCall {
   readonly agent: AgentHandle;
-  readonly node: CompiledNode;
+  readonly owner: CompiledNode;
   readonly phase: Phase;
 }
 

@@ -1,6 +1,7 @@
 import type { Cell } from '../blackboard/cell.js';
 import type { Key } from '../blackboard/keys.js';
 import type { TakenEntry } from '../blackboard/queue.js';
+import type { Store } from '../blackboard/store.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { AgentState } from './agent-state.js';
 import { openNodes } from './children.js';
@@ -21,13 +22,20 @@ export function returnItem(agent: AgentState, node: CompiledNode, name: string, 
   const origin = agent.extras?.origins?.get(node);
   if (origin === null) return;
   const [store, key] = origin ? [origin.owner, origin.key] : [agent, node.space.writable(name)];
-  store.alterQueue(key, ['putBack', entry.item, entry.time, entry.rank], true);
+  giveBack(store, key, entry, true);
+}
+
+/** Returns an item to its list, or a unit to its count. */
+export function giveBack(store: Store, key: Key, { item, time, rank }: TakenEntry, isByTree = false): void {
+  const content = store.content(key);
+  if (typeof content === 'number') store.write(key, content + 1, isByTree);
+  else store.alterQueue(key, ['putBack', item, time, rank], isByTree);
 }
 
 /** The active nodes that have an item to give back, each with its queue key. */
 export function borrowers(agent: AgentState): [CompiledNode, Key][] {
   return openNodes(agent)
-    .filter((node) => node.spec.borrows !== undefined && !isAtRest(agent.flagsOf(node)))
+    .filter((node) => node.spec.borrows !== undefined && !isAtRest(agent.flagsOf(node)) && agent.slots[node.memorySlot] !== undefined)
     .map((node) => [node, node.space.writable(node.spec.borrows!)]);
 }
 

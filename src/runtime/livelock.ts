@@ -1,5 +1,5 @@
 import type { CompiledNode } from '../tree/compiled-node.js';
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState, Throttle } from './agent-state.js';
 import { RestartLog } from './restart-log.js';
 import { AgentTimer } from './timers.js';

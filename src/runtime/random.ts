@@ -24,11 +24,11 @@ export function setGenerator(agent: AgentState, state: readonly number[]): Rando
 
 /** The next number of an agent's stream. */
 export function random(agent: AgentState): number {
-  return uniformFloat64(generatorOf(agent));
+  return agent.top === agent ? uniformFloat64(generatorOf(agent)) : randomForUser(agent);
 }
 
 /** The same, for code that a replay does not run. */
-export function randomForUser(agent: AgentState): number {
+export function randomForUser({ top: agent }: AgentState): number {
   const { engine } = agent;
   agent.willChange();
   if (engine.interceptor) engine.batch(() => engine.interceptor!.input(agent, 'random'));

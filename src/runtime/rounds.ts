@@ -1,6 +1,6 @@
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState } from './agent-state.js';
 
 // When an endless loop waits for a frame (T3). Its first slot has the moment in which its round began, and its

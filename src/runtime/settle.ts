@@ -1,6 +1,7 @@
 import { Fifo } from '../support/fifo.js';
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState, Step } from './agent-state.js';
+import type { Halt } from './engine.js';
 import { isObserved } from './events.js';
 import { hasStalePolls, refreshPolls, tidyUp } from './guards/polling.js';
 import type { Input } from './interceptor.js';
@@ -8,6 +9,7 @@ import { halt } from './lifecycle/ending.js';
 import { react } from './lifecycle/reacting.js';
 import { takeTurn } from './lifecycle/starting.js';
 import { postponeStarts, requeueStarts } from './livelock.js';
+import { StartQueue } from './start-queue.js';
 import { dropBacklogs } from './work/event-wait.js';
 
 const PER_VISIT =
@@ -41,12 +43,43 @@ export function visit<T>(agent: AgentState, step: (agent: AgentState, subject: T
   agent.engine.drain();
 }
 
+/** Does one thing for a mounted agent, in the middle of the visit of the agent around it. */
+export function visitWithin(agent: AgentState, step: Step): void {
+  const { engine } = agent;
+  const { current, outermost, halts, starts } = engine;
+  const spare = engine.spareQueues.pop() ?? { halts: new Fifo<Halt>(), starts: new StartQueue() };
+  engine.outermost ??= current;
+  engine.halts = spare.halts;
+  engine.starts = spare.starts;
+  beginVisit(agent);
+  if (agent.flags & AgentFlag.HasCommands) runWaitingCommands(agent);
+  step(agent);
+  endVisit(agent);
+  engine.spareQueues.push(spare);
+  engine.current = current;
+  engine.outermost = outermost;
+  engine.halts = halts;
+  engine.starts = starts;
+}
+
 /** Has an agent do whatever it has waiting. */
 export function serve(agent: AgentState): void {
+  if (agent.isFrozen && mayWait(agent)) return holdBack(agent);
   agent.engine.interceptor?.visit(agent);
   beginVisit(agent);
   if (agent.flags & AgentFlag.HasCommands) runWaitingCommands(agent);
   endVisit(agent);
+}
+
+/** A frozen agent still obeys commands, and finishes what one has begun (T5). */
+const mayWait = (agent: AgentState): boolean =>
+  !(agent.flags & (AgentFlag.HasCommands | AgentFlag.Reloading)) && !agent.hasDeferred && !agent.engine.isReplay;
+
+function holdBack(agent: AgentState): void {
+  agent.flags |= AgentFlag.Queued;
+  agent.noticeItems();
+  agent.flags &= ~AgentFlag.Queued;
+  agent.whenRunning(() => agent.enqueue());
 }
 
 function beginVisit(agent: AgentState): void {
@@ -56,10 +89,12 @@ function beginVisit(agent: AgentState): void {
   agent.noticeItems();
   agent.engine.current = agent;
   agent.tree.tracker.noteUserCode();
-  if (agent.flags & (AgentFlag.Polls | AgentFlag.Throttled)) beginUnusualVisit(agent);
+  if (agent.flags & (AgentFlag.Polls | AgentFlag.Throttled | AgentFlag.Mounted)) beginUnusualVisit(agent);
 }
 
 function beginUnusualVisit(agent: AgentState): void {
+  agent.takeUpDeferred();
+  if (!(agent.flags & (AgentFlag.Polls | AgentFlag.Throttled))) return;
   agent.more.visitAt = agent.tree.tracker.tick;
   if (hasStalePolls(agent)) agent.flags |= AgentFlag.StalePolls;
   if (agent.flags & AgentFlag.Throttled) requeueStarts(agent);
@@ -71,7 +106,7 @@ function endVisit(agent: AgentState): void {
   agent.flags = flags & ~PER_VISIT;
   agent.engine.current = agent.tree.tracker.store = undefined;
   if (flags & AgentFlag.HasBacklog && !(flags & AgentFlag.OutOfRestarts)) dropBacklogs(agent);
-  if (flags & AgentFlag.HasEnded) agent.onFinished();
+  if (flags & (AgentFlag.HasEnded | AgentFlag.Mounted)) agent.onFinished();
 }
 
 /**
@@ -85,11 +120,17 @@ function settle(agent: AgentState): void {
     engine.flush();
     if (!halts.isEmpty) halt(agent, halts.take());
     else if (agent.flags & AgentFlag.HasCommands) runNextCommand(agent);
+    else if (agent.flags & AgentFlag.Mounted && agent.defers()) break;
     else if (agent.dirty !== undefined) react(agent, agent.dirty);
     else if (!starts.isEmpty) startNext(agent);
-    else if (!(agent.flags & AgentFlag.Reloading && agent.more.reload!.proceed())) break;
+    else if (!(agent.flags & (AgentFlag.Reloading | AgentFlag.HasClaims) && findMoreToDo(agent))) break;
   }
   if (agent.flags & (AgentFlag.Polls | AgentFlag.HasOverflow)) tidyUp(agent);
+}
+
+function findMoreToDo(agent: AgentState): boolean {
+  for (const node of agent.tree.claims) if (node.spec.onSettled!(agent, node)) return true;
+  return (agent.flags & AgentFlag.Reloading) !== 0 && agent.more.reload!.proceed();
 }
 
 function startNext(agent: AgentState): void {

@@ -27,7 +27,7 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
   set(delay: Delay): this {
     const { clock } = this.agent.engine;
     if (delay === 'frame') awaitFrame(this.agent, this, 'frames');
-    else if (delay < Infinity) clock.timers.add(this, clock.now + delay);
+    else if (delay < Infinity) clock.timers.add(this, clock.now + delay / this.agent.rate);
     return this;
   }
 
@@ -39,7 +39,7 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
   pause(): void {
     const { clock } = this.agent.engine;
     if (this.list) this.remaining = 'frame';
-    else if (this.ticket >= 0) this.remaining = Math.max(clock.timers.dueOf(this) - clock.now, 0);
+    else if (this.ticket >= 0) this.remaining = Math.max(clock.timers.dueOf(this) - clock.now, 0) * this.agent.rate;
     this.cancel();
   }
 
@@ -58,6 +58,7 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
 
   /** It is called every frame until it is cancelled. */
   onFrame(): void {
+    if (this.agent.isFrozen) return;
     this.agent.engine.clock.impulse++;
     this.onTimer();
   }

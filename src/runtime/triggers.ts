@@ -1,7 +1,7 @@
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState } from './agent-state.js';
 import { isUndecided, NodeOutcome } from './flags.js';
-import { resumeChanges } from './guards/async-writes.js';
+import { resumeChanges, resumeOuterChanges } from './guards/async-writes.js';
 import { onDebounced } from './guards/debounce.js';
 import { clearFailed } from './guards/failed-branches.js';
 import { subscribeGuard } from './guards/hosted.js';
@@ -61,10 +61,11 @@ function fire(agent: AgentState, { kind, node, guard }: AgentTimer): void {
 /** Calls a hook that has asked for another frame. */
 export function onFrame(agent: AgentState, task: Task): void {
   const { engine } = agent;
+  if (agent.isFrozen) return;
   // Work that only goes on leaves its agent nothing to settle, so it skips the visit.
   engine.clock.impulse++;
   agent.willChange();
-  engine.interceptor?.visit(agent, { kind: 'frame', node: task.node });
+  engine.interceptor?.visit(agent, { kind: 'frame', node: task.owner });
   engine.current = agent;
   const outcome = callHook(task);
   engine.current = undefined;
@@ -80,20 +81,26 @@ function endFrameWork(task: Task, outcome: NodeOutcome): void {
 /** Takes the result of work whose hook has returned. Cancelled work has none. */
 export function onResult(agent: AgentState, task: Task, result: WorkResult): void {
   if (task.control?.wasCancelled) return;
+  if (agent.isFrozen && result !== 'step' && !agent.engine.isReplay) return holdResult(task, result);
   const take = () => {
     if (task.control?.wasCancelled) return;
     if (!task.isAwaited) return acceptUnawaited(task, result);
-    resumeChanges(agent, task.node);
+    resumeChanges(agent, task.owner);
+    if (agent.flags & AgentFlag.Mounted) resumeOuterChanges(agent);
     const outcome = accept(task, result);
     if (outcome !== NodeOutcome.None) afterWork(task, outcome);
   };
   if (result !== 'event') agent.flags |= AgentFlag.Awaited | AgentFlag.OwnResult;
-  post(agent, take, agent.engine.interceptor && task.isAwaited ? { node: task.node, result } : undefined);
+  post(agent, take, agent.engine.interceptor && task.isAwaited ? { node: task.owner, result } : undefined);
+}
+
+function holdResult(task: Task, result: WorkResult): void {
+  task.agent.whenRunning(() => onResult(task.agent, task, result));
 }
 
 /** Moves a node on from work that has ended. */
 export function afterWork(task: Task, outcome: NodeOutcome): void {
-  const { agent, node, phase } = task;
+  const { agent, owner: node, phase } = task;
   task.detach();
   agent.tree.tracker.noteUserCode();
   if (isCleanUp(phase)) unwind(agent, node, Walk.Continue);

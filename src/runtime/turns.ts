@@ -2,7 +2,7 @@ import { ROUNDING } from '../time/clock.js';
 import { FrameList } from '../time/frames.js';
 import type { FrameWaiter } from '../time/frames.js';
 import type { Timer } from '../time/timers.js';
-import { AgentFlag } from './agent-state.js';
+import { AgentFlag } from './agent-flags.js';
 import type { AgentState } from './agent-state.js';
 import type { Changes } from './changes.js';
 import { addDirty, changesOf } from './dirty-guards.js';

@@ -20,3 +20,11 @@ export class Thrown {
 
 export const hasThrown = (value: unknown): value is Thrown =>
   typeof value === 'object' && value instanceof Thrown;
+
+/** Work has failed, and says why. If that is an `error`, it has been reported already. */
+export class Failure {
+  constructor(
+    readonly message: string | undefined,
+    readonly error?: Thrown,
+  ) {}
+}

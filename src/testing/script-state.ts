@@ -16,8 +16,8 @@ class ScriptState {
   readonly turns = new Map<object, number>();
 }
 
-// A hook is not given its world, and `self` is the user's. The scheduler is the one object that a hook
-// shares with its world, so it carries the notes.
+// A hook is not given its world, and `self` is the user's. But its scheduler leads to the world's, so
+// that carries the notes.
 const STATES = Symbol('script states');
 type Carrier = SchedulerLike & { [STATES]?: Map<string, ScriptState> };
 
@@ -30,5 +30,5 @@ export function openScriptState(world: World, agentId: string): ScriptState {
 
 /** The notes on a hook's agent, if a stage spawned it. */
 export function scriptStateOf(ctx: Pick<Context<unknown>, 'scheduler' | 'agentId'>): ScriptState | undefined {
-  return (ctx.scheduler as Carrier)[STATES]?.get(ctx.agentId);
+  return (ctx.scheduler as Carrier & { world: Carrier }).world[STATES]?.get(ctx.agentId);
 }

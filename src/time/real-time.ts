@@ -53,6 +53,9 @@ export class RealTime {
   private elapsed = 0;
   private lastEpoch = -Infinity;
   nextFrame = Infinity;
+  /** World time for each ms of the host's. */
+  private scale = 1;
+  private wasScaled = false;
   private armedFor = Infinity;
   private cancel: (() => void) | undefined;
 
@@ -71,24 +74,30 @@ export class RealTime {
 
   /** What to add to a world time to get a date. It holds still, unless the wall clock has jumped. */
   get epoch(): number {
+    if (this.wasScaled) return this.lastEpoch;
     const epoch = this.host.date() - this.read();
     if (Math.abs(epoch - this.lastEpoch) > SMALL_LATENESS) this.lastEpoch = epoch;
     return this.lastEpoch;
   }
 
+  /** The wall clock's time. */
+  get date(): number {
+    return this.host.date();
+  }
+
   /** Makes the host timer fit what is waiting. One that is set too early is left to fire. */
   rearm(): void {
     const { clock } = this;
-    if (clock.isPaused) return this.disarm();
+    if (clock.isPaused || this.scale === 0) return this.disarm();
     if (!clock.wantsFrames) this.nextFrame = Infinity;
-    else if (this.nextFrame === Infinity) this.nextFrame = clock.now + this.frameInterval;
+    else if (this.nextFrame === Infinity) this.nextFrame = clock.now + this.frameInterval * this.scale;
 
     const due = Math.min(this.coarse(clock.timers.nextDue), this.nextFrame);
     if (due >= this.armedFor && due < Infinity) return;
     this.disarm();
     if (due === Infinity) return;
     this.armedFor = due;
-    const delay = Math.min(Math.max(due - this.read(), 0), MAX_DELAY);
+    const delay = Math.min(Math.max(due - this.read(), 0) / this.scale, MAX_DELAY);
     this.cancel = outsideRequests(() => this.host.setTimer(() => this.fire(), delay));
   }
 
@@ -96,8 +105,19 @@ export class RealTime {
   rejoin(): void {
     this.disarm();
     this.elapsed = this.clock.time;
-    this.origin = this.host.now() - this.elapsed;
-    this.lastEpoch = -Infinity;
+    this.origin = this.host.now() * this.scale - this.elapsed;
+    if (!this.wasScaled) this.lastEpoch = -Infinity;
+  }
+
+  /** From then on its dates keep step with world time, and no longer with the wall clock. */
+  setScale(scale: number): void {
+    this.lastEpoch = this.epoch;
+    this.wasScaled = true;
+    this.clock.time = this.clock.now;
+    this.clock.maxLateness = (this.timerResolution + SMALL_LATENESS) * Math.max(scale, 1);
+    this.scale = scale;
+    this.nextFrame = Infinity;
+    this.rejoin();
   }
 
   /** Rounds up on the host's own time, so that the worlds of one process wake together. */
@@ -107,7 +127,7 @@ export class RealTime {
   }
 
   private read(): number {
-    const elapsed = this.host.now() - this.origin;
+    const elapsed = this.host.now() * this.scale - this.origin;
     // A scheduler on the wall clock can jump backwards.
     if (elapsed < this.elapsed) this.origin -= this.elapsed - elapsed;
     else this.elapsed = elapsed;
@@ -125,6 +145,6 @@ export class RealTime {
     const now = this.read();
     const withFrame = this.nextFrame <= now + ROUNDING;
     if (withFrame) this.nextFrame = Infinity;
-    this.step(now, withFrame, now + MAX_SLICE);
+    this.step(now, withFrame, now + MAX_SLICE * this.scale);
   }
 }

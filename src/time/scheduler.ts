@@ -42,16 +42,44 @@ export class WorldScheduler implements SchedulerLike {
   }
 }
 
+/** The same, by the clock of one agent, which may run at another rate (T5). */
+export class AgentScheduler implements SchedulerLike {
+  /** The actions that wait for a time, as a linked list. */
+  first: Action<unknown> | undefined = undefined;
+
+  constructor(
+    readonly world: WorldScheduler,
+    readonly agent: { readonly now: number; readonly rate: number },
+  ) {}
+
+  get timers(): Timer[] {
+    const timers: Timer[] = [];
+    for (let action = this.first; action; action = action.next) timers.push(action);
+    return timers;
+  }
+
+  now(): number {
+    return this.agent.now + (this.world.host.realTime?.epoch ?? 0);
+  }
+
+  schedule<T>(work: ActionWork<T>, delay?: number, state?: T): Subscription {
+    return new Action(this.world, work, this).schedule(state, delay);
+  }
+}
+
 class Action<T> extends Subscription implements SchedulerAction<T>, Timer, FrameWaiter {
   ticket = -1;
   list: FrameList | undefined = undefined;
   seat = 0;
+  next: Action<unknown> | undefined = undefined;
+  private previous: Action<unknown> | undefined = undefined;
   private state: T | undefined;
   private chain = 0;
 
   constructor(
     private readonly scheduler: WorldScheduler,
     private readonly work: ActionWork<T>,
+    private readonly owner?: AgentScheduler,
   ) {
     super();
   }
@@ -65,7 +93,8 @@ class Action<T> extends Subscription implements SchedulerAction<T>, Timer, Frame
     scheduler.host.batch(() => {
       this.withdraw();
       if (this.chain > MAX_CHAIN) clock.frames.add(this, clock.now);
-      else clock.timers.add(this, clock.now + (delay > 0 ? delay : 0));
+      else clock.timers.add(this, clock.now + (delay > 0 ? delay / (this.owner?.agent.rate ?? 1) : 0));
+      if (this.owner) this.link(this.owner);
     });
     return this;
   }
@@ -91,5 +120,16 @@ class Action<T> extends Subscription implements SchedulerAction<T>, Timer, Frame
   private withdraw(): void {
     this.scheduler.host.clock.timers.remove(this);
     this.list?.remove(this);
+    const { owner, previous, next } = this;
+    if (previous) previous.next = next;
+    else if (owner?.first === (this as object)) owner.first = next;
+    if (next) next.previous = previous;
+    this.previous = this.next = undefined;
+  }
+
+  private link(owner: AgentScheduler): void {
+    const action = this as object as Action<unknown>;
+    if ((this.next = owner.first)) this.next.previous = action;
+    owner.first = action;
   }
 }

@@ -24,16 +24,17 @@ type Pending = [definition: NodeDefinition, parent: CompiledNode | undefined, se
 
 /** Gives each node of a definition its path, its keys and its guards. */
 class Compiler {
-  private readonly keptKeys = new Map<string, Key>();
+  private readonly keptKeys = new Map<string | object, Key>();
 
   constructor(
     private readonly tree: CompiledTree,
     private readonly variant: Variant,
   ) {}
 
-  compile(defaults: object, root: NodeDefinition): void {
+  /** A mounted tree has the keys that can be named where it is mounted, in place of defaults. */
+  compile(keys: object, root: NodeDefinition): void {
     const { tree } = this;
-    tree.space = spaceOf(new Map(), this.addKeys(defaults));
+    tree.space = keys instanceof Keyspace ? keys : spaceOf(new Map(), this.addKeys(keys));
     for (const pending: Pending[] = [[root, undefined, segmentOf(root)]]; pending.length > 0;) {
       const node = this.addNode(...pending.pop()!);
       const { children } = node.definition;
@@ -51,9 +52,9 @@ class Compiler {
     parent: CompiledNode | undefined,
     segment: string,
   ): CompiledNode {
-    const { nodes, guards, space } = this.tree;
+    const { nodes, guards, space, prefix } = this.tree;
     const { spec, children } = definition;
-    const node = new CompiledNode(definition, nodes.length, parent, segment, parent?.space ?? space);
+    const node = new CompiledNode(definition, nodes.length, parent, segment, parent?.space ?? space, prefix);
     nodes.push(node);
     (parent?.children as CompiledNode[] | undefined)?.push(node);
     if (children.length > 0) node.children = [];
@@ -62,6 +63,7 @@ class Compiler {
     for (let above = spec.shields ? node : undefined; above && !above.hasShield; above = above.parent)
       above.hasShield = true;
 
+    if (spec.onSettled) this.tree.claims.push(node);
     if (spec.kept) node.keptKey = this.keptKey(node, spec.kept);
     if (spec.keys) this.addScope(node, spec.keys);
     spec.uses?.forEach((name) => keyAt(node, name));
@@ -84,7 +86,7 @@ class Compiler {
     const { keys, keyOwners, copiedKeys, template } = this.tree;
     const key = new Key(name, id, keys.length, template.push(initial) - 1, initial);
     keys.push(key);
-    keyOwners.push(owner);
+    keyOwners[key.index] = owner;
     if (key.hasMutableDefault) copiedKeys.push(key);
     return key;
   }
@@ -98,11 +100,18 @@ class Compiler {
     );
   }
 
-  private keptKey(node: CompiledNode, { initial, tag }: NonNullable<NodeSpec['kept']>): Key {
-    const id = tag === undefined ? `@kept:${node.info.path}` : `@tag:${tag}`;
-    if (!this.keptKeys.has(id))
-      this.keptKeys.set(id, this.addKey(HIDDEN, id, initial, tag === undefined ? node : undefined));
-    return this.keptKeys.get(id)!;
+  /** What is mounted has no fixed place, so its value is kept by tag, by name, or else by the node's identity. */
+  private keptKey(node: CompiledNode, { initial, tag, isTime = false }: NonNullable<NodeSpec['kept']>): Key {
+    const { tree, keptKeys } = this;
+    const { kind, name } = node.spec;
+    const keyId = tag === undefined ? `@kept:${node.info.path}` : `@tag:${tag}`;
+    const isOwn = tag === undefined && tree.prefix !== '';
+    const id = !isOwn ? keyId : name === undefined ? node.definition : `@${kind}:${name}`;
+    const known = keptKeys.get(id) ?? (tag === undefined ? undefined : tree.keys.find((key) => key.id === id));
+    const key = known ?? this.addKey(HIDDEN, keyId, initial, tag === undefined ? node : undefined);
+    if (!known && tree.prefix !== '') tree.keptIds.set(key, { id, isTime });
+    keptKeys.set(id, key);
+    return key;
   }
 
   private addScope(node: CompiledNode, { own = {}, map = {}, keep }: NonNullable<NodeSpec['keys']>): void {
@@ -161,6 +170,18 @@ export function compileSubtree({ space, definition, info }: CompiledNode): Compi
     Object.fromEntries(Array.from(space.keys, ([name, key]) => [name, key.initial])),
     definition,
   );
+  return tree;
+}
+
+/** The tree of a node that runs below `site` of the tree `outer`. It is compiled once for all agents. */
+export function compileMounted(outer: CompiledTree, site: CompiledNode, root: NodeDefinition): CompiledTree {
+  const known = (site.mounted ??= new WeakMap()).get(root);
+  if (known) return known as CompiledTree;
+  const tree = new CompiledTree(site.info.path, outer.keys);
+  // The inner node of a `subtree` is left out of paths.
+  tree.prefix = `${(site.spec.mounts ? site.parent! : site).info.path}/`;
+  new Compiler(tree, {}).compile(site.space, root);
+  site.mounted.set(root, tree);
   return tree;
 }
 

@@ -79,6 +79,8 @@ export class CompiledNode {
   /** What its durations are given as `bb`. */
   view: Values | undefined = undefined;
   endCause: Cause | undefined = undefined;
+  /** The trees of the nodes that have been mounted here. Each lasts as long as its definition. */
+  mounted: WeakMap<NodeDefinition, object> | undefined = undefined;
   private cachedInfo: NodeInfo | undefined = undefined;
 
   constructor(
@@ -87,6 +89,7 @@ export class CompiledNode {
     parent: CompiledNode | undefined,
     segment: string,
     space: Keyspace,
+    private readonly prefix: string,
   ) {
     const { spec } = definition;
     this.definition = definition;
@@ -120,7 +123,7 @@ export class CompiledNode {
     for (let node = this.parent; node && !node.cachedInfo; node = node.parent) unnamed.push(node);
     for (const node of unnamed.reverse()) {
       const { kind, name = kind, tags } = node.spec;
-      const path = node.parent ? `${node.parent.cachedInfo!.path}/${node.segment}` : node.segment;
+      const path = node.parent ? `${node.parent.cachedInfo!.path}/${node.segment}` : node.prefix + node.segment;
       node.cachedInfo = Object.freeze(tags ? { name, kind, path, tags } : { name, kind, path });
     }
     return this.cachedInfo!;

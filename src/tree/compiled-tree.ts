@@ -9,8 +9,10 @@ export class CompiledTree {
   /** Parents first. */
   readonly nodes: CompiledNode[] = [];
   readonly guards: CompiledGuard[] = [];
+  /** The nodes with `onSettled`. */
+  readonly claims: CompiledNode[] = [];
   /** Private and hidden ones too. */
-  readonly keys: Key[] = [];
+  readonly keys: Key[];
   /** By key: the node whose path is in its id, if any. */
   readonly keyOwners: (CompiledNode | undefined)[] = [];
   /** The keys that can be named from outside the tree. */
@@ -21,6 +23,11 @@ export class CompiledTree {
   readonly template: unknown[] = [];
   readonly homes: GuardHome[] = [];
   readonly tracker = new KeyTracker();
+  /** For a mounted tree: the path that its own begin with, and how many of its keys are those of the tree around it. */
+  prefix = '';
+  readonly outerKeyCount: number;
+  /** For a mounted tree: under which id the agent keeps each kept key, and whether that holds a time. */
+  readonly keptIds = new Map<Key, { id: string | object; isTime: boolean }>();
   /** The tree as the user defined it, if this one is a variant of that. */
   original: CompiledTree = this;
   /** The same object for all the trees that reloads have made versions of each other. */
@@ -31,7 +38,13 @@ export class CompiledTree {
   private byName: Map<string, CompiledNode[]> | undefined = undefined;
   private byId: Map<string, Key> | undefined = undefined;
 
-  constructor(readonly name: string) {}
+  constructor(
+    readonly name: string,
+    outerKeys: readonly Key[] = [],
+  ) {
+    this.keys = outerKeys.slice();
+    this.outerKeyCount = outerKeys.length;
+  }
 
   /** The slots of an agent that has not started. */
   freshSlots(): unknown[] {

@@ -35,6 +35,8 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     memory: given.memory,
     shiftMemory: given.shiftMemory,
     restored: given.restored,
+    mounts: given.mounts,
+    onSettled: given.onSettled,
     shields: given.shields === true,
     chooses: given.chooses === true,
     finite: given.finite === true,
@@ -53,6 +55,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     uses: given.uses,
     params: given.params,
     borrows: given.borrows,
+    restartable: given.restartable,
     kept: given.kept,
     keys: given.keys,
     phases: phases && {

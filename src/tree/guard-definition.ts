@@ -23,6 +23,8 @@ export interface GuardDefinition {
   readonly holdFor: number;
   readonly releaseAfter: number;
   readonly retryAfter: number;
+  /** It depends on other agents, and is told of their changes by other means than a write. A recording holds its values. */
+  readonly isExternal: boolean;
 }
 
 const isObject = (value: unknown): value is Values => typeof value === 'object' && value !== null;
@@ -56,6 +58,7 @@ function unfiltered(source: Source, read: unknown, observe?: unknown, every = 0)
     holdFor: 0,
     releaseAfter: 0,
     retryAfter: Infinity,
+    isExternal: false,
   } as GuardDefinition;
 }
 
@@ -67,7 +70,7 @@ function sourceOf(
   if (typeof guard === 'function') return unfiltered(Source.Predicate, guard);
   if (isObject(guard)) {
     if (typeof guard.observe === 'function') return unfiltered(Source.Stream, undefined, guard.observe);
-    if (typeof guard.derive === 'function') return unfiltered(Source.Derive, guard.derive);
+    if (typeof guard.derive === 'function') return { ...unfiltered(Source.Derive, guard.derive), isExternal: guard.isExternal === true };
     if (typeof guard.poll === 'function') {
       checkOptions(`${label}: the guard`, guard, ['poll', 'every']);
       return unfiltered(Source.Poll, guard.poll, undefined, timeOf(label, 'every', guard.every ?? 0));

@@ -1,6 +1,8 @@
 import type { Values } from '../api/blackboard.js';
 import type { GuardProbe } from '../api/contract.js';
 import type { Key, KeyReader, Keyspace } from '../blackboard/keys.js';
+import { memo } from '../blackboard/memo.js';
+import type { Memo } from '../blackboard/memo.js';
 import type { Store } from '../blackboard/store.js';
 import type { Thrown } from '../support/values.js';
 import { ROUNDING } from '../time/clock.js';
@@ -65,9 +67,13 @@ export class KeyTracker implements KeyReader, GuardProbe {
   }
 
   reached(time: number): boolean {
-    if (this.store!.engine.now + ROUNDING >= time) return true;
+    if (this.store!.now + ROUNDING >= time) return true;
     this.until = Math.min(this.until ?? Infinity, time);
     return false;
+  }
+
+  memo<T>(project: (bb: Values) => T, bb: Values): Memo<T> {
+    return memo(this.store!, project, bb);
   }
 
   queueSize(name: string): number {

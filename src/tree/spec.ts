@@ -1,8 +1,8 @@
 import type { Observable } from 'rxjs';
 import type { Values } from '../api/blackboard.js';
-import type { NodeKind, Probe, Readiness, Scope } from '../api/contract.js';
+import type { GuardProbe, NodeKind, Probe, Readiness, Scope } from '../api/contract.js';
 import type { NodeInfo, Outcome, Result } from '../api/events.js';
-import type { Context, Phase, Work } from '../api/nodes.js';
+import type { Context, Node, Phase, Work } from '../api/nodes.js';
 import type { TakenEntry } from '../blackboard/queue.js';
 
 // The contract of the built-in nodes: the public one, and what the compiler and a few of them need besides.
@@ -31,11 +31,19 @@ export interface BuiltInProbe extends Omit<Probe, 'ready'> {
   ready(index: number): Forecast;
 }
 
+/** The `n` of a built-in node's derived guard. */
+export interface MemoProbe extends GuardProbe {
+  /** Calls a function, unless the keys that it read for this agent last time still have the same values. */
+  memo<T>(project: (bb: Values) => T, bb: Values): { readonly inputs: Values; readonly value: T };
+}
+
 /** The `n` of a built-in node. */
 export interface BuiltInScope<B = Values, S = unknown, M = unknown>
   extends BuiltInProbe, Omit<Scope<B, S, M>, 'ready'> {
   /** The keys' values, for use during this call only. */
   readonly values: Readonly<B>;
+  /** World time, which `now` is too unless the agent has a clock of its own. */
+  readonly worldNow: number;
   /** Whether the node has suspended any child. */
   readonly hasSuspended: boolean;
   childInfo(index: number): NodeInfo;
@@ -68,7 +76,7 @@ type Data<B, S, M> = Omit<NodeKind<B, S, M>, 'ready' | 'holds' | 'start' | `on${
 /** All that a node can declare. See `NodeKind` for the calls. */
 export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, S, M> {
   /** The node's work: a hook, or a child's index, for each phase. It takes the place of the calls below. */
-  phases?: { [P in Phase]?: ((ctx: Context<B, S, M>) => Work | EventWait) | number };
+  phases?: { [P in Phase]?: ((ctx: Context<B, S, M>) => Work<B, S> | EventWait) | number };
   /** The deadline of each piece of this node's clean-up work. */
   stopTimeout?: number;
   /** A failure of its `stop` subtree is an ordinary ending, and is not reported. */
@@ -81,6 +89,12 @@ export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, 
   params?: readonly unknown[];
   /** Called when the node, running, has come from saved data. */
   restored?: (ctx: Context<B, S, M>) => unknown;
+  /** Called each time its agent has settled, whether or not the node is active. Returns whether it has written a key. */
+  onSettled?(agent: object, node: object): boolean;
+  /** Its script may start again after a restore. */
+  restartable?: boolean;
+  /** In place of `run` work: the node that it mounts, given its parent's memory. That is saved where it stands. */
+  mounts?: (parentMemory: unknown, values: Values) => Node<unknown> | undefined;
   /** The queue key to which it gives its item back if it is stopped. */
   borrows?: string;
   /** Gives the subtree keys of its own, and other names for outer keys, as `scope` does. */

@@ -1,24 +1,26 @@
 import { Observable } from 'rxjs';
 import type { AnyBlackboard, PushOptions, Values } from '../api/blackboard.js';
 import type { Disposal } from '../api/disposal.js';
-import type { LifecycleEvent, Outcome, State } from '../api/events.js';
-import type { Agent, Evaluation, NodeStream } from '../api/world.js';
+import type { LifecycleEvent, NodeInfo, Outcome, State } from '../api/events.js';
+import type { Agent, Evaluation, NodeStream, ResetOptions } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
-import { AgentFlag, AgentState } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
+import { AgentState } from '../runtime/agent-state.js';
 import { Engine } from '../runtime/engine.js';
 import { lastOutcomeOf, visibleStateOf } from '../runtime/events.js';
-import type { VisibleState } from '../runtime/events.js';
 import { isAtRest } from '../runtime/flags.js';
 import { invalidateKey } from '../runtime/guards/invalidate.js';
 import type { WorkResult } from '../runtime/interceptor.js';
 import { ALL_STATES } from '../runtime/listeners.js';
 import { restartLogOf } from '../runtime/livelock.js';
+import { withMounted } from '../runtime/mounted.js';
 import { post, serve } from '../runtime/settle.js';
 import type { AgentTimer } from '../runtime/timers.js';
 import { onFrame, onResult, onTimer } from '../runtime/triggers.js';
 import type { Task } from '../runtime/work/task.js';
 import { WeakList } from '../support/weak-list.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
+import { activeNodes, activeStream } from './active.js';
 import { AgentRegistry, idOf } from './agent-registry.js';
 import { audit } from './audit.js';
 import { abortRoot, resumeRoot, startRoot, stopRoot, suspendRoot } from './commands.js';
@@ -27,7 +29,10 @@ import { applyEvaluation, checkEvaluation } from './evaluation.js';
 import type { EventNames } from './event-names.js';
 import { agentEvents } from './event-streams.js';
 import { send } from './messages.js';
+import { NodeOfAgent } from './node-stream.js';
+import { reset } from './reset.js';
 import { moveToBoards } from './sharing.js';
+import { checkScale, setAgentScale } from './time-scale.js';
 
 /** An engine, with the list of its agents. */
 export class WorldEngine extends Engine {
@@ -66,33 +71,9 @@ export class WorldEngine extends Engine {
   }
 }
 
-class AgentNode extends Observable<LifecycleEvent> implements NodeStream {
-  constructor(
-    private readonly agent: AgentState,
-    private readonly path: string,
-  ) {
-    super(
-      agentEvents(agent, { states: ALL_STATES, names: [path], accepts: ({ info }) => info.path === path }),
-    );
-  }
-
-  get state(): State {
-    return this.visible.state;
-  }
-
-  get outcome(): Outcome | undefined {
-    return this.visible.outcome;
-  }
-
-  private get visible(): VisibleState {
-    const node = this.agent.tree.at(this.path);
-    return node ? visibleStateOf(this.agent, node) : { state: 'none' };
-  }
-}
-
 function destroy(state: AgentState): void {
   const agent = state as LiveAgent;
-  if (!abortRoot(agent)) return;
+  if (!abortRoot(agent, 'destroy')) return;
   // A `stop` subtree runs later in this visit.
   if (agent.flagsOf(agent.tree.root) === 0) dispose(agent);
   else (agent.more.onDone ??= []).push(() => dispose(agent));
@@ -156,8 +137,47 @@ export class LiveAgent extends AgentState implements Agent<Values> {
     checkEvaluation(this, evaluation);
     if (evaluation === this.evaluation) return;
     this.willChange();
-    this.more.evaluation = evaluation;
-    post(this, applyEvaluation, { evaluation });
+    this.engine.batch(() => {
+      for (const agent of withMounted<LiveAgent>(this)) {
+        agent.more.evaluation = evaluation;
+        post(agent, applyEvaluation, { evaluation });
+      }
+    });
+  }
+
+  get timeScale(): number {
+    return this.extras?.time?.scale ?? 1;
+  }
+
+  set timeScale(timeScale: number) {
+    this.checkAlive('change the timeScale of');
+    checkScale(this.label, timeScale);
+    if (timeScale === this.timeScale) return;
+    this.willChange();
+    this.engine.batch(() => {
+      this.engine.interceptor?.input(this, { timeScale });
+      setAgentScale(this, timeScale);
+    });
+  }
+
+  get active(): NodeInfo[] {
+    return activeNodes(this);
+  }
+
+  get active$(): Observable<readonly NodeInfo[]> {
+    return activeStream(this);
+  }
+
+  hasTag(tag: string): boolean {
+    return this.active.some(({ tags }) => tags?.includes(tag));
+  }
+
+  reset(options: ResetOptions<Values> = {}): void {
+    this.checkAlive('reset');
+    reset(this, options, () => {
+      this.timeScale = 1;
+      if (options.start !== false) this.start();
+    });
   }
 
   /** The tree that it runs, or will once a reload is over. */
@@ -166,7 +186,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   }
 
   node(nameOrPath: string): NodeStream {
-    return new AgentNode(this, this.latestTree.find(nameOrPath).info.path);
+    return new NodeOfAgent(this, this.latestTree.find(nameOrPath).info.path);
   }
 
   start(): void {
@@ -196,7 +216,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
 
   wake(): void {
     this.checkAlive('wake');
-    if (this.flags & AgentFlag.Periodic) this.engine.whenSettled(() => this.extras?.turn?.wake());
+    if (this.flags & AgentFlag.Periodic) this.engine.whenSettled(() => withMounted(this).forEach(({ extras }) => extras?.turn?.wake()));
   }
 
   destroy(): void {

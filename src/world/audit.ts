@@ -1,4 +1,4 @@
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { peek } from '../runtime/guards/evaluate.js';
 import { expire } from '../runtime/guards/invalidate.js';
@@ -54,7 +54,7 @@ export function audit(agents: Agents): void {
 
 /** Whether a guard is watched, and would be read again only if a key were written. */
 function isTrusted(agent: AgentState, guard: CompiledGuard, bits: number): boolean {
-  if (guard.source === Source.Poll || guard.source === Source.Stream) return false;
+  if (guard.source === Source.Poll || guard.source === Source.Stream || guard.definition.isExternal) return false;
   if (!(bits & Reading.Watched) && !isWatched(agent, guard)) return false;
   const { extras } = agent;
   if (extras === undefined) return true;
@@ -72,7 +72,7 @@ function hasChanged(agent: AgentState, guard: CompiledGuard, before: unknown): b
 
 function act(agents: Agents, agent: AgentState, guard: CompiledGuard): void {
   // The reaction of an earlier one may have changed either.
-  if (agent.closed || agent.tree.guards[guard.rank] !== guard) return;
+  if (agent.closed || agent.isFrozen || agent.tree.guards[guard.rank] !== guard) return;
   agent.willChange();
   const { audited } = agent.engine;
   const count = (audited.get(guard) ?? 0) + 1;

@@ -1,4 +1,4 @@
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { causeOf } from '../runtime/causes.js';
 import { Flag, NodeState, stateOf } from '../runtime/flags.js';
@@ -44,12 +44,12 @@ export function resumeRoot(agent: AgentState): void {
 }
 
 /** Returns whether the agent was still alive. */
-export function abortRoot(agent: AgentState): boolean {
+export function abortRoot(agent: AgentState, command: 'destroy' | 'reset'): boolean {
   if (!obeys(agent)) return false;
   const { root } = agent.tree;
   decideBeforeCut(agent, root);
   if (agent.flags & AgentFlag.Throttled) endThrottle(agent);
   agent.update(root, Flag.StartRequested, 0);
-  abort(agent, root, causeOf(agent, 'destroy'));
+  abort(agent, root, causeOf(agent, command));
   return true;
 }

@@ -1,4 +1,4 @@
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { openNodes } from '../runtime/children.js';
 import { forEachFailed } from '../runtime/guards/failed-branches.js';

@@ -2,7 +2,7 @@ import { Observable } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import type { LifecycleEvent } from '../api/events.js';
 import type { EventFilter } from '../api/world.js';
-import { AgentFlag } from '../runtime/agent-state.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import type { Engine } from '../runtime/engine.js';
 import { STATE_NUMBERS, STATES } from '../runtime/flags.js';

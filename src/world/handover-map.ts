@@ -3,10 +3,10 @@ import type { OperatorFunction, Subject } from 'rxjs';
 import type { Values } from '../api/blackboard.js';
 import type { LifecycleEvent } from '../api/events.js';
 import type { Node } from '../api/nodes.js';
-import type { Tree, WithSelf } from '../api/world.js';
+import type { Tree } from '../api/world.js';
 import { refuse } from '../support/checks.js';
 import { checkRunOptions, run } from './run.js';
-import type { RunOptions } from './run.js';
+import type { RunArguments, RunOptions } from './run.js';
 import type { LiveWorld } from './world.js';
 
 /**
@@ -15,7 +15,7 @@ import type { LiveWorld } from './world.js';
  */
 export function handoverMap<T, B, S = unknown>(
   project: (value: T) => Tree<B, S> | Node<B, S> | undefined,
-  ...options: WithSelf<NoInfer<RunOptions<B, S>>, NoInfer<S>>
+  ...options: RunArguments<NoInfer<B>, NoInfer<S>>
 ): OperatorFunction<T, LifecycleEvent>;
 export function handoverMap<T>(
   project: (value: T) => Tree<Values> | Node<Values> | undefined,

@@ -31,9 +31,10 @@ class Sample {
 export function pollingReader(poll: Poll, every: number): Derivation['read'] {
   return (reader, space, key) => {
     const isTracker = reader instanceof KeyTracker;
-    const agent = (isTracker || reader instanceof Attachments ? reader.store : reader) as AgentState;
+    let agent = (isTracker || reader instanceof Attachments ? reader.store : reader) as AgentState;
     // A view whose call is over throws the usual error.
     if (isTracker && !reader.guard && !reader.isLent) return reader.read(key);
+    while (key.index < agent.tree.outerKeyCount) agent = agent.outer!.agent;
     // Subscribers and work from before a reload still hold the old key.
     const current = agent.successorOf(key);
     if (current !== key) return current && (current.derive ? current.derive(reader) : reader.read(current));
@@ -45,7 +46,7 @@ export function pollingReader(poll: Poll, every: number): Derivation['read'] {
         : takeSample(agent, space, key, poll, every);
     if (isTracker && reader.guard) {
       reader.note(reader.guard, key);
-      if (every > 0) reader.reached(time);
+      if (every > 0) reader.reached(agent.now + Math.max((time - agent.engine.now) * agent.rate, 2 * ROUNDING));
       else agent.engine.untrackedReads++;
     } else if (reader instanceof Attachments) {
       agent.engine.untrackedReads++;

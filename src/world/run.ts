@@ -1,11 +1,12 @@
 import { from, Observable, take } from 'rxjs';
 import type { LifecycleEvent, Outcome } from '../api/events.js';
-import type { Node } from '../api/nodes.js';
+import type { Context, Node } from '../api/nodes.js';
 import type { SpawnOptions, Tree, WithSelf, World } from '../api/world.js';
 import type { Values } from '../api/blackboard.js';
 import { keysOf, listSensors } from '../blackboard/sensor-options.js';
 import { NodeState } from '../runtime/flags.js';
 import { post } from '../runtime/settle.js';
+import { Task } from '../runtime/work/task.js';
 import { checkFunction, checkOptions, refuse } from '../support/checks.js';
 import { isStream } from '../support/streams.js';
 import { defineTree } from '../tree/compile.js';
@@ -13,6 +14,7 @@ import { CompiledTree } from '../tree/compiled-tree.js';
 import { checkNode } from '../tree/definition.js';
 import type { LiveAgent } from './agent.js';
 import { agentEvents } from './event-streams.js';
+import { runChild } from './run-child.js';
 import { SPAWN_OPTIONS } from './spawn.js';
 import { createWorld } from './world.js';
 
@@ -20,17 +22,26 @@ import { createWorld } from './world.js';
 export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
   /** Default: a real-time world of its own, destroyed with the agent. */
   world?: World;
+  /**
+   * A hook's `ctx`. The node then runs as a child of that hook's node, with its keys, and the stream has only the node's
+   * own events. The parent waits for it to stop. It goes with no other options but `until` and `onDone`.
+   */
+  parent?: Pick<Context<B, S>, 'blackboard' | 'self' | 'node'>;
   /** Its first value stops the agent gracefully. The stream goes on until the root is done. */
   until?: Observable<unknown>;
   /** Called once the agent has cleaned up and left its world, even if the subscriber has unsubscribed. */
   onDone?: (outcome: Outcome) => void;
 }
 
+/** Those as the last argument of a call. They must give a `self` or a `parent`, unless the tree can do without. */
+export type RunArguments<B, S> = WithSelf<RunOptions<B, S>, S> | [options: RunOptions<B, S> & { parent: object }];
+
 /** Refuses what cannot be the options of `run`. */
 export function checkRunOptions(subject: string, options: RunOptions<Values, unknown>): void {
   const inherited = SPAWN_OPTIONS.filter((name) => name !== 'start');
-  checkOptions(subject, options, [...inherited, 'world', 'until', 'onDone']);
-  const { until, onDone } = options;
+  checkOptions(subject, options, [...(options?.parent ? [] : [...inherited, 'world']), 'parent', 'until', 'onDone']);
+  const { parent, until, onDone } = options;
+  if (parent !== undefined && !(parent instanceof Task)) refuse(`${subject}: parent`, "a hook's ctx", parent);
   if (until !== undefined && !isStream(until)) refuse(`${subject}: until`, 'an Observable', until);
   checkFunction(`${subject}: onDone`, onDone);
 }
@@ -41,12 +52,13 @@ export function checkRunOptions(subject: string, options: RunOptions<Values, unk
  */
 export function run<B, S = unknown>(
   tree: Tree<B, S> | Node<B, S>,
-  ...options: WithSelf<NoInfer<RunOptions<B, S>>, NoInfer<S>>
+  ...options: RunArguments<NoInfer<B>, NoInfer<S>>
 ): Observable<LifecycleEvent>;
 export function run(what: Tree<Values> | Node<Values>, untyped: object = {}): Observable<LifecycleEvent> {
   const options = untyped as RunOptions<Values, unknown>;
   checkRunOptions('run', options);
-  const { world: given, until, onDone, ...spawnOptions } = options;
+  const { world: given, parent, until, onDone, ...spawnOptions } = options;
+  if (parent) return runChild(parent as Task, checkNode('With a parent, what is run', what), until, onDone);
   let tree = what as Tree<Values>;
   if (!(what instanceof CompiledTree)) {
     const names = [
@@ -69,7 +81,7 @@ export function run(what: Tree<Values> | Node<Values>, untyped: object = {}): Ob
     subscriber.add(stop);
     agent.events$.subscribe(subscriber);
     new Observable(
-      agentEvents(agent, { states: 1 << NodeState.Done, accepts: (node) => !node.parent }),
+      agentEvents(agent, { states: 1 << NodeState.Done, accepts: (node) => node === agent.tree.root }),
     ).subscribe({ next: disposeIfOver, complete: () => onDone?.(agent.outcome ?? 'stopped') });
     // The start waits for the end of the batch, so `until` misses nothing that the first events cause.
     world.batch(() => {

@@ -5,7 +5,9 @@ import { setMembership, SharedStore } from '../blackboard/shared.js';
 import { refuse, suggestion } from '../support/checks.js';
 import { isSame } from '../support/values.js';
 import type { AgentState } from '../runtime/agent-state.js';
+import { expire } from '../runtime/guards/invalidate.js';
 import { noteOrigin } from '../runtime/items.js';
+import { withMounted } from '../runtime/mounted.js';
 
 /** For each of an agent's keys that one of the boards has, the cell that holds it there. */
 function cellsOf(agent: AgentState, boards: unknown): Map<Key, Cell> {
@@ -52,19 +54,26 @@ export function moveToBoards(agent: AgentState, boards: unknown): void {
 export function moveToCells(agent: AgentState, cells: ReadonlyMap<Key, Cell>): void {
   agent.willChange();
   agent.engine.batch(() => {
+    const all = withMounted(agent);
     setMembership(agent, false);
     for (const key of agent.tree.space.keys.values()) {
       const from = agent.cellOf(key);
       const to = cells.get(key);
       if (from === to || (to === undefined && from?.owner === agent)) continue;
       const before = agent.read(key);
-      if (from !== undefined && from.owner !== agent) noteOrigin(agent, key, from);
-      from?.removeDependent(agent);
+      for (const each of all) {
+        if (from !== undefined && from.owner !== agent) noteOrigin(each, key, from);
+        from?.removeDependent(each);
+      }
       if (to === undefined) agent.slots[key.slot] = key.freshDefault();
       else agent.link(key, to);
-      agent.follow(key);
-      if (!isSame(before, agent.read(key))) agent.changed(key, 'set');
+      for (const each of all) {
+        each.follow(key);
+        if (!isSame(before, agent.read(key))) each.changed(key, 'set');
+      }
     }
+    // A claim may have to join another line, whatever the keys hold.
+    for (const each of all) for (const { guards } of each.tree.claims) expire(each, guards[0]!, true);
     setMembership(agent, agent.isListed);
     agent.engine.interceptor?.input(agent, 'share');
   });

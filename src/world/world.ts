@@ -4,6 +4,7 @@ import type { Disposal } from '../api/disposal.js';
 import type { LifecycleEvent, WorldError } from '../api/events.js';
 import type { Named } from '../api/nodes.js';
 import type {
+  AdvanceOptions,
   Agent,
   EventFilter,
   SpawnOptions,
@@ -22,8 +23,11 @@ import { checkTree } from '../tree/compiled-tree.js';
 import { WorldEngine } from './agent.js';
 import { addDisposal } from './disposal.js';
 import { filteredEvents, worldEvents } from './event-streams.js';
+import { catchUp } from './catch-up.js';
+import { mount } from './mounted-agent.js';
 import { spawn } from './spawn.js';
 import { StatsCounter } from './stats.js';
+import { checkScale, setFrozen } from './time-scale.js';
 
 /** The names in `WorldOptions`. */
 export const WORLD_OPTIONS = ['clock', 'seed', 'stopTimeout', 'frameInterval', 'timerResolution', 'audit'];
@@ -42,6 +46,7 @@ export class LiveWorld implements World {
   readonly events$: Observable<LifecycleEvent>;
   readonly errors$: Observable<WorldError>;
   private readonly drives = new Subscription();
+  private scale = 1;
   isDestroyed = false;
 
   /** `time` is the world time at which it begins. */
@@ -70,6 +75,7 @@ export class LiveWorld implements World {
     const engine = (this.engine = new WorldEngine(seed, stopTimeout));
     engine.clock.time = time;
     engine.audits = audit;
+    engine.mount = mount;
     if (clock !== 'manual')
       engine.realTime = new RealTime(engine.clock, clock, frameInterval, timerResolution, (...step) =>
         engine.runTo(...step),
@@ -80,6 +86,19 @@ export class LiveWorld implements World {
 
   get now(): number {
     return this.engine.now;
+  }
+
+  get timeScale(): number {
+    return this.scale;
+  }
+
+  set timeScale(scale: number) {
+    checkScale('a world', scale);
+    if (scale === this.scale) return;
+    this.engine.batch(() => {
+      this.engine.realTime?.setScale(scale);
+      setFrozen(this.engine, (this.scale = scale) === 0);
+    });
   }
 
   get scheduler(): SchedulerLike {
@@ -134,14 +153,19 @@ export class LiveWorld implements World {
     this.engine.batch(writes);
   }
 
-  advance(dt: number): void {
+  advance(dt: number, options?: AdvanceOptions): void {
     const { engine } = this;
     this.checkManual('advance');
     if (!isTime(dt) || dt === Infinity)
       refuse('advance: dt', 'a finite number of milliseconds, 0 or more', dt);
     if (engine.isBusy)
       throw new Error('Cannot advance from a hook, an observer or a batch. Call it from the game loop.');
-    engine.runTo(engine.clock.time + dt, true);
+    if (options !== undefined) checkOptions('advance', options, ['step']);
+    const step = options?.step;
+    if (step !== undefined && !(isTime(step) && step > 0)) refuse('advance: step', 'a number of milliseconds above 0', step);
+    if (this.scale === 0) return;
+    if (step === undefined || step >= dt) engine.runTo(engine.clock.time + dt * this.scale, true);
+    else catchUp(engine, dt * this.scale, step * this.scale);
   }
 
   drive(deltas$: Observable<number>): Subscription {
@@ -162,7 +186,14 @@ export class LiveWorld implements World {
 
   async stop(): Promise<void> {
     const stops: Promise<void>[] = [];
-    this.engine.batch(() => this.agents.forEach((agent) => stops.push(agent.stop())));
+    this.engine.batch(() => {
+      // Clean-up takes time.
+      this.timeScale ||= 1;
+      for (const agent of this.agents.values()) {
+        agent.timeScale ||= 1;
+        stops.push(agent.stop());
+      }
+    });
     await Promise.all(stops);
   }
 

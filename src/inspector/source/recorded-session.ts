@@ -26,7 +26,7 @@ function rowOf(id: string, { tree, lastStates }: RecordedAgent): AgentRow {
   };
 }
 
-function happeningOf(step: RecordedStep, show: Show): Happening {
+function happeningOf(step: Exclude<RecordedStep, { is: 'mounted' }>, show: Show): Happening {
   const { time } = step;
   if (step.is === 'event')
     return { ...step, error: step.error === undefined ? undefined : showError(step.error, show) };
@@ -60,8 +60,8 @@ function* reportsOf(id: string, agent: RecordedAgent, until: number): Generator<
   let happenings: Happening[] = [];
   for (; !next.done; next = steps.next()) {
     const step = next.value;
-    if ((step.is === 'write' && isHidden(step.key)) || happenings.push(happeningOf(step, show)) < CHUNK)
-      continue;
+    if (step.is === 'mounted' || (step.is === 'write' && isHidden(step.key))) continue;
+    if (happenings.push(happeningOf(step, show)) < CHUNK) continue;
     yield { is: 'history', id, now: step.time, happenings };
     happenings = [];
   }

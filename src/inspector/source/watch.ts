@@ -140,8 +140,9 @@ export class Watch {
     this.catchUp();
     const { time, state, outcome, cause } = event;
     const error = 'error' in event ? showError(event.error, this.show) : undefined;
-    const node = this.tree.at(event.node.path)!.rank;
-    this.add({ is: 'event', time, node, state, outcome, cause, error }, error);
+    // A mounted node is no part of the tree.
+    const node = this.tree.at(event.node.path)?.rank;
+    if (node !== undefined) this.add({ is: 'event', time, node, state, outcome, cause, error }, error);
   }
 
   private wrote(key: Key): void {

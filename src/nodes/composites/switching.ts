@@ -25,7 +25,9 @@ export function switchingCalls<B>(
     if (index === NONE) n.finish(FAILURE);
     else n.run(index);
   };
-  if (preempt === undefined) return { exclusive: true, ready, start };
+  // Only a tree that has changed can leave it with a child that was halted.
+  if (preempt === undefined)
+    return { exclusive: true, ready, start, onOutcome: (_n, _index, result) => result, onChild: start };
 
   /** Whether a child that ends has handed back to a suspended one. */
   const handsBack = (n: Scope) => {

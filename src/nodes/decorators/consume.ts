@@ -45,7 +45,7 @@ export function consume<
   };
   const take = (n: Holding) => {
     let entry = n.dequeue(queueKey);
-    for (; entry && n.now - entry.time > maxAge; entry = n.dequeue(queueKey)) n.noteInput();
+    for (; entry && n.worldNow - entry.time > maxAge; entry = n.dequeue(queueKey)) n.noteInput();
     n.memory = entry;
     if (entry) handOver(n);
     return entry !== undefined;

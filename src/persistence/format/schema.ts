@@ -62,6 +62,8 @@ const Status = v.object({
   owesStop: Fact,
   initialized: Fact,
   hasRun: Fact,
+  hasScript: Fact,
+  unwinding: Fact,
 });
 
 export const WorkSchema = v.object({
@@ -84,6 +86,17 @@ const Details = v.object({
   successor: v.optional(v.object({ child: v.number(), cause: v.optional(CauseSchema) })),
   origin: v.optional(v.nullable(Index)),
   errorBelow: v.optional(ErrorSchema),
+  message: v.optional(v.string()),
+  scripts: v.optional(
+    v.array(
+      v.object({
+        phase: v.picklist(PHASES),
+        state: v.picklist(['running', 'suspended', 'stopping']),
+        hasFinishedStep: v.boolean(),
+        mounted: v.optional(v.lazy((): v.GenericSchema<unknown, AgentRecord> => AgentSchema)),
+      }),
+    ),
+  ),
 });
 
 export const GuardSchema = v.object({
@@ -115,6 +128,9 @@ export const AgentFields = v.object({
   unnamed: Fact,
   hasSelf: Fact,
   sensors: Sensors,
+  time: v.optional(v.tuple([Time, Time, Time])),
+  kept: v.optional(v.array(v.tuple([v.string(), StoredSchema, v.boolean()]))),
+  claims: v.optional(v.array(v.object({ node: Index, turn: v.optional(Index), reserved: v.optional(StoredSchema) }))),
   tree: Index,
   serial: Index,
   keys: v.array(storedOr(v.union([v.object({ cell: Index }), ErrorSchema]))),
@@ -134,6 +150,7 @@ export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = AgentFields;
 
 const Tree = v.object({
   name: v.string(),
+  prefix: v.optional(v.string()),
   nodes: v.array(v.tuple([v.number(), v.string(), v.string(), v.nullable(v.string()), Index])),
   keys: v.array(v.string()),
   code: v.optional(

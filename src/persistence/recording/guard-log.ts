@@ -55,13 +55,14 @@ export class GuardLog {
 
   note(agent: AgentHandle, guard: CompiledGuard, reading: GuardReading, segment: OpenSegment): void {
     const { source } = guard;
-    if (source === Source.Stream || source === Source.Derive) return;
+    const { isExternal } = guard.definition;
+    if (source === Source.Stream || (source === Source.Derive && !isExternal)) return;
     const { result } = reading;
     const byAgent = this.logged?.get(guard);
     const logged = byAgent?.get(agent);
     const isNeeded = logged
       ? logged.segment !== segment.number || !isSameResult(logged.result, result)
-      : source === Source.Poll || result.isUntracked || hasDrifted(reading);
+      : isExternal || source === Source.Poll || result.isUntracked || hasDrifted(reading);
     if (!isNeeded) return;
     (this.logged ??= new WeakMap()).set(
       guard,

@@ -1,4 +1,4 @@
-import type { Cause, Outcome, State } from '../../index.js';
+import type { Cause, NodeInfo, Outcome, State } from '../../index.js';
 import { entry as lookUp, isRecord, Queue, readError, readValue } from '../../internal.js';
 import type { AgentRecord, ErrorRecord, QueueChange, Stored } from '../../internal.js';
 import { decodeTables } from '../format/values.js';
@@ -18,6 +18,15 @@ export type RecordedStep = { readonly time: number } & (
   | {
       readonly is: 'event';
       readonly node: number;
+      readonly state: State;
+      readonly outcome?: Outcome;
+      readonly cause?: Cause;
+      readonly error?: unknown;
+    }
+  /** An event of a node that a script or a `subtree` has mounted. */
+  | {
+      readonly is: 'mounted';
+      readonly info: NodeInfo;
       readonly state: State;
       readonly outcome?: Outcome;
       readonly cause?: Cause;
@@ -84,8 +93,8 @@ export class History {
       if ((entry.is === 'spawn' || entry.is === 'moved') && entry.agent.serial === this.agent.serial) return;
       const changed = this.apply(entry, true);
       if (changed) yield* this.keySteps('write', changed);
-      else if (entry.is === 'event' && this.isServed)
-        yield { ...entry, time: this.time, error: entry.error && readError(entry.error) };
+      else if (entry.is === 'event' ? this.isServed : entry.is === 'mounted' && entry.agent === this.agent.serial)
+        yield this.eventStep(entry as EntryOf<'event' | 'mounted'>);
       else if (entry.is === 'guard' && this.isServed) yield this.guardStep(entry);
     }
   }
@@ -168,6 +177,10 @@ export class History {
         value: holder.content,
       };
     }
+  }
+
+  private eventStep(entry: EntryOf<'event' | 'mounted'>): RecordedStep {
+    return { ...entry, time: this.time, error: entry.error && readError(entry.error) };
   }
 
   private guardStep({ node, guard, value, reads }: EntryOf<'guard'>): RecordedStep {

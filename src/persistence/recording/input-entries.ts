@@ -1,10 +1,14 @@
+import { hasThrown } from '../../internal.js';
 import type { AgentHandle, Input, WorkResult } from '../../internal.js';
 import type { InputEntry, SavedOutcome } from './log.js';
 import type { OpenSegment } from './open-segment.js';
 
 /** How work has come out, as a log says it. */
 export function outcomeOf(result: WorkResult, segment: OpenSegment): SavedOutcome {
-  return typeof result === 'string' ? result : segment.writer.values.writeError(result.error);
+  if (typeof result === 'string') return result;
+  const { values } = segment.writer;
+  if (hasThrown(result)) return values.writeError(result.error);
+  return { failure: result.message ?? null, ...(result.error && { error: values.writeError(result.error.error) }) };
 }
 
 function sharedKeysOf(agent: AgentHandle, { writer }: OpenSegment): [key: number, cell: number][] {
@@ -23,6 +27,8 @@ export function entryOf(handle: AgentHandle, input: Input, segment: OpenSegment)
   if ('result' in input)
     return { is: 'result', agent, node: input.node.rank, outcome: outcomeOf(input.result, segment) };
   if ('writer' in input) return { is: 'asyncWrite', agent, node: input.writer.rank };
+  if ('script' in input) return { is: 'script', agent, node: input.script.rank };
+  if ('timeScale' in input) return { is: 'timeScale', agent, value: input.timeScale };
   if ('reload' in input) return { is: 'reload', agent, tree: segment.indexOf(input.reload) };
   return { is: 'evaluation', agent, value: input.evaluation };
 }

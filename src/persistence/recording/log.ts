@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { isRecord, readError, STATES, Thrown } from '../../internal.js';
+import { Failure, isRecord, readError, STATES, Thrown } from '../../internal.js';
 import type { ErrorRecord, Transition, WorkResult } from '../../internal.js';
 import {
   AgentSchema,
@@ -18,8 +18,9 @@ const Target = v.union([Index, v.tuple([Index, Index])]);
 export type Target = v.InferOutput<typeof Target>;
 
 const Outcome = v.union([
-  v.picklist(['success', 'failure', 'waiting', 'frame', 'event', 'outsideEvent']),
+  v.picklist(['success', 'failure', 'waiting', 'frame', 'event', 'outsideEvent', 'step']),
   ErrorSchema,
+  v.object({ failure: v.nullable(v.string()), error: v.optional(ErrorSchema) }),
 ]);
 /** How work came out. "waiting" is for a Promise or an Observable, and "frame" for `RUNNING`. */
 export type SavedOutcome = v.InferOutput<typeof Outcome>;
@@ -51,7 +52,7 @@ const Inputs = [
     ...during,
   }),
   v.object({
-    is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'random', 'turn', 'microtasks']),
+    is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'reset', 'random', 'turn', 'microtasks']),
     agent: Index,
     ...during,
   }),
@@ -62,7 +63,19 @@ const Inputs = [
     ...during,
   }),
   v.object({ is: v.literal('share'), agent: Index, cells: v.array(v.tuple([Index, Index])), ...during }),
-  v.object({ is: v.literal('asyncWrite'), agent: Index, node: Index, ...during }),
+  v.object({ is: v.picklist(['asyncWrite', 'script']), agent: Index, node: Index, ...during }),
+  v.object({ is: v.literal('timeScale'), agent: Index, value: v.number(), ...during }),
+  /** An event of a mounted node. A replay has no such nodes, so it gives the event as it was. */
+  v.object({
+    is: v.literal('mounted'),
+    agent: Index,
+    info: v.object({ name: v.string(), kind: v.string(), path: v.string(), tags: v.optional(v.array(v.string())) }),
+    state: v.picklist(STATES),
+    outcome: v.optional(OutcomeSchema),
+    cause: v.optional(CauseSchema),
+    error: v.optional(ErrorSchema),
+    ...during,
+  }),
   v.object({ is: v.literal('spawn'), agent: AgentSchema, reload: v.optional(ReloadSchema), ...during }),
   v.object({ is: v.literal('reload'), agent: Index, tree: Index, ...during }),
   v.object({ is: v.literal('result'), agent: Index, node: Index, outcome: Outcome, ...during }),
@@ -173,5 +186,8 @@ export function tokenOf(value: EntryOf<'guard'>['value']): 'same' | 'object' | u
 }
 
 /** How recorded work came out. */
-export const resultOf = (outcome: SavedOutcome): WorkResult =>
-  isError(outcome) ? new Thrown(readError(outcome)) : outcome;
+export function resultOf(outcome: SavedOutcome): WorkResult {
+  if (typeof outcome === 'string') return outcome;
+  if (isError(outcome)) return new Thrown(readError(outcome));
+  return new Failure(outcome.failure ?? undefined, outcome.error && new Thrown(readError(outcome.error)));
+}

@@ -58,7 +58,7 @@ export class OpenSegment {
     isRestored = false,
   ) {
     const { world, only, codec } = subject;
-    this.writer = new TableWriter(new SegmentEncoder(codec));
+    this.writer = new TableWriter(new SegmentEncoder(codec), false);
     const agents = only ? [only] : [...world.agents.values()];
     for (const { tree } of agents) this.indexOf(tree);
     const reloads = agents.flatMap((agent) => this.exportReload(agent) ?? []);

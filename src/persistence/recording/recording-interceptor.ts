@@ -103,7 +103,7 @@ export class RecordingInterceptor implements Interceptor {
     if (this.covers(agent)) {
       if (thrown === undefined) this.log.event(node.rank, to, cause);
       else this.logFailure(node, to, cause, thrown);
-    }
+    } else if (this.covers(agent.top)) this.logMounted(agent.top, node, to, cause, thrown);
     this.next?.event(agent, node, to, cause, thrown);
   }
 
@@ -111,7 +111,7 @@ export class RecordingInterceptor implements Interceptor {
     const isCovered = this.covers(task.agent);
     if (isCovered) this.log.call();
     const result = this.next === undefined ? call(task) : this.next.work(task, isRepeat, call);
-    if (isCovered) this.log.work(task.node.rank, task.phase, outcomeOf(result, this.open), isRepeat);
+    if (isCovered) this.log.work(task.owner.rank, task.phase, outcomeOf(result, this.open), isRepeat);
     return result;
   }
 
@@ -205,7 +205,7 @@ export class RecordingInterceptor implements Interceptor {
     if (index === undefined && 'isListed' in owner && this.covers(owner as AgentHandle) && !owner.closed)
       index = (cell ? owner.keyById(cell.key.id) : key)?.index;
     if (index === undefined) return;
-    const source = this.beginInput() ? (isByTree ? WriteBits.Own : WriteBits.During) : 0;
+    const source = this.beginInput() ? (isByTree && !this.world.isInMounted ? WriteBits.Own : WriteBits.During) : 0;
     const bits = shared === undefined ? source : source | WriteBits.Shared;
     open.writes.add(bits, owner.serial, index, store, key, change);
   }
@@ -230,6 +230,20 @@ export class RecordingInterceptor implements Interceptor {
   private logFailure({ rank }: CompiledNode, to: Transition, cause: Cause | undefined, thrown: Thrown): void {
     const error = this.open.writer.values.writeError(thrown.error);
     this.log.add({ ...eventOf(rank, to), error, cause: cause && copyOfCause(cause) });
+  }
+
+  private logMounted({ serial }: AgentHandle, { info }: CompiledNode, to: Transition, cause?: Cause, thrown?: Thrown): void {
+    const { state, outcome } = eventOf(0, to);
+    this.log.add({
+      is: 'mounted',
+      agent: serial,
+      info: { ...info, tags: info.tags && [...info.tags] },
+      state,
+      outcome,
+      cause: cause && copyOfCause(cause),
+      error: thrown && this.open.writer.values.writeError(thrown.error),
+      during: this.beginInput() || undefined,
+    });
   }
 
   private fail(error: unknown): void {

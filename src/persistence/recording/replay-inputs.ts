@@ -12,11 +12,17 @@ export function applyInput(playback: Playback, input: InputEntry): void {
   if (input.is === 'reload') return playback.reload(input.agent, input.tree);
   if (input.is === 'share') return playback.share(input.agent, input.cells);
   if (input.is === 'evaluation') return playback.tell(input.agent, { evaluation: input.value });
+  if (input.is === 'timeScale') return playback.tell(input.agent, { timeScale: input.value });
+  if (input.is === 'mounted') {
+    const { agent, info, state, outcome, cause, error } = input;
+    const rest = { ...(outcome && { outcome }), ...(cause && { cause }), ...(error && { error: readError(error) }) };
+    return playback.announce(agent, info, { state, ...rest });
+  }
   if (!('node' in input)) return playback.tell(input.agent, input.is);
   const node = playback.match(input.agent).node(input.node);
   if (node === undefined) return;
-  if (input.is === 'asyncWrite') playback.tell(input.agent, { writer: node });
-  else playback.deliver(input.agent, node, resultOf(input.outcome));
+  if (input.is === 'result') playback.deliver(input.agent, node, resultOf(input.outcome));
+  else playback.tell(input.agent, input.is === 'script' ? { script: node } : { writer: node });
 }
 
 function write(playback: Playback, input: Extract<InputEntry, { to: Target }>): void {

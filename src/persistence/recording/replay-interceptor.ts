@@ -61,7 +61,7 @@ export class ReplayInterceptor implements Interceptor {
     if (!this.take('event', fits)) this.diverge(agent, node, describeEvent(node.info.path, eventOf(0, to)));
   }
 
-  work({ agent, node, phase }: HookCall): WorkResult {
+  work({ agent, owner: node, phase }: HookCall): WorkResult {
     const entry = this.take('work', (e) => this.isAt(agent, e, node) && e.phase === phase);
     if (!entry) this.diverge(agent, node, `the ${phase} work of ${node.info.path}`);
     this.flushed();

@@ -1,7 +1,7 @@
 import { MicrotaskWait } from '../../support/microtasks.js';
 import { isWithin } from '../../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { changesOf } from '../dirty-guards.js';
 import type { AgentHandle } from '../interceptor.js';
@@ -13,6 +13,8 @@ import { keysRead, Reading } from './readings.js';
 
 /** A node's async hook has just written. */
 export function noteAsyncWrite(agent: AgentState, node: CompiledNode): void {
+  const { outer } = agent;
+  if (outer) noteAsyncWrite(outer.agent, outer.owner);
   if (agent.dirty === undefined) return;
   agent.engine.interceptor?.input(agent, { writer: node });
   agent.more.asyncWriter = node;
@@ -54,6 +56,12 @@ export function resumeChanges(agent: AgentState, node?: CompiledNode): void {
     for (const key of keys) changesOf(agent).addKey(key);
   }
   if (postponed.size === 0) agent.engine.microtasks?.delete(agent);
+}
+
+/** Work of a mounted agent has ended, so the agents around it must react before it goes on. */
+export function resumeOuterChanges(agent: AgentState): void {
+  for (let { outer } = agent; outer; { outer } = outer.agent)
+    if (outer.agent.extras?.postponed?.size) onMicrotasksOver(outer.agent);
 }
 
 function onMicrotasksOver(handle: AgentHandle): void {

@@ -6,7 +6,7 @@ import type { CompiledGuard } from '../../tree/compiled-node.js';
 import { Source } from '../../tree/guard-definition.js';
 import { KeyBits } from '../../tree/key-tracker.js';
 import type { KeyTracker } from '../../tree/key-tracker.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { hasThrown, Thrown } from '../../support/values.js';
 import type { GuardResult } from '../interceptor.js';
@@ -158,7 +158,7 @@ function intercept(agent: AgentState, guard: CompiledGuard, slot: number): unkno
     isKnownUntracked(agent, guard) ||
     (tracker.until !== undefined && guard.source !== Source.Derive);
   const isExplained = !isUntracked && guard.source !== Source.Poll && (isWritten || value === before);
-  if (!isExplained || engine.interceptor?.wantsEveryResult(guard)) {
+  if (!isExplained || guard.definition.isExternal || engine.interceptor?.wantsEveryResult(guard)) {
     const result = { value, keys: trackedKeys(guard, tracker), isUntracked };
     engine.interceptor?.guard(agent, guard, result, before, isWritten);
   }

@@ -2,7 +2,7 @@ import type { Key } from '../../blackboard/keys.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledGuard } from '../../tree/compiled-node.js';
 import type { KeyReaders } from '../../tree/key-tracker.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { Changes } from '../changes.js';
 import { addDirty, changesOf, hasDirtyGuards } from '../dirty-guards.js';
@@ -59,7 +59,7 @@ function invalidate(agent: AgentState, guard: CompiledGuard, slot: number, key: 
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write (R3). */
 function invalidatePeriodic(agent: AgentState, guard: CompiledGuard, bits: number): boolean {
-  const mayWait = agent.engine.current !== agent;
+  const mayWait = agent.engine.current?.top !== agent.top;
   const isDirty = mayWait
     ? !(bits & Reading.Outdated) && isWatched(agent, guard)
     : !(bits & Reading.Written) || isWatched(agent, guard);

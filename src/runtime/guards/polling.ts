@@ -1,7 +1,7 @@
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledGuard } from '../../tree/compiled-node.js';
 import { Source } from '../../tree/guard-definition.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { isAtRest, NodeState, stateOf } from '../flags.js';
 import { AgentTimer } from '../timers.js';
@@ -36,6 +36,7 @@ export function keepFresh(
   setPolled(agent, guard, source === Source.Poll ? every === 0 : isKnownUntracked(agent, guard));
 
   const { clock } = agent.engine;
+  if (until !== undefined && agent.top.flags & AgentFlag.Scaled) until = clock.now + (until - agent.now) / agent.rate;
   const pending = agent.extras?.recheckTimers?.get(guard);
   if (every > 0) {
     if (pending === undefined) addRecheck(agent, guard).set(every * (1 - phaseOf(agent)));

@@ -3,7 +3,7 @@ import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../../tree/compiled-node.js';
 import { bitOf, KeyBits } from '../../tree/key-tracker.js';
 import { EMPTY } from '../../tree/slots.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { flagsIfOpen } from '../children.js';
 import { isAtRest, isUndecided, NodeState, stateOf } from '../flags.js';

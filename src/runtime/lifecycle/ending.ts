@@ -1,6 +1,6 @@
 import type { Cause, Outcome } from '../../api/events.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { causeOf, endCauseOf, keepCause, noteSuccessor, takeCause, takeSuccessorCause } from '../causes.js';
 import {

@@ -1,7 +1,7 @@
 import type { Cause } from '../../api/events.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { keepCause, takeCause } from '../causes.js';
 import { close, hasOpenChild, nextActive, nextOpen, onlyOpenChild, someOpen } from '../children.js';
@@ -10,6 +10,7 @@ import { emit, keepOutcome } from '../events.js';
 import { Flag, isAtRest, isLive, isSetAside, NodeOutcome, NodeState, stateOf } from '../flags.js';
 import { pauseHosted } from '../guards/hosted.js';
 import { unwatchAll } from '../guards/watching.js';
+import { abortScripts } from '../work/scripts.js';
 import { taskOf } from '../work/task.js';
 import { callOnDone } from './calls.js';
 import { awaitChildren, cleanUp } from './phases.js';
@@ -53,6 +54,7 @@ function beginLeaving(
     Flag.StopRequested |
     Flag.StartRequested |
     Flag.CleaningUp |
+    Flag.Unwinding |
     Flag.ResultPending;
   if (flags & Flag.Queued) unqueue(agent, node);
   agent.setFlags(node, (flags & ~stale) | state | (stateOf(flags) << Flag.FromShift));
@@ -232,7 +234,7 @@ export function noteSlow(agent: AgentState, node: CompiledNode, cause: Cause | u
 export function complete(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
   const flags = agent.flagsOf(node);
   if (stateOf(flags) === NodeState.Suspending) return completeSuspension(agent, node, cause);
-  if (node.hasResources || flags & Flag.HasFailedChildren || taskOf(agent, node)) letGo(agent, node);
+  if (node.hasResources || flags & (Flag.HasFailedChildren | Flag.HasScript) || taskOf(agent, node)) letGo(agent, node);
   agent.setFlags(node, (flags & ~Flag.State) | NodeState.Done);
   keepOutcome(agent, node, flags);
   emit(agent, node, cause);
@@ -242,6 +244,7 @@ export function complete(agent: AgentState, node: CompiledNode, cause: Cause | u
 function letGo(agent: AgentState, node: CompiledNode): void {
   if (node.spec.onDone !== undefined) callOnDone(agent, node);
   taskOf(agent, node)?.cancel();
+  if (agent.flagsOf(node) & Flag.HasScript) abortScripts(agent, node);
   if (node.hasResources || agent.flagsOf(node) & Flag.HasFailedChildren) dispose(agent, node);
 }
 

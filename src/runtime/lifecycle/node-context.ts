@@ -60,8 +60,8 @@ export class NodeContext implements BuiltInScope {
   private successor = -1;
 
   constructor(
-    private readonly agent: AgentState,
-    private readonly node: CompiledNode,
+    readonly agent: AgentState,
+    readonly node: CompiledNode,
     private readonly cause: Cause | undefined,
     /** The child whose entry guard has changed, or -1, or `START`. */
     private readonly changed: number,
@@ -160,7 +160,11 @@ export class NodeContext implements BuiltInScope {
   }
 
   get now(): number {
-    return this.agent.engine.clock.now;
+    return this.agent.now;
+  }
+
+  get worldNow(): number {
+    return this.agent.engine.now;
   }
 
   get active(): number {
@@ -226,6 +230,7 @@ export class NodeContext implements BuiltInScope {
     if (this.changed !== START) {
       if (node.spec.chooses && node.children.length > 1) agent.engine.switches++;
       if (!node.spec.finite) countRestart(agent, child);
+      agent.extras?.messages?.delete(node);
     }
     if (!isOpen) queueStart(agent, child, this.cause);
     else if (mayResume(agent, child)) queue(agent, child, this.cause);

@@ -1,8 +1,8 @@
 import type { CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { nextActive } from '../children.js';
-import { passErrorUp } from '../errors.js';
+import { keepMessage, messageOfFailure, passErrorUp } from '../errors.js';
 import { Flag, NodeOutcome, NodeState, stateOf } from '../flags.js';
 import { unwatchAll } from '../guards/watching.js';
 import { weigh } from './calls.js';
@@ -21,6 +21,7 @@ export function decide(agent: AgentState, node: CompiledNode, result: number): v
     if (parent === undefined || agent.flagsOf(parent) & Flag.Decided) return;
     const flags = agent.flagsOf(node);
     if (flags & Flag.Errored) passErrorUp(agent, node);
+    if (agent.extras?.messages) keepMessage(agent, parent, messageOfFailure(agent, node));
     result = resultAfterChild(agent, parent, node, flags);
     node = parent;
   }

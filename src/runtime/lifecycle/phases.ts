@@ -1,12 +1,14 @@
 import type { Cause } from '../../api/events.js';
 import type { Phase } from '../../api/nodes.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
-import { markCleanUp } from '../errors.js';
+import { keepCause } from '../causes.js';
+import { abortedAround, markCleanUp } from '../errors.js';
 import { Flag, NodeOutcome, NodeState, stateOf } from '../flags.js';
 import { AgentTimer } from '../timers.js';
 import { callHook } from '../work/hooks.js';
+import { runScripts } from '../work/scripts.js';
 import { isCleanUp, Task } from '../work/task.js';
 import type { AnyHook } from '../work/task.js';
 import { markRunning, queue } from './transitions.js';
@@ -52,15 +54,16 @@ export function afterInit(
 export function beginRun(agent: AgentState, node: CompiledNode, cause: Cause | undefined): NodeOutcome {
   const work = node.phases!.run;
   if (work === undefined) return NodeOutcome.None;
-  const resumed = (agent.flagsOf(node) & Flag.HasRun) !== 0;
+  const flags = agent.flagsOf(node);
   agent.update(node, 0, Flag.HasRun);
-  return perform(agent, node, 'run', work, resumed, cause);
+  return perform(agent, node, 'run', flags & Flag.HasScript ? runScripts : work, (flags & Flag.HasRun) !== 0, cause);
 }
 
 /** Begins the `stop` or `suspend` work of a node whose children are out of the way, unless it has ended. Returns whether it is over. */
 export function cleanUp(agent: AgentState, node: CompiledNode, cause: Cause | undefined): boolean {
   const flags = agent.flagsOf(node);
   if (flags & Flag.CleaningUp) return true;
+  if ((flags & (Flag.HasScript | Flag.Unwinding)) === Flag.HasScript && !unwindScripts(agent, node, cause)) return false;
   const { stop, suspend, resume } = node.phases!;
   const keepsInit =
     stateOf(flags) === NodeState.Suspending && flags & Flag.Initialized && (suspend ?? resume) !== undefined;
@@ -68,6 +71,16 @@ export function cleanUp(agent: AgentState, node: CompiledNode, cause: Cause | un
   if (keepsInit) return perform(agent, node, 'suspend', suspend, false, cause) !== NodeOutcome.None;
   return !(flags & Flag.OwesStop) || perform(agent, node, 'stop', stop, false, cause) !== NodeOutcome.None;
 }
+
+/** Stops or suspends a node's scripts. Returns whether that is over. */
+function unwindScripts(agent: AgentState, node: CompiledNode, cause: Cause | undefined): boolean {
+  agent.update(node, 0, Flag.Unwinding);
+  keepCause(agent, node, cause);
+  return perform(agent, node, cleanUpPhaseOf(agent, node), runScripts, false, cause) !== NodeOutcome.None;
+}
+
+const cleanUpPhaseOf = (agent: AgentState, node: CompiledNode): Phase =>
+  stateOf(agent.flagsOf(node)) === NodeState.Stopping ? 'stop' : 'suspend';
 
 /** The outcome of a node that follows from that of one of its subtrees. */
 export function outcomeAfterSubtree({ phase }: CompiledNode, outcome: NodeOutcome): NodeOutcome {
@@ -81,8 +94,7 @@ export const stopTimeoutOf = (agent: AgentState, node: CompiledNode): number =>
 
 /** Sets the deadline of clean-up that a node's children do. */
 export function awaitChildren(agent: AgentState, node: CompiledNode): void {
-  const phase = stateOf(agent.flagsOf(node)) === NodeState.Stopping ? 'stop' : 'suspend';
-  awaitTask(new Task(agent, node, phase, undefined, false));
+  awaitTask(new Task(agent, node, cleanUpPhaseOf(agent, node), undefined, false));
 }
 
 function runSubtree(agent: AgentState, subtree: CompiledNode, cause: Cause | undefined): NodeOutcome {
@@ -99,7 +111,7 @@ function runSubtree(agent: AgentState, subtree: CompiledNode, cause: Cause | und
 }
 
 function awaitTask(task: Task): void {
-  const { agent, node } = task;
+  const { agent, owner: node } = task;
   agent.slots[node.taskSlot] = task;
   if (isCleanUp(task.phase))
     task.more.deadline = new AgentTimer(agent, 'deadline', node).set(stopTimeoutOf(agent, node));
@@ -130,11 +142,4 @@ function perform(
   if (task.list !== undefined || task.control?.subscription) markCleanUp(agent, aborted, 'cancelled');
   task.detach();
   return NodeOutcome.Success;
-}
-
-/** The node itself if it is being ended at once, or else such a node whose `stop` subtree it is part of. */
-function abortedAround(agent: AgentState, node: CompiledNode): CompiledNode | undefined {
-  let at: CompiledNode | undefined = node;
-  while (at !== undefined && !(agent.flagsOf(at) & Flag.Aborting)) at = at.cleansFor;
-  return at;
 }

@@ -2,7 +2,7 @@ import type { Cause } from '../../api/events.js';
 import { isSame } from '../../support/values.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledGuard, CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { guardCauseOf } from '../causes.js';
 import { shiftDirty } from '../dirty-guards.js';

@@ -1,6 +1,7 @@
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
 import { EMPTY } from '../../tree/slots.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { Flag } from '../flags.js';
 import { clearFailed, forEachFailed } from '../guards/failed-branches.js';
@@ -57,8 +58,11 @@ export function dispose(agent: AgentState, node: CompiledNode): void {
 }
 
 /** After `done` has been emitted. */
-export function forgetDetails({ more }: AgentState, node: CompiledNode): void {
+export function forgetDetails({ more, flags }: AgentState, node: CompiledNode): void {
+  // The script that has mounted it has yet to learn how it ended.
+  if (flags & AgentFlag.Mounted && node.parent === undefined) return;
   more.errors?.delete(node);
+  more.messages?.delete(node);
   more.cleanUps?.delete(node);
   more.successors?.delete(node);
   more.origins?.delete(node);

@@ -1,7 +1,7 @@
 import type { Cause } from '../../api/events.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import { flagsOfChild, nextOpen, open } from '../children.js';
 import { emit } from '../events.js';

@@ -3,7 +3,7 @@ import { Sink } from '../../support/streams.js';
 import type { SinkHandlers } from '../../support/streams.js';
 import { Thrown } from '../../support/values.js';
 import type { EventWait } from '../../tree/spec.js';
-import { AgentFlag } from '../agent-state.js';
+import { AgentFlag } from '../agent-flags.js';
 import type { AgentState } from '../agent-state.js';
 import type { WorkResult } from '../interceptor.js';
 import type { Task } from './task.js';
@@ -13,7 +13,7 @@ import type { Task } from './task.js';
 
 /** Begins the work of a `waitFor`. */
 export function awaitEvent(task: Task, wait: EventWait): WorkResult {
-  const backlog = task.agent.extras?.backlogs?.get(task.node);
+  const backlog = task.agent.extras?.backlogs?.get(task.owner);
   if (backlog === undefined || backlog.isEmpty) return new EventListener(task, wait).listen();
   const { value, isOutside } = backlog.take();
   wait.take(value);
@@ -63,7 +63,7 @@ class EventListener implements SinkHandlers<unknown> {
   }
 
   private addToBacklog(value: unknown): void {
-    const { agent, node } = this.task;
+    const { agent, owner: node } = this.task;
     const backlogs = (agent.more.backlogs ??= new Map());
     if (!backlogs.has(node)) backlogs.set(node, new Fifo());
     const backlog = backlogs.get(node)!;

@@ -1,14 +1,16 @@
 import { FAILURE, RUNNING, SUCCESS } from '../../api/events.js';
 import { refuse } from '../../support/checks.js';
-import { hasThrown, Thrown } from '../../support/values.js';
-import { AgentFlag } from '../agent-state.js';
-import { failCleanUp, keepError, reportFailure } from '../errors.js';
+import { Failure, hasThrown, Thrown } from '../../support/values.js';
+import { AgentFlag } from '../agent-flags.js';
+import { failCleanUp, keepError, keepMessage, reportFailure } from '../errors.js';
 import { NodeOutcome } from '../flags.js';
 import type { WorkResult } from '../interceptor.js';
 import { restartLogOf } from '../livelock.js';
 import { noteInput } from '../rounds.js';
 import { awaitFrame } from '../turns.js';
-import { follow, resultOf } from './follow.js';
+import { follow } from './follow.js';
+import { resultOf } from './results.js';
+import { goOnWithScripts, SCRIPTS } from './scripts.js';
 import { isCleanUp } from './task.js';
 import type { Task } from './task.js';
 
@@ -35,13 +37,17 @@ export function accept(task: Task, result: WorkResult): NodeOutcome {
   if (result === 'success') return NodeOutcome.Success;
   if (result === 'frame' || result === 'waiting') return NodeOutcome.None;
   if (result === 'event' || result === 'outsideEvent') return acceptEvent(task, result);
-  if (result !== 'failure') task.report(result.error);
-  if (isCleanUp(task.phase)) failCleanUp(task.agent, task.node, task.phase, result !== 'failure');
-  else if (result !== 'failure') keepError(task.agent, task.node, result.error);
+  if (result === 'step') return callHook(task);
+  const { agent, owner, phase } = task;
+  if (hasThrown(result)) task.report(result.error);
+  const thrown = result === 'failure' ? undefined : hasThrown(result) ? result : result.error;
+  if (isCleanUp(phase)) failCleanUp(agent, owner, phase, thrown !== undefined);
+  else if (thrown) keepError(agent, owner, thrown.error, thrown === result);
+  if (result instanceof Failure && !isCleanUp(phase)) keepMessage(agent, owner, result.message);
   return NodeOutcome.Failure;
 }
 
-function acceptEvent({ agent, node, control }: Task, result: WorkResult): NodeOutcome {
+function acceptEvent({ agent, owner: node, control }: Task, result: WorkResult): NodeOutcome {
   control?.onTaken?.();
   noteInput(agent, node);
   // Working through what came from outside is no livelock, however much it is.
@@ -52,11 +58,11 @@ function acceptEvent({ agent, node, control }: Task, result: WorkResult): NodeOu
 /** Takes the result of work that nobody waits for. It can only be reported. */
 export function acceptUnawaited(task: Task, result: WorkResult): void {
   if (hasThrown(result)) task.report(result.error);
-  else if (result === 'failure') reportFailure(task.agent, task.node, task.phase);
+  else if (result === 'failure' || result instanceof Failure) reportFailure(task.agent, task.owner, task.phase);
 }
 
 function attemptWrapped(task: Task): WorkResult {
-  const { agent, node } = task;
+  const { agent, owner: node } = task;
   const { interceptor } = agent.engine;
   const began = agent.flags & AgentFlag.Metered ? performance.now() : 0;
   const result = interceptor?.work(task, task.list !== undefined, attempt) ?? attempt(task);
@@ -75,6 +81,7 @@ function attempt(task: Task): WorkResult {
 }
 
 function interpret(task: Task, work: unknown): WorkResult {
+  if (work === SCRIPTS) return goOnWithScripts(task);
   if (typeof work === 'object' || typeof work === 'function') return follow(task, work);
   if (typeof work === 'string' && work !== SUCCESS && work !== FAILURE) refuseNearMiss(work);
   return resultOf(work);

@@ -1,8 +1,9 @@
 import type { SchedulerLike, Subscriber } from 'rxjs';
 import type { Blackboard, Values } from '../../api/blackboard.js';
-import type { Outcome, State } from '../../api/events.js';
+import type { NodeInfo, Outcome, State } from '../../api/events.js';
 import type { Context, Phase } from '../../api/nodes.js';
 import type { FrameList, FrameWaiter } from '../../time/frames.js';
+import { AgentScheduler } from '../../time/scheduler.js';
 import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
 import { EMPTY } from '../../tree/slots.js';
@@ -29,6 +30,10 @@ class TaskControl {
   wasCancelled = false;
   /** Its teardown and abort listeners have run, so nothing that it writes counts any more. */
   isOver = false;
+  /** For work that a script does: called in place of cancelling it, since a script is unwound instead. */
+  onCancel: ((task: Task) => void) | undefined = undefined;
+  /** For the `ctx` of a script: the later work by which that goes on, after a suspension or during a stop. */
+  successor: Task | undefined = undefined;
 }
 
 /** One piece of work of one node, which is also the `ctx` that its hook gets. */
@@ -45,15 +50,15 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
 
   constructor(
     readonly agent: AgentState,
-    public node: CompiledNode,
+    public owner: CompiledNode,
     readonly phase: Phase,
     /** Undefined while a subtree does the work, and the task only holds its deadline. */
     public hook: AnyHook | undefined,
     readonly resumed: boolean,
   ) {
-    const owner = isCleanUp(phase) ? node : node.cleansFor;
-    this.ownMemory = node.memorySlot === NO_SLOT ? undefined : agent.slots[node.memorySlot];
-    this.leaving = owner === undefined ? 0 : agent.flagsOf(owner);
+    const leaver = isCleanUp(phase) ? owner : owner.cleansFor;
+    this.ownMemory = owner.memorySlot === NO_SLOT ? undefined : agent.slots[owner.memorySlot];
+    this.leaving = leaver === undefined ? 0 : agent.flagsOf(leaver);
   }
 
   /** Async work may change it at any time. */
@@ -78,32 +83,48 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   }
 
   get from(): State {
-    return stateNameOf(this.leaving >> Flag.FromShift);
+    return stateNameOf(this.latest.leaving >> Flag.FromShift);
   }
 
   get reason(): Outcome | 'suspended' | undefined {
-    return stateOf(this.leaving) === NodeState.Suspending ? 'suspended' : outcomeOf(this.leaving);
+    const { leaving } = this.latest;
+    return stateOf(leaving) === NodeState.Suspending ? 'suspended' : outcomeOf(leaving);
   }
 
   get agentId(): string {
     return this.agent.id;
   }
 
+  get node(): NodeInfo {
+    return this.owner.info;
+  }
+
+  /** For an idiom's inner node. */
+  get parentMemory(): unknown {
+    return this.agent.slots[this.owner.parent!.memorySlot];
+  }
+
   get now(): number {
-    return this.agent.engine.now;
+    return this.agent.now;
   }
 
   get dt(): number {
-    return this.list === undefined ? 0 : this.list.dt;
+    const list = this.list ?? this.latest.list;
+    return list === undefined ? 0 : list.dt * this.agent.rate;
   }
 
   get scheduler(): SchedulerLike {
-    return this.agent.engine.scheduler;
+    const { top } = this.agent;
+    return (top.scheduler ??= new AgentScheduler(top.engine.scheduler, top));
   }
 
   /** A getter, so that it can be taken out of `ctx`. */
   get random(): () => number {
     return () => randomForUser(this.agent);
+  }
+
+  get send(): Context<Values>['send'] {
+    return (...message) => new WorkBoard(this).write(message[1], () => this.agent.engine.send(...message)) ?? false;
   }
 
   get sleep(): (ms: number) => Promise<void> {
@@ -120,11 +141,15 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
 
   /** Whether its node is still waiting for it. */
   get isAwaited(): boolean {
-    return this.agent.slots[this.node.taskSlot] === this;
+    return this.agent.slots[this.owner.taskSlot] === this;
+  }
+
+  private get latest(): Task {
+    return this.control?.successor ?? this;
   }
 
   report(error: unknown): void {
-    this.agent.reportError(error, `the ${this.phase} work of ${this.node.info.path}`, this.node);
+    this.agent.reportError(error, `the ${this.phase} work of ${this.owner.info.path}`, this.owner);
   }
 
   onFrame(): void {
@@ -134,7 +159,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   /** Lets go of everything that would call the work again or deliver its result. */
   detach(): void {
     this.isAsync = false;
-    if (this.isAwaited) this.agent.slots[this.node.taskSlot] = EMPTY;
+    if (this.isAwaited) this.agent.slots[this.owner.taskSlot] = EMPTY;
     this.list?.remove(this);
     this.control?.deadline?.cancel();
     this.control?.subscription?.unsubscribe();
@@ -142,6 +167,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
 
   /** L4. */
   cancel(): void {
+    if (this.control?.onCancel) return void (this.detach(), this.control.onCancel(this));
     this.more.wasCancelled = true;
     this.detach();
     this.more.controller?.abort();

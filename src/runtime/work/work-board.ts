@@ -10,7 +10,7 @@ import { noteAsyncWrite } from '../guards/async-writes.js';
 /** What the board needs to know of a `Task`. */
 interface Writer {
   readonly agent: AgentState;
-  readonly node: CompiledNode;
+  readonly owner: CompiledNode;
   readonly isAsync: boolean;
   readonly isOver: boolean;
   hasWritten: boolean;
@@ -19,7 +19,7 @@ interface Writer {
 /** The board that a hook gets. It drops the writes of work that has been cut short (L4). */
 export class WorkBoard extends HookBoard {
   constructor(private readonly work: Writer) {
-    super(work.agent, work.node.space);
+    super(work.agent, work.owner.space);
   }
 
   override set(name: string, value: unknown): void {
@@ -46,14 +46,15 @@ export class WorkBoard extends HookBoard {
     return this.write(String(target), () => super.connect(target, source, options)) ?? Subscription.EMPTY;
   }
 
-  private write<T>(keys: string | Values, write: () => T): T | void {
+  /** Makes a write to some keys, unless the work is over. */
+  write<T>(keys: string | Values, write: () => T): T | void {
     if (this.work.isOver) return this.reportDropped(keys);
     this.work.hasWritten = true;
     return this.work.isAsync ? this.writeAsync(write) : write();
   }
 
   private writeAsync<T>(write: () => T): T | undefined {
-    const { agent, node } = this.work;
+    const { agent, owner: node } = this.work;
     let result: T | undefined;
     agent.engine.batch(() => {
       result = write();
@@ -63,7 +64,7 @@ export class WorkBoard extends HookBoard {
   }
 
   private reportDropped(keys: string | Values): void {
-    const { agent, node } = this.work;
+    const { agent, owner: node } = this.work;
     if (agent.engine.reported.has(node)) return;
     agent.engine.reported.add(node);
     const names = typeof keys === 'string' ? [keys] : Object.keys(keys);

@@ -1,0 +1,23 @@
+import type { TakenEntry } from '../blackboard/queue.js';
+import { addTicket, keyOf } from '../claims/tickets.js';
+import { setClock } from '../world/time-scale.js';
+import type { Target } from './import-guards.js';
+import type { AgentRecord } from './records.js';
+
+/** Loads what few agents have: a clock of their own, the values that mounted nodes keep, and tickets. */
+export function loadExtras({ agent, match, reader, record }: Target & { readonly record: AgentRecord }): void {
+  const { shift } = reader;
+  if (record.time) setClock(agent, record.time[0], record.time[1] + shift, record.time[2] + shift);
+  for (const [id, stored, isTime] of record.kept ?? []) {
+    const value = reader.value(stored);
+    (agent.more.keptByName ??= new Map()).set(id, { value: isTime ? (value as number) + shift : value, isTime });
+  }
+  for (const { node: index, turn, reserved } of record.claims ?? []) {
+    const node = match.node(index);
+    // An agent that comes alone joins the back of a line, and what it had reserved there stays with the original.
+    if (node === undefined || (reader.isArrival && agent.promote(keyOf(node)).owner !== agent.top)) continue;
+    const ticket = addTicket(agent, node);
+    if (reserved !== undefined) ticket.reserved = reader.value(reserved) as TakenEntry;
+    if (turn !== undefined) ticket.line.join(ticket, turn);
+  }
+}

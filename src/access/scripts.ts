@@ -1,0 +1,119 @@
+import { flagsIfOpen } from '../runtime/children.js';
+import { Flag, isOpenAndUndecided, isUndecided, NodeOutcome } from '../runtime/flags.js';
+import { keepError } from '../runtime/errors.js';
+import { finish } from '../runtime/lifecycle/ending.js';
+import { decide } from '../runtime/lifecycle/outcomes.js';
+import type { Script } from '../runtime/work/script.js';
+import { addScript, awaitScript, isUnwinding, runScripts } from '../runtime/work/scripts.js';
+import { isCleanUp, Task, taskOf } from '../runtime/work/task.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { NodeDefinition } from '../tree/definition.js';
+import type { LiveAgent } from '../world/agent.js';
+import { shareKept } from '../world/kept.js';
+import { MountedAgent } from '../world/mounted-agent.js';
+import { AgentImporter } from './import-agent.js';
+import type { AgentRecord, ScriptRecord } from './records.js';
+import { returnItems } from './removed-nodes.js';
+import { giveUpSharedItems } from './shared-items.js';
+import { TreeMatch } from './tree-match.js';
+
+// A generator cannot be saved, nor can the nodes that it has yielded. The node of a `subtree` can be built again.
+
+/** In a reload, scripts go on as they are, under the nodes that take their owners' places. */
+export function moveScripts(agent: LiveAgent, scripts: readonly Script[], match: TreeMatch): void {
+  for (const script of scripts) {
+    const { ctx } = script;
+    // Work in flight has been moved already.
+    if (agent.tree.nodes[ctx.owner.rank] !== ctx.owner) ctx.owner = match.node(ctx.owner.rank)!;
+    const all = (agent.more.scripts ??= new Map());
+    all.set(ctx.owner, [...(all.get(ctx.owner) ?? []), script]);
+  }
+}
+
+/** Deals with the saved scripts of one node, which may have been removed. `goOn` sets a mounted agent going. */
+export function restoreScripts(
+  importer: AgentImporter,
+  index: number,
+  scripts: readonly ScriptRecord[],
+  goOn: (inner: AgentImporter) => void,
+): void {
+  const { agent, match } = importer;
+  const node = match.node(index);
+  if (node?.spec.mounts && remount(importer, node, scripts[0]!, goOn)) return;
+  for (const { mounted } of scripts) if (mounted) returnAll(importer, mounted);
+  const path = node?.info.path ?? match.pathOf(index);
+  const report = (text: string) => {
+    const error = new Error(text);
+    agent.engine.report(error, `the script of ${path} of ${agent.label}`, agent.id, path);
+    return error;
+  };
+  if (node === undefined) return void report('Its node is gone, so the stops and finally blocks that it owes cannot run.');
+
+  const task = taskOf(agent, node);
+  for (const { phase, state, hasFinishedStep } of scripts) {
+    if (state === 'stopping') report('It was stopping when it was saved, so its clean-up may be incomplete.');
+    else if (hasFinishedStep && !node.spec.restartable) {
+      const error = report(
+        'It had finished some steps when it was saved, so it fails. If they may be repeated, mark it as restartable.',
+      );
+      // It has no script now, so that hook ends the work at once.
+      if (isCleanUp(phase)) task!.hook = runScripts;
+      else fail(agent, node, error);
+    }
+  }
+}
+
+function fail(agent: LiveAgent, node: CompiledNode, error: Error): void {
+  const flags = flagsIfOpen(agent, node);
+  if (!isOpenAndUndecided(flags) || flags & Flag.Outcome) return;
+  keepError(agent, node, error);
+  (isUndecided(flags) ? finish : decide)(agent, node, NodeOutcome.Failure);
+}
+
+/** Gives back the claims and items of a mounted node that is dropped. */
+function returnAll(importer: AgentImporter, record: AgentRecord): void {
+  const { match, reader } = importer;
+  const saved = reader.treeShape(record.tree);
+  // It begins with the keys of the tree around it. Its own have gone with it.
+  returnItems(importer, record, { saved, node: () => undefined, keys: match.keys, pathOf: () => saved.name });
+  for (const [, , details] of record.nodes)
+    for (const { mounted } of details?.scripts ?? []) if (mounted) returnAll(importer, mounted);
+}
+
+/** Builds the node of a `subtree` again, and gives it its saved state. Returns whether it could. */
+function remount(
+  importer: AgentImporter,
+  node: CompiledNode,
+  { state, mounted: record }: ScriptRecord,
+  goOn: (inner: AgentImporter) => void,
+): boolean {
+  const { agent, reader, foreignQueues } = importer;
+  const task = taskOf(agent, node);
+  const ctx = task?.phase === 'run' ? task : new Task(agent, node, 'run', undefined, true);
+  const mounted = record && tryToMount(ctx);
+  const match = mounted && new TreeMatch(reader.treeShape(record.tree), mounted.tree);
+  if (!match || !reader.fits(record, match)) return false;
+
+  const inner = new AgentImporter(mounted, record, reader, undefined, match);
+  inner.foreignQueues = foreignQueues;
+  inner.loadKeys();
+  inner.loadNodes();
+  reader.setTimers();
+  const script = addScript(ctx, undefined);
+  script.adopt(mounted, state);
+  awaitScript(task && (task === ctx || isUnwinding(task)) ? task : ctx, script);
+  for (const key of mounted.tree.keptIds.keys()) shareKept(mounted, key);
+  goOn(inner);
+  if (foreignQueues) giveUpSharedItems(mounted, foreignQueues);
+  return true;
+}
+
+function tryToMount(ctx: Task): MountedAgent | undefined {
+  try {
+    const definition = ctx.owner.spec.mounts!(ctx.parentMemory, ctx.blackboard.values);
+    return definition && new MountedAgent(ctx as Task & { agent: LiveAgent }, definition as NodeDefinition);
+  } catch {
+    // Its guard reports that.
+    return undefined;
+  }
+}

@@ -1,0 +1,94 @@
+import type { ItemOf, Values } from '../api/blackboard.js';
+import type { GuardProbe, NodeGuard } from '../api/contract.js';
+import { FAILURE } from '../api/events.js';
+import type { AnyNode, Child, Needs, Node, NodeOptions, Parent } from '../api/nodes.js';
+import type { TakenEntry } from '../blackboard/queue.js';
+import { checkNamed, childrenOf } from '../nodes/arguments.js';
+import type { AgentState } from '../runtime/agent-state.js';
+import type { NodeContext } from '../runtime/lifecycle/node-context.js';
+import { checkFunction, refuse } from '../support/checks.js';
+import { labelled } from '../support/labels.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import { builtIn } from '../tree/definition.js';
+import type { KeyTracker } from '../tree/key-tracker.js';
+import type { BuiltInProbe, BuiltInScope } from '../tree/spec.js';
+import { isAvailable, release, take, updateTicket } from './units.js';
+import type { Score } from './units.js';
+
+/** How a `claim` chooses, waits and lets go. */
+export interface ClaimOptions<B = Values, Item = unknown, I extends string = string> extends NodeOptions {
+  /** A key that gets the item, if the claimed key holds a list. */
+  into?: I;
+  /** The item with the highest score is taken, and none whose score is not above 0. Default: the first. */
+  score?: (item: Item, bb: Readonly<B>) => number;
+  /** It is ready whatever is free, and waits for its turn in place of failing. */
+  wait?: boolean;
+  /** It gives its unit back while it is suspended, and needs one again to resume. */
+  releaseOnSuspend?: boolean;
+}
+
+type Scope = BuiltInScope<Values, unknown, TakenEntry | undefined>;
+
+/**
+ * Takes one unit from a key that holds a count, or one item from a key that holds a list, runs its child, and gives it
+ * back however that ends. It is ready only if one is free for this agent. Waiters are served in turn.
+ */
+export function claim<
+  B,
+  S = unknown,
+  C extends AnyNode = never,
+  K extends string = string & keyof B,
+  I extends string = never,
+>(
+  key: K,
+  child: Child<B, S, C>,
+  options: ClaimOptions<B, K extends keyof B ? ItemOf<B[K]> : unknown, I> = {},
+): Parent<B, S, C | Node<Needs<B, K, number | readonly unknown[]> & Needs<B, I>>> {
+  const label = checkNamed('claim', options, ['into', 'score', 'wait', 'releaseOnSuspend']);
+  const { name, tags, into, wait = false, releaseOnSuspend = false } = options;
+  const score = options.score as Score | undefined;
+  if (typeof key !== 'string') refuse(`${label}: the key`, 'the name of a key', key);
+  checkFunction(`${label}: score`, score);
+
+  const isFree = (bb: Values, n: GuardProbe) => isAvailable(n as KeyTracker, bb, score);
+  // The child's guards may read the item, so then they cannot be read beforehand.
+  const isChildReady = (n: BuiltInProbe) => into !== undefined || n.ready(0) !== false;
+  /** Returns whether it holds a unit now. */
+  const acquire = (n: Scope) => {
+    const { agent, node } = n as object as NodeContext;
+    if (n.memory === undefined && n.watch(0)) n.memory = take(agent, node, n.values, score);
+    if (n.memory && into !== undefined) n.blackboard.set(into, n.memory.item);
+    return n.memory !== undefined;
+  };
+  const enter = (n: Scope) => {
+    if (acquire(n)) n.run(0);
+    else if (!wait || n.errored) n.finish(FAILURE);
+  };
+
+  return builtIn<Values, unknown, TakenEntry | undefined>({
+    kind: 'claim',
+    name,
+    tags,
+    params: [score, wait, releaseOnSuspend],
+    children: childrenOf(label, [child]),
+    uses: into === undefined ? [key] : [key, into],
+    borrows: key,
+    waits: wait,
+    guards: [{ derive: labelled(isFree, `${key} has one free`), isExternal: true } as NodeGuard<Values, unknown>],
+    memory: () => undefined,
+    entries: into === undefined ? 1 : 0,
+    // An agent whose child is not ready does not join the line.
+    ready: (n) => isChildReady(n) && (wait || Boolean(n.watch(0))),
+    holds: (n) => wait || Boolean(n.watch(0)),
+    start: enter,
+    onOutcome: (_n, _index, result) => result,
+    onChild: enter,
+    // With a child, this is a resume.
+    onChange(n) {
+      if (n.active < 0) enter(n);
+      else if (n.status(0) !== 'leaving' && !acquire(n)) n.halt(0);
+    },
+    onDone: (n) => void release((n as object as NodeContext).agent, (n as object as NodeContext).node),
+    onSettled: (agent: AgentState, node: CompiledNode) => updateTicket(agent, node, score, releaseOnSuspend),
+  }) as Node<unknown>;
+}

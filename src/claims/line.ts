@@ -1,0 +1,132 @@
+import type { Cell } from '../blackboard/cell.js';
+import type { Key } from '../blackboard/keys.js';
+import { Queue } from '../blackboard/queue.js';
+import type { TakenEntry } from '../blackboard/queue.js';
+import type { AgentState } from '../runtime/agent-state.js';
+import { expire, invalidateKey } from '../runtime/guards/invalidate.js';
+import { refuse } from '../support/checks.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import { readAgain } from '../world/audit.js';
+
+/** One claim of one agent that waits in a line, or has left it with a unit `reserved`. */
+export class Ticket {
+  /** Its turn, or -1 while it is not in the line. */
+  turn = -1;
+  previous: Ticket | undefined = undefined;
+  next: Ticket | undefined = undefined;
+  reserved: TakenEntry | undefined = undefined;
+
+  constructor(
+    readonly agent: AgentState,
+    readonly node: CompiledNode,
+    readonly line: Line,
+  ) {}
+}
+
+/** How many units a key's content stands for. */
+export function freeIn(key: Key, content: unknown): number {
+  if (content instanceof Queue) return content.size;
+  if (Array.isArray(content)) return content.length;
+  return typeof content === 'number' && !Number.isNaN(content)
+    ? Math.floor(content)
+    : refuse(`Key "${key.name}" is claimed, so its value`, 'a number or an array', content);
+}
+
+/** Those who wait for a unit of one key, in turn. They do not follow the key, so a freed unit wakes only the first. */
+export class Line {
+  private size = 0;
+  private turns = 0;
+  private first: Ticket | undefined = undefined;
+  private last: Ticket | undefined = undefined;
+  /** Restored tickets come in the order of their agents. */
+  private isSorted = true;
+  private isOffering = false;
+  private offeredTo: AgentState | undefined = undefined;
+
+  private constructor(readonly cell: Cell) {}
+
+  static of(cell: Cell): Line {
+    return (cell.line ??= new Line(cell)) as Line;
+  }
+
+  /** Whether what is free is for an agent to take, and not about to be offered to those who have waited. */
+  admits(agent: AgentState, free: number): boolean {
+    return !this.isOffering || this.offeredTo === agent || free > this.size;
+  }
+
+  join(ticket: Ticket, turn = this.turns): void {
+    this.isSorted &&= turn >= this.turns;
+    this.turns = Math.max(this.turns, turn + 1);
+    ticket.turn = turn;
+    ticket.previous = this.last;
+    if (this.last) this.last.next = ticket;
+    else this.first = ticket;
+    this.last = ticket;
+    this.size++;
+  }
+
+  leave(ticket: Ticket): void {
+    const { previous, next } = ticket;
+    if (ticket.turn < 0) return;
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    ticket.previous = ticket.next = undefined;
+    ticket.turn = -1;
+    this.size--;
+  }
+
+  /** Called when the key has changed. */
+  offer(): void {
+    const { engine } = this.cell.owner;
+    if (this.isOffering || this.size === 0 || !this.hasFree || (engine as AgentState['engine']).isReplay) return;
+    this.isOffering = true;
+    engine.enqueue(this);
+  }
+
+  /** Has the waiters look again, one at a time and only while something is free. One that takes nothing keeps its turn. */
+  serve(): void {
+    if (!this.isSorted) this.sort();
+    const { held } = this.cell.owner.engine as AgentState['engine'];
+    if (held) return void held.push(() => this.cell.owner.engine.enqueue(this));
+    for (let ticket = this.first, kept: Ticket | undefined; ticket && this.hasFree; ) {
+      this.offerTo(ticket);
+      if (ticket.turn >= 0 && ticket.previous === kept) kept = ticket;
+      else if (kept && kept.turn < 0) kept = undefined;
+      ticket = kept ? kept.next : this.first;
+    }
+    this.isOffering = false;
+    this.offeredTo = undefined;
+  }
+
+  private get hasFree(): boolean {
+    const { content } = this.cell;
+    return typeof content === 'number' ? content >= 1 : typeof content === 'object' && !this.cell.isEmptyQueue;
+  }
+
+  private offerTo(ticket: Ticket): void {
+    const { agent, node } = ticket;
+    agent.willChange();
+    if (!agent.isFrozen) {
+      this.offeredTo = agent;
+      // So that the key is named as the cause.
+      invalidateKey(agent, node.space.key(node.spec.borrows!));
+      return readAgain(agent, node.guards[0]!);
+    }
+    // It joins again when it thaws, so that frozen waiters are not asked one by one each time.
+    this.leave(ticket);
+    expire(agent, node.guards[0]!, false);
+  }
+
+  private sort(): void {
+    const tickets: Ticket[] = [];
+    for (let ticket = this.first; ticket; ticket = ticket.next) tickets.push(ticket);
+    for (const ticket of tickets.sort((a, b) => a.turn - b.turn)) {
+      const { turn } = ticket;
+      this.leave(ticket);
+      this.join(ticket, turn);
+    }
+    this.isSorted = true;
+  }
+}

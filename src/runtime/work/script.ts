@@ -1,0 +1,216 @@
+import { FAILURE, RUNNING } from '../../api/events.js';
+import type { Cause } from '../../api/events.js';
+import { isStream, isThenable } from '../../support/streams.js';
+import { Failure, hasThrown, Thrown } from '../../support/values.js';
+import { NodeDefinition } from '../../tree/definition.js';
+import { abortedAround, markCleanUp } from '../errors.js';
+import type { WorkResult } from '../interceptor.js';
+import type { Mount } from '../mount.js';
+import { AsyncStep } from './async-step.js';
+import { finalResultOf, isScript } from './results.js';
+import type { Ending, Steps } from './results.js';
+import type { Task } from './task.js';
+
+/** After so many steps with no frame or timer between them, it waits for a frame, as a loop does (T3). */
+const MAX_STEPS = 1000;
+
+/** In place of a step's value: the step is still under way. */
+const PENDING = Symbol('pending');
+
+/** A generator that a hook has returned, or a single node. It takes one step at a time (L10). */
+export class Script {
+  /** The work by which its node waits for it, if that does. */
+  task: Task | undefined = undefined;
+  state: 'running' | 'suspended' | 'stopping' | 'over' = 'running';
+  hasFinishedStep = false;
+  mount: Mount | undefined = undefined;
+  private pending: AsyncStep | undefined = undefined;
+  /** What the last step gave, or the next step if that has yet to begin. */
+  private value: unknown = undefined;
+  private hasNextStep = false;
+  private waitsForFrame = false;
+  /** The generator is to be told to return, so that its `finally` blocks run. */
+  private mustReturn = false;
+  private isAborted = false;
+  /** What was last thrown into the generator for a failed step, and that failure. */
+  private thrownIn: [Error, Failure] | undefined = undefined;
+  private tick = -1;
+  private stepsInTick = 0;
+  private steps: Steps | undefined = undefined;
+
+  constructor(
+    readonly ctx: Task,
+    work: NodeDefinition | Steps | undefined,
+  ) {
+    if (work instanceof NodeDefinition) [this.value, this.hasNextStep] = [work, true];
+    else this.steps = work;
+  }
+
+  /** Whether its step has ended, and it has yet to go on from there. */
+  get hasEndedStep(): boolean {
+    return this.pending?.isOver ?? this.mount?.closed ?? false;
+  }
+
+  /** Goes as far as it can, and says how its work stands. */
+  proceed(): WorkResult {
+    if (this.state === 'suspended') return this.mount?.isStill === false ? 'waiting' : 'success';
+    const { agent, owner } = this.ctx;
+    this.isAborted ||= abortedAround(agent, owner) !== undefined;
+    for (;;) {
+      if (this.hasNextStep) {
+        if (this.isOutOfSteps()) return this.isAborted ? this.end('success') : 'frame';
+        this.begin(this.value);
+        if (this.waitsForFrame && !this.isAborted) return 'frame';
+      }
+      const value = this.takeValue();
+      if (value === PENDING && !this.isAborted) return this.earlyResult() ?? 'waiting';
+      if (value === PENDING) this.abortStep();
+      else if (this.steps === undefined) return this.end(this.mustReturn ? 'success' : endingOf(value));
+      else this.advance(this.steps, value);
+    }
+  }
+
+  /** Takes a node that is under way as its step. */
+  adopt(mount: Mount, state = this.state): void {
+    this.mount = mount;
+    this.state = state;
+    this.mustReturn ||= state === 'stopping' && this.steps === undefined && this.value === undefined;
+    mount.onVisit = () => {
+      if (mount.closed && this.task === undefined) this.state = 'over';
+      else if (mount.isStill || (!this.steps && mount.result)) this.wake();
+    };
+  }
+
+  /** A Promise or an Observable goes on meanwhile, and its value waits. */
+  suspend(cause: Cause | undefined): void {
+    this.state = 'suspended';
+    this.mount?.command('suspend', cause);
+  }
+
+  resume(): void {
+    this.state = 'running';
+    this.mount?.command('resume');
+  }
+
+  /** Ends the step that is under way. What the `finally` blocks then yield has a new `signal`. */
+  stop(cause: Cause | undefined): void {
+    this.state = 'stopping';
+    this.cancelStep();
+    this.mount?.command(abortedAround(this.ctx.agent, this.ctx.owner) ? 'abort' : 'stop', cause);
+  }
+
+  /** Ends it now. Its `finally` blocks run as far as they can without waiting (L6). */
+  abort(cause: Cause | undefined): void {
+    this.isAborted = true;
+    if (this.state !== 'stopping') this.cancelStep();
+    this.state = 'stopping';
+    this.mount?.command('abort', cause);
+    const result = this.proceed();
+    if (hasThrown(result)) this.ctx.report(result.error);
+  }
+
+  /** Drops it, and runs none of its code. */
+  discard(): void {
+    this.steps = undefined;
+    this.state = 'stopping';
+    if (this.mount) this.mount.onVisit = undefined;
+    this.cancelStep();
+    this.end('success');
+  }
+
+  private wake(): void {
+    const { task } = this;
+    if (task?.isAwaited && task.list === undefined) task.agent.onResult(task, 'step');
+  }
+
+  private isOutOfSteps(): boolean {
+    const { lastTick } = this.ctx.agent.engine.clock;
+    if (lastTick !== this.tick) [this.tick, this.stepsInTick] = [lastTick, 0];
+    return ++this.stepsInTick > MAX_STEPS;
+  }
+
+  private begin(step: unknown): void {
+    const { ctx } = this;
+    this.hasNextStep = false;
+    this.waitsForFrame = step === RUNNING;
+    try {
+      if (step instanceof NodeDefinition) {
+        // Half a clean-up can be worse than none.
+        if (this.isAborted && step.waits) return this.abortStep();
+        this.adopt(ctx.agent.engine.mount(ctx, step));
+        this.mount!.command('start');
+      } else if (isThenable(step) || isStream(step)) {
+        (this.pending = new AsyncStep(ctx, step)).onEnd = () => ctx.agent.whenRunning(() => this.wake());
+      } else if (!this.waitsForFrame) {
+        const result = finalResultOf(step);
+        if (hasThrown(result)) this.value = result;
+      }
+    } catch (error) {
+      this.value = new Thrown(error);
+    }
+  }
+
+  private takeValue(): unknown {
+    const { mount, pending } = this;
+    if (mount ? !mount.closed : pending ? !pending.isOver : this.waitsForFrame && this.isAborted) return PENDING;
+    const value = mount ? mount.result : pending ? pending.value : this.value;
+    if ((mount ?? pending) || this.waitsForFrame) this.hasFinishedStep = true;
+    this.mount = this.pending = this.value = undefined;
+    this.waitsForFrame = false;
+    return value;
+  }
+
+  /** The result of a last step counts before that has stopped, so that a slow stop changes no outcome (L7). */
+  private earlyResult(): Ending | undefined {
+    return this.steps === undefined && this.state === 'running' && this.ctx.phase === 'run'
+      ? this.mount?.result
+      : undefined;
+  }
+
+  /** Runs the generator up to its next step. What it returns is its last. */
+  private advance(steps: Steps, value: unknown): void {
+    try {
+      const next = this.mustReturn ? steps.return(undefined) : this.send(steps, value);
+      this.mustReturn = false;
+      this.value = next.value;
+      if (next.done) this.steps = isScript(next.value) && 'next' in next.value ? next.value : undefined;
+      this.hasNextStep = !(next.done && this.steps);
+    } catch (error) {
+      this.mustReturn = false;
+      this.steps = undefined;
+      this.value = error === this.thrownIn?.[0] ? this.thrownIn![1] : new Thrown(error);
+    }
+  }
+
+  private send(steps: Steps, value: unknown): IteratorResult<unknown> {
+    if (hasThrown(value)) return steps.throw(value.error);
+    if (value !== false && value !== FAILURE && !(value instanceof Failure)) return steps.next(value);
+    const failure = value instanceof Failure ? value : new Failure(undefined);
+    const error = new Error(failure.message ?? 'The step has failed.', failure.error && { cause: failure.error.error });
+    this.thrownIn = [error, failure];
+    return steps.throw(error);
+  }
+
+  private cancelStep(): void {
+    const { more } = this.ctx;
+    this.mustReturn = true;
+    this.hasNextStep = this.waitsForFrame = false;
+    this.pending?.cancel();
+    more.controller?.abort();
+    more.controller = undefined;
+  }
+
+  private abortStep(): void {
+    markCleanUp(this.ctx.agent, this.ctx.owner, 'cancelled');
+    this.cancelStep();
+    this.mount?.command('abort');
+  }
+
+  private end(result: Ending): Ending {
+    if (this.state === 'stopping') this.ctx.more.wasCancelled = this.ctx.more.isOver = true;
+    this.state = 'over';
+    return result;
+  }
+}
+
+const endingOf = (value: unknown): Ending => (hasThrown(value) ? value : finalResultOf(value));

@@ -1,0 +1,166 @@
+import type { Cause } from '../api/events.js';
+import type { Cell } from '../blackboard/cell.js';
+import type { Key } from '../blackboard/keys.js';
+import { StoreFlag } from '../blackboard/store.js';
+import type { Change } from '../blackboard/store.js';
+import { AgentFlag } from '../runtime/agent-flags.js';
+import type { AgentState } from '../runtime/agent-state.js';
+import { lastOutcomeOf } from '../runtime/events.js';
+import { Flag, NodeOutcome, NodeState, stateOf } from '../runtime/flags.js';
+import type { HookCall } from '../runtime/interceptor.js';
+import { abort, stop, suspend } from '../runtime/lifecycle/ending.js';
+import { decideBeforeCut } from '../runtime/lifecycle/outcomes.js';
+import { queue } from '../runtime/lifecycle/transitions.js';
+import type { Mount } from '../runtime/mount.js';
+import { visitWithin } from '../runtime/settle.js';
+import { Failure, Thrown } from '../support/values.js';
+import { compileMounted } from '../tree/compile.js';
+import type { CompiledNode } from '../tree/compiled-node.js';
+import type { NodeDefinition } from '../tree/definition.js';
+import { LiveAgent } from './agent.js';
+import { resumeRoot } from './commands.js';
+import { applyEvaluation } from './evaluation.js';
+import { loadKept, shareKept } from './kept.js';
+
+/** Each level takes its share of the call stack. */
+const MAX_DEPTH = 100;
+
+/**
+ * Runs a node that was chosen at run time, which has no slots in its agent. It has slots of its own, and is in no
+ * list. Its id, its listeners, its random stream and the keys that it does not add are those of the agent around it.
+ */
+export class MountedAgent extends LiveAgent implements Mount {
+  onVisit: (() => void) | undefined = undefined;
+  onClosed: (() => void) | undefined = undefined;
+  private readonly depth: number;
+  /** The nodes that were about to start when an agent around it had to react first. */
+  private deferred: [CompiledNode, Cause | undefined][] | undefined = undefined;
+  private isCommanded = false;
+
+  constructor(
+    private readonly work: { readonly agent: LiveAgent; readonly owner: CompiledNode },
+    node: NodeDefinition,
+  ) {
+    const { agent, owner } = work;
+    super(agent.engine, compileMounted(agent.tree, owner, node), agent.serial, agent.id, agent.self);
+    this.depth = agent instanceof MountedAgent ? agent.depth + 1 : 1;
+    if (this.depth > MAX_DEPTH)
+      throw new RangeError(`It mounts nodes more than ${MAX_DEPTH} deep. Use a loop in place of recursion.`);
+    this.top = agent.top;
+    this.flags |= StoreFlag.Indirect | AgentFlag.Mounted | AgentFlag.Unlisted;
+    this.engine.eventNames?.addTree(this.tree);
+    if (this.tree.keptIds.size > 0) loadKept(this);
+    if (agent.evaluation === 'events') return;
+    this.more.evaluation = agent.evaluation;
+    applyEvaluation(this);
+  }
+
+  override get outer(): MountedAgent['work'] {
+    return this.work;
+  }
+
+  get isStill(): boolean {
+    const flags = this.flagsOf(this.tree.root);
+    return flags === 0 || stateOf(flags) === NodeState.Suspended || (flags & Flag.StartPending) !== 0;
+  }
+
+  get result(): Mount['result'] {
+    const { root } = this.tree;
+    const outcome = (this.flagsOf(root) || lastOutcomeOf(this, root)) & Flag.Outcome;
+    if (outcome !== NodeOutcome.Failure) return outcome === NodeOutcome.Success ? 'success' : undefined;
+    const kept = this.extras?.errors?.get(root);
+    return new Failure(this.extras?.messages?.get(root), kept && new Thrown(kept.error));
+  }
+
+  command(what: Parameters<Mount['command']>[0], cause?: Cause): void {
+    if (what === 'start') this.within(start);
+    else if (what === 'resume') this.within(resumeRoot);
+    else this.within(() => this.halt(what, cause));
+  }
+
+  /** Does something for it within the visit of the agent around it. */
+  within(step: (agent: AgentState) => void): void {
+    if (this.closed) return;
+    this.isCommanded = true;
+    visitWithin(this, step);
+    this.isCommanded = false;
+  }
+
+  /** Begins a stop, a suspension or an abort, during a visit of its own. */
+  halt(how: 'stop' | 'suspend' | 'abort', cause: Cause | undefined): void {
+    const { root } = this.tree;
+    if (this.flagsOf(root) === 0) return;
+    if (how === 'suspend') return suspend(this, root, cause);
+    decideBeforeCut(this, root);
+    (how === 'stop' ? stop : abort)(this, root, cause);
+  }
+
+  /** Outer guards decide first, and a node starts only once reactions are over (R3, R4). */
+  override defers(): boolean {
+    const { starts } = this.engine;
+    if ((this.dirty === undefined && starts.isEmpty) || this.flagsOf(this.tree.root) & Flag.Aborting) return false;
+    let { agent } = this.work;
+    while (agent.dirty === undefined && !(agent.flags & AgentFlag.HasCommands)) {
+      if (!(agent instanceof MountedAgent)) return false;
+      agent = agent.work.agent;
+    }
+    for (this.deferred = []; !starts.isEmpty; ) {
+      const node = starts.take();
+      if (node) this.deferred.push([node, starts.takeCause(node)]);
+    }
+    return true;
+  }
+
+  override get hasDeferred(): boolean {
+    return this.deferred !== undefined && this.deferred.length > 0;
+  }
+
+  override takeUpDeferred(): void {
+    this.deferred?.forEach(([node, cause]) => this.engine.starts.add(node, cause));
+    this.deferred = undefined;
+  }
+
+  override onFinished(): void {
+    if (this.closed) return;
+    if (this.flagsOf(this.tree.root) === 0) this.close();
+    else if (this.deferred) this.enqueue();
+    if (!this.isCommanded) this.onVisit?.();
+  }
+
+  override close(): void {
+    super.close();
+    this.onClosed?.();
+  }
+
+  override willChange(): void {
+    this.top.willChange();
+  }
+
+  override changed(key: Key, change: Change): boolean {
+    if (this.tree.keptIds.has(key)) shareKept(this, key);
+    return super.changed(key, change);
+  }
+
+  /** Only the keys that it has read can have it among their dependents. */
+  override unfollowAll(): void {
+    if (this.tree.guards.length > 0 || this.attachments) super.unfollowAll();
+  }
+
+  protected override followedKeys(): readonly Key[] {
+    const { keys, tracker } = this.tree;
+    return keys.filter(({ index, id }) => tracker.readers[index] ?? this.attachments?.observers?.has(id));
+  }
+
+  protected override findCell(key: Key): Cell | undefined {
+    return key.index < this.tree.outerKeyCount ? this.work.agent.promote(key) : super.findCell(key);
+  }
+}
+
+/** Begins a mounted agent's node. */
+export function start(agent: AgentState): void {
+  queue(agent, agent.tree.root, undefined);
+}
+
+/** The engine's `mount`. */
+export const mount = (work: HookCall, node: NodeDefinition): Mount =>
+  new MountedAgent(work as HookCall & { agent: LiveAgent }, node);
