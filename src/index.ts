@@ -120,7 +120,7 @@ export { timeout } from './nodes/decorators/timeout.js';
 export { atMost, once, type AtMostOptions } from './nodes/decorators/at-most.js';
 export { chance } from './nodes/decorators/chance.js';
 export { delay } from './nodes/decorators/delay.js';
-export { forEach } from './nodes/decorators/for-each.js';
+export { forEach, type ForEachOptions } from './nodes/decorators/for-each.js';
 export { forceFailure, forceSuccess } from './nodes/decorators/force.js';
 export { service } from './nodes/decorators/service.js';
 export { uninterruptible } from './nodes/decorators/uninterruptible.js';

@@ -1,6 +1,6 @@
 import { cloneDeep } from 'es-toolkit/object';
 import * as bt from '../../index.js';
-import { builtIn } from '../../internal.js';
+import { builtIn, MAX_CONCURRENCY } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import type { FileNode } from '../loading/build.js';
 import type { Json } from '../loading/json-reader.js';
@@ -58,6 +58,7 @@ const flag = optional(v.flag);
 const phase = optional(v.node);
 const preempt = optional(oneOf('stop', 'suspend', 'abort'));
 const count = optional(oneOf('starts', 'successes'));
+const concurrency = optional(range(`a whole number, from 1 to ${MAX_CONCURRENCY}`, 1, MAX_CONCURRENCY, true));
 const guarded = { guard, holdFor: time, releaseAfter: time, retryAfter: time };
 
 const composite = (summary: string, make: (children: FileNode[], options: bt.NodeOptions) => bt.AnyNode) =>
@@ -210,7 +211,7 @@ export const TYPES: Readonly<Record<string, NodeType>> = {
 
   forEach: type(
     'Runs the child for each item of a list.',
-    { list: v.expression, child, into: v.key },
+    { list: v.expression, child, into: v.key, concurrency },
     ({ list, child, ...o }) => bt.forEach(list, child, o),
   ),
   consume: type(

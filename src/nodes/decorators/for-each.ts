@@ -2,9 +2,18 @@ import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { AnyNode, Child, KeysOf, Node, NodeOptions, Parent } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
-import type { BuiltInScope } from '../../tree/spec.js';
-import { refuse } from '../../support/checks.js';
+import type { BuiltInScope, NodeSpec } from '../../tree/spec.js';
+import { checkCount, refuse } from '../../support/checks.js';
 import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
+import { concurrently, MAX_CONCURRENCY } from './for-each-concurrent.js';
+
+/** Where `forEach` puts an item, and how many it works on at once. */
+export interface ForEachOptions<I = string> extends NodeOptions {
+  /** The key that gets the item. */
+  into: I;
+  /** Runs up to this many items side by side, from 1 to 256. Each run has its own `into`, and the outer key is not written. */
+  concurrency?: number;
+}
 
 /** What the key `I` holds, if the keys `B` say. */
 type ValueOf<B, I> = I extends keyof B ? B[I] : unknown;
@@ -35,21 +44,16 @@ export function forEach<
 >(
   list: K | ((bb: Readonly<G>) => Iterable<NoInfer<ValueOf<B & KeysOf<C>, I>>>),
   child: Child<B, S, C>,
-  options: NodeOptions & { into: I },
+  options: ForEachOptions<I>,
 ): Parent<B, S, C | Node<G> | Node<NoInfer<Record<I, unknown> & ListIn<K, ValueOf<B & KeysOf<C>, I>>>>> {
-  const label = checkNamed('forEach', options, ['into']);
-  const { into } = options;
+  const label = checkNamed('forEach', options, ['into', 'concurrency']);
+  const { into, concurrency } = options;
   if (typeof list !== 'string' && typeof list !== 'function')
     refuse(`${label}: the list`, 'a key or a function', list);
   if (typeof into !== 'string') refuse(`${label}: into`, 'a key', into);
-  const show = ({ blackboard, memory }: Scope) => blackboard.set(into, memory.items[memory.index]);
-  const runNext = (n: Scope) => {
-    n.memory.index++;
-    show(n);
-    n.run(0);
-  };
-  /** Returns whether there is any item. */
-  const copyList = ({ values, memory }: Scope) => {
+  checkCount(`${label}: concurrency`, concurrency, 1, MAX_CONCURRENCY);
+  const children = childrenOf(label, [child]);
+  const copyList = (values: Values) => {
     const items = typeof list === 'string' ? values[list] : list(values as G);
     if (typeof items !== 'object' || items === null || !(Symbol.iterator in items))
       refuse(
@@ -57,20 +61,40 @@ export function forEach<
         'an array or another iterable',
         items,
       );
-    memory.items = [...(items as Iterable<unknown>)];
-    return memory.items.length > 0;
+    return [...(items as Iterable<unknown>)];
   };
-  return builtIn<Values, unknown, Progress>({
+  return builtIn({
     kind: 'forEach',
     ...nameAndTags(options),
-    children: childrenOf(label, [child]),
+    children,
     uses: typeof list === 'string' ? [list, into] : [into],
     finite: true,
+    ...(concurrency === undefined
+      ? oneByOne(into, copyList)
+      : concurrently(concurrency, children[0]!, into, copyList)),
+  } as NodeSpec) as Node<unknown>;
+}
+
+function oneByOne(
+  into: string,
+  copyList: (values: Values) => unknown[],
+): Partial<NodeSpec<Values, unknown, Progress>> {
+  const show = ({ blackboard, memory }: Scope) => blackboard.set(into, memory.items[memory.index]);
+  const runNext = (n: Scope) => {
+    n.memory.index++;
+    show(n);
+    n.run(0);
+  };
+  return {
     memory: () => ({ items: [], index: -1 }),
-    start: (n) => (copyList(n) ? runNext(n) : n.finish(SUCCESS)),
+    start(n) {
+      n.memory.items = copyList(n.values);
+      if (n.memory.items.length > 0) runNext(n);
+      else n.finish(SUCCESS);
+    },
     onOutcome: (n, _, result) => (result === FAILURE || isAtLast(n) ? result : undefined),
     onChild: runNext,
     // It watches nothing, so this is a resume: another branch may have used the key meanwhile.
     onChange: show,
-  }) as Node<unknown>;
+  };
 }
