@@ -1,4 +1,5 @@
 // Runs the examples, and type-checks and runs every ```ts block of README.md and docs/*.md against dist/.
+// A ```tsx block is React's JSX.
 // A ```text block right after a ```ts block is that code's output; "```text examples/name.ts" is the
 // example's. Both must match what is printed.
 import assert from 'node:assert/strict';
@@ -9,10 +10,16 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 const scratch = '.ci/snippets';
 const tsconfig = {
   extends: '../../tsconfig.json',
-  compilerOptions: { noEmit: false, rootDir: '.', paths: {}, moduleDetection: 'force' },
+  compilerOptions: {
+    noEmit: false,
+    rootDir: '.',
+    paths: {},
+    moduleDetection: 'force',
+    jsxImportSource: 'react',
+  },
   include: ['.'],
 };
-const snippetPattern = /^```ts\n([^]*?)^```\n(?:\n```text\n([^]*?)^```)?/gm;
+const snippetPattern = /^```(tsx?)\n([^]*?)^```\n(?:\n```text\n([^]*?)^```)?/gm;
 const transcriptPattern = /^```text (examples\/\S+)\n([^]*?)^```/gm;
 
 const list = (folder, suffix) =>
@@ -30,12 +37,12 @@ const snippets = [];
 const transcripts = new Map(list('examples', '.ts').map((file) => [file, undefined]));
 for (const page of ['README.md', ...list('docs', '.md')]) {
   const text = readFileSync(page, 'utf8').replaceAll('\r\n', '\n');
-  for (const { 1: code, 2: output, index } of text.matchAll(snippetPattern)) {
+  for (const { 1: suffix, 2: code, 3: output, index } of text.matchAll(snippetPattern)) {
     const line = text.slice(0, index).split('\n').length;
     // The padding gives errors the page's own line numbers.
     const source = '\n'.repeat(line) + code;
     const file = `${scratch}/${page.replaceAll('/', '-')}-${line}`;
-    snippets.push({ label: `${page}:${line}`, file, source, output });
+    snippets.push({ label: `${page}:${line}`, file, suffix, source, output });
   }
   for (const [, file, output] of text.matchAll(transcriptPattern)) transcripts.set(file, output);
 }
@@ -43,7 +50,7 @@ for (const page of ['README.md', ...list('docs', '.md')]) {
 mkdirSync(scratch, { recursive: true });
 try {
   writeFileSync(`${scratch}/tsconfig.json`, JSON.stringify(tsconfig));
-  for (const { file, source } of snippets) writeFileSync(`${file}.ts`, source);
+  for (const { file, suffix, source } of snippets) writeFileSync(`${file}.${suffix}`, source);
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', scratch], { stdio: 'inherit' });
   for (const { label, file, output } of snippets) run(label, [`${file}.js`], output);
 } finally {
