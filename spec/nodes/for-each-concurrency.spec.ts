@@ -83,9 +83,10 @@ describe('forEach with concurrency', () => {
     world.events$.subscribe((event) => live.push(line(event)));
     world.spawn(tree, { id: 'a' });
     world.advance(100);
-    const playback = replay(recorder.stop(), { trees: [tree] });
-    playback.events$.subscribe((event) => replayed.push(line(event)));
-    playback.play();
+    const playback = replay(recorder.take(), { trees: [tree] });
+    playback.world.events$.subscribe((event) => replayed.push(line(event)));
+    playback.run();
+    expect([log, live.at(-1)]).toEqual([TWO_AT_ONCE, expect.stringContaining('success')]);
     expect(replayed).toEqual(live);
   });
 
