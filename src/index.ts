@@ -20,6 +20,7 @@ export type {
   GuardOptions,
   GuardTimes,
   Hook,
+  KeyFor,
   KeysOf,
   Named,
   Needs,
@@ -32,7 +33,11 @@ export type {
   Script,
   SelfOf,
   Step,
+  Truthy,
+  ValueOf,
   Work,
+  Write,
+  WritesOf,
 } from './api/nodes.js';
 export type {
   ChildStatus,
@@ -61,6 +66,7 @@ export type {
 export type {
   AnyBlackboard,
   Blackboard,
+  BoardFor,
   ItemOf,
   KeySensors,
   PatchSensor,
@@ -80,6 +86,7 @@ export { defineNode } from './tree/definition.js';
 export { run, type RunArguments, type RunOptions } from './world/run.js';
 export { handoverMap } from './world/handover-map.js';
 export { claim, type ClaimOptions } from './claims/claim.js';
+export { setup, type Setup } from './setup.js';
 export { deltas } from './time/deltas.js';
 
 export { action, type ActionHooks } from './nodes/leaves/action.js';
@@ -100,7 +107,7 @@ export { parallel, type ParallelOptions } from './nodes/composites/parallel.js';
 export { selector, type SelectorOptions } from './nodes/composites/selector.js';
 export { sequence } from './nodes/composites/sequence.js';
 export { ifElse, type IfElseOptions } from './nodes/composites/if-else.js';
-export { match } from './nodes/composites/match.js';
+export { match, type CaseOf, type MatchValue } from './nodes/composites/match.js';
 export { race } from './nodes/composites/race.js';
 export { randomChoice } from './nodes/composites/random-choice.js';
 export { randomSelector, randomSequence } from './nodes/composites/random-order.js';

@@ -12,7 +12,7 @@ describe('agent.timeScale', () => {
   test.each<[string, bt.Node<any>]>([
     ['a wait', bt.wait(100)],
     ['an RxJS timer', bt.action((ctx) => timer(100, ctx.scheduler))],
-    ['a cooldown', bt.repeat(bt.retry(bt.cooldown(100, bt.wait(0))), { times: 2 })],
+    ['a cooldown', bt.sequence([1, 2].map(() => bt.retry(bt.cooldown(100, bt.wait(0), { tag: 'rest' }))))],
     ['a debounced guard', bt.waitUntil(() => true, { holdFor: 100 })],
     ['a mounted node', bt.action(() => bt.wait(100))],
   ])('stretches %s that is under way, and freezing holds it', (_, node) => {

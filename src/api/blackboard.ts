@@ -31,16 +31,27 @@ export interface Blackboard<B> {
   ): Subscription;
 }
 
-/** A blackboard that belongs to a world, for agents to share. */
-export interface SharedBoard<B> extends Blackboard<B> {
+/** A blackboard that belongs to a world, for agents to share. `W` is what they may write to it. */
+export interface SharedBoard<B, W = B> extends Blackboard<B> {
   /** Pushes to the own queue of each agent that shares this board and has the key. Returns how many took the item. */
   broadcast(key: string, item: unknown, options?: PushOptions): number;
   /** Takes it out of `world.boards`, and ends its sensors and streams. Agents that share it keep its keys. */
   destroy(): void;
+  /** Never set: it only carries the types. */
+  readonly _types?: Writers<W>;
 }
 
 /** A blackboard with any keys. */
 export type AnyBlackboard = Pick<Blackboard<object>, 'values'>;
+
+/** A board that an agent with the keys `B` can share: a key that both have is of one type, since both write it. */
+export interface BoardFor<B> {
+  readonly values: Readonly<Partial<B>> & object;
+  /** Never set: it only carries the types. */
+  readonly _types?: Writers<B> & object;
+}
+
+type Writers<B> = { [K in keyof B]?: (value: B[K]) => void };
 
 /** Keys and values, where their types are not known. */
 export type Values = Record<string, unknown>;

@@ -2,11 +2,16 @@ import type { Observable, SchedulerLike } from 'rxjs';
 import type { Blackboard, PushOptions } from './blackboard.js';
 import type { NodeInfo, Outcome, Result, RUNNING, State } from './events.js';
 
-/** An immutable description, reusable in many places and trees. It needs the keys `B` and the `self` `S`. */
-export interface Node<B, S = unknown> {
+/**
+ * An immutable description, reusable in many places and trees. It needs the keys `B` and the `self` `S`.
+ * `W` is what it may write: by default any of its keys, and `never` for a node that only reads.
+ */
+export interface Node<B, S = unknown, W = Partial<B>> {
   readonly kind: string;
   /** Never set: it only carries the types. */
   readonly _types?: (bb: B, self: S) => void;
+  /** Never set either. */
+  readonly _writes?: () => W;
 }
 
 /** The name of a node, a tree or a board. A node's appears in events, paths and errors. */
@@ -134,10 +139,28 @@ export type AnyNode = { readonly kind: string };
 /** A child, as a parent's signature takes it. */
 export type Child<B, S, C> = C | Node<NoInfer<B>, NoInfer<S>>;
 /** The keys that all of the nodes `C` need. */
-export type KeysOf<C> = [C] extends [Node<infer B, never>] ? B : never;
+export type KeysOf<C> = [C] extends [Node<infer B, never, unknown>] ? B : never;
 /** The `self` that all of the nodes `C` need. */
-export type SelfOf<C> = [C] extends [Node<never, infer S>] ? S : never;
+export type SelfOf<C> = [C] extends [Node<never, infer S, unknown>] ? S : never;
+/** What any of the nodes `C` may write. It is a union, since an intersection would hide the widest type. */
+export type WritesOf<C> = C extends Node<never, never, infer W> ? NonEmpty<W> : never;
+/** An empty object type would absorb the other members of a union. */
+type NonEmpty<W> = W extends unknown ? (keyof W extends never ? never : W) : never;
 /** A parent of the nodes `C`. It has no `NoInfer`: the wrappers would pile up and hit TS2589 in deep trees. */
-export type Parent<B, S, C> = Node<B & KeysOf<C>, S & SelfOf<C>>;
+export type Parent<B, S, C> = Node<B & KeysOf<C>, S & SelfOf<C>, NonEmpty<Partial<B>> | WritesOf<C>>;
 /** What a node needs that is given the key name `K`: nothing more if `B` has it, and else that key. */
 export type Needs<B, K extends string, T = unknown> = [K] extends [keyof B] ? unknown : Record<K, T>;
+/** A write of a `T` to the key `K`. It is not checked if either is unknown. */
+export type Write<K extends string, T> = K extends unknown
+  ? unknown extends T
+    ? never
+    : string extends K
+      ? never
+      : { [P in K]?: T }
+  : never;
+/** What the key `K` holds, if the keys `B` say. */
+export type ValueOf<B, K> = [K] extends [never] ? unknown : K extends keyof B ? B[K] : unknown;
+/** The names of the keys that can hold a `T`. */
+export type KeyFor<B, T> = { [K in keyof B]-?: [T] extends [B[K]] ? K : never }[keyof B] & string;
+/** The values of a guard that let its child run. */
+export type Truthy<T> = Exclude<T, false | 0 | 0n | '' | null | undefined>;

@@ -1,5 +1,5 @@
 import type { Observable, SchedulerLike, Subscription } from 'rxjs';
-import type { AnyBlackboard, Blackboard, PushOptions, Sensors, SharedBoard } from './blackboard.js';
+import type { Blackboard, BoardFor, PushOptions, Sensors, SharedBoard } from './blackboard.js';
 import type { Disposal } from './disposal.js';
 import type { LifecycleEvent, NodeInfo, Outcome, State, WorldError } from './events.js';
 import type { Named } from './nodes.js';
@@ -21,7 +21,7 @@ export interface SpawnOptions<B, S> {
   /** Values in place of the tree's defaults. */
   blackboard?: Partial<B>;
   /** Keys that one of these boards has are read and written there. The first that has a key wins. */
-  shared?: readonly AnyBlackboard[];
+  shared?: readonly BoardFor<B>[];
   /** Connected to their keys before the tree starts. */
   sensors?: Sensors<B>;
   /** Decides the agent's random stream, in place of the world's seed and the id. */
@@ -75,7 +75,7 @@ export interface Agent<B> extends Disposal {
   suspend(): void;
   resume(): void;
   /** Moves the agent to other shared boards. A key that is no longer shared returns to its default. */
-  share(boards: readonly AnyBlackboard[]): void;
+  share(boards: readonly BoardFor<B>[]): void;
   /** Gives an agent that is evaluated once in a period an extra turn now. Others need none. */
   wake(): void;
   /** Ends all work at once, runs each owed `stop` without waiting for it, and leaves the world. */
@@ -152,7 +152,7 @@ export interface World extends Disposal {
     ...options: WithSelf<SpawnOptions<NoInfer<B>, NoInfer<S>>, NoInfer<S>>
   ): Agent<B>;
   /** Makes a board for agents to share. With a name, it stays until it is destroyed. */
-  blackboard<B extends object>(values: B, options?: Named): SharedBoard<B>;
+  blackboard<B extends object, W = B>(values: B, options?: Named): SharedBoard<B, W>;
   /** Pushes to a queue of the agent with an id. Returns false if the agent is gone, or its queue is full. */
   send(id: string, key: string, item: unknown, options?: PushOptions): boolean;
   /** Holds reactions back until `writes` returns, so that they lead to one decision. */

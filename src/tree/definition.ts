@@ -158,7 +158,7 @@ export function defineNode<B, S = unknown, M = undefined>(kind: NodeKind<B, S, M
   return new NodeDefinition({ params, ...kind } as unknown as NodeSpec);
 }
 
-/** `defineNode`, with the wider contract of the built-in nodes. */
-export function builtIn<B, S = unknown, M = undefined>(spec: NodeSpec<B, S, M>): Node<B, S> {
+/** `defineNode`, with the wider contract of the built-in nodes. Their own signatures say what they write. */
+export function builtIn<B, S = unknown, M = undefined>(spec: NodeSpec<B, S, M>): Node<B, S, never> {
   return new NodeDefinition(spec as unknown as NodeSpec);
 }

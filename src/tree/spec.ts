@@ -71,10 +71,11 @@ export interface BuiltInScope<B = Values, S = unknown, M = unknown>
  */
 export type ReadinessRule = 'all' | 'any' | 'child';
 
-type Data<B, S, M> = Omit<NodeKind<B, S, M>, 'ready' | 'holds' | 'start' | `on${string}`>;
+type Data<B, S, M> = Omit<NodeKind<B, S, M>, 'children' | 'ready' | 'holds' | 'start' | `on${string}`>;
 
 /** All that a node can declare. See `NodeKind` for the calls. */
 export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, S, M> {
+  children?: readonly Node<B, S, unknown>[];
   /** The node's work: a hook, or a child's index, for each phase. It takes the place of the calls below. */
   phases?: { [P in Phase]?: ((ctx: Context<B, S, M>) => Work<B, S> | EventWait) | number };
   /** The deadline of each piece of this node's clean-up work. */

@@ -133,7 +133,7 @@ export class LiveWorld implements World {
     ) as Agent<Values> as Agent<B>;
   }
 
-  blackboard<B extends object>(values: B, options: Named = {}): SharedBoard<B> {
+  blackboard<B extends object, W = B>(values: B, options: Named = {}): SharedBoard<B, W> {
     this.checkAlive('blackboard');
     checkObject('world.blackboard: the values', values);
     checkOptions('world.blackboard', options, ['name']);
@@ -141,7 +141,7 @@ export class LiveWorld implements World {
     const store = new SharedStore(engine, engine.serials++, values as Values, options.name);
     engine.boards.add(store);
     store.willChange();
-    return store.blackboard as SharedBoard<Values> as SharedBoard<B>;
+    return store.blackboard as unknown as SharedBoard<B, W>;
   }
 
   send(id: string, key: string, item: unknown, options?: PushOptions): boolean {

@@ -38,7 +38,7 @@ export function ifElse<
   then: Child<B, S, C1>,
   otherwise: Child<B, S, C2>,
   options: IfElseOptions<G> = {},
-): Parent<B, S, C1 | C2 | Node<G, GS>> {
+): Parent<B, S, C1 | C2 | Node<G, GS, never>> {
   const label = checkNamed('ifElse', options, ['reactive', 'preempt', ...GUARD_TIMES]);
   const { reactive = true, preempt = 'stop' } = options;
   checkPreempt(label, preempt);
@@ -50,5 +50,5 @@ export function ifElse<
     guards: [filtered(guard as Guard<G, unknown>, options)],
     isCheck: isCheck(then) && isCheck(otherwise),
     ...switchingCalls((value) => (value ? 0 : 1), reactive ? preempt : undefined),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

@@ -16,7 +16,18 @@ import { checkPreempt, NONE } from './preempt.js';
 import type { Reading } from './scores.js';
 import { switchingCalls } from './switching.js';
 
-type Value = string | number | boolean | null | undefined;
+/** What `match` can follow. */
+export type MatchValue = string | number | boolean | null | undefined;
+
+/** The names of the cases that the values `V` can choose. A branded string can be any text. */
+export type CaseOf<V> = V extends object ? string : `${V & MatchValue}`;
+
+/** Refuses each of the cases `M` that no value `V` can choose. */
+type Possible<M, V> = {
+  [
+    K in keyof M as string extends K ? never : CaseOf<K> extends CaseOf<V> ? never : K
+  ]: 'this case cannot occur';
+};
 
 /**
  * Runs the case that a value names, or else `otherwise`, and ends as that does. When the value names another,
@@ -30,16 +41,17 @@ export function match<
   O extends AnyNode = never,
   G = B & KeysOf<M[keyof M] | O>,
   GS = S & SelfOf<M[keyof M] | O>,
+  V = MatchValue,
 >(
-  value: Reading<G, GS, Value>,
-  cases: M | Readonly<Record<string, Node<NoInfer<B>, NoInfer<S>>>>,
+  value: Reading<G, GS, V> & Reading<G, GS, MatchValue>,
+  cases: (M | Readonly<Record<string, Node<NoInfer<B>, NoInfer<S>>>>) & NoInfer<Possible<M, V>>,
   options: NodeOptions & {
     /** Runs for every value that has no case. */
     otherwise?: Child<B, S, O>;
     /** What happens to the case that is displaced. Default: `'stop'`. */
     preempt?: PreemptRule<G>;
   } = {},
-): Parent<B, S, M[keyof M] | O | Node<G, GS>> {
+): Parent<B, S, M[keyof M] | O | Node<G, GS, never>> {
   const label = checkNamed('match', options, ['otherwise', 'preempt']);
   if (!isRecord(cases) || cases instanceof NodeDefinition)
     refuse(`${label}: the cases`, 'an object with a node for each value', cases);
@@ -54,7 +66,7 @@ export function match<
     params: [preempt, ...indexes.keys()],
     ...nameAndTags(options),
     children,
-    guards: [{ guard: value as Reading<G, unknown, Value> }],
+    guards: [{ guard: value as Reading<G, unknown, MatchValue> }],
     ...switchingCalls((given) => indexes.get(String(given)) ?? fallback, preempt),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

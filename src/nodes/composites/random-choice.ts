@@ -9,7 +9,7 @@ import type { Reading, Score } from './scores.js';
 
 /** The nodes in the branches `E`, and what their weights need. Whole branches are inferred: the compiler makes no union of their fields. */
 type NodesOf<E> = E extends { weight: infer W; node: infer C }
-  ? C | (W extends Reading<infer B, infer S, unknown> ? Node<B, S> : never)
+  ? C | (W extends Reading<infer B, infer S, unknown> ? Node<B, S, never> : never)
   : E;
 
 /**
@@ -50,7 +50,7 @@ export function randomChoice<
       const weights = candidates.map((index) => scoreOf(n, index));
       n.run(candidates[draw(weights, n.random())]!);
     },
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }
 
 /** The position of the weight on which a number from 0 to 1 falls. */

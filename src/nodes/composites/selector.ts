@@ -21,7 +21,7 @@ export interface SelectorOptions<B> extends NodeOptions {
 export function selector<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>>(
   branches: readonly Child<B, S, C>[],
   options: SelectorOptions<G> = {},
-): Parent<B, S, C | Node<G>> {
+): Parent<B, S, C | Node<G, unknown, never>> {
   const label = checkNamed('selector', options, ['reactive', 'preempt']);
   const children = childrenOf(label, branches);
   const { reactive = true, preempt = 'stop' } = options;
@@ -36,5 +36,5 @@ export function selector<B, S = unknown, C extends AnyNode = never, G = B & Keys
     isCheck: children.every(isCheck),
     ready: 'any',
     ...(reactive ? reactiveSelector(children.length, preempt) : orderedSelector(children.length)),
-  } as NodeSpec<G>) as Node<unknown>;
+  } as NodeSpec<G>) as Node<unknown, unknown, never>;
 }

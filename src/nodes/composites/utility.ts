@@ -49,7 +49,7 @@ export function utility<
     node: unknown;
   }[],
   options: UtilityOptions<G> = {},
-): Parent<B, S, N[number] | Node<G, GS>> {
+): Parent<B, S, N[number] | Node<G, GS, never>> {
   const label = checkNamed('utility', options, ['margin', 'preempt']);
   const { children, guards, scoreOf, sources } = scoredBranches(label, 'score', branches);
   const { margin = 0, preempt = 'stop' } = options;
@@ -152,5 +152,5 @@ export function utility<
     onChild: choose,
     onChange: reconsider,
     onWake: suspends ? reconsider : undefined,
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

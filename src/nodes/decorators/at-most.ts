@@ -10,7 +10,12 @@ export interface AtMostOptions extends NodeOptions {
   count?: 'starts' | 'successes';
 }
 
-function limit<B, S>(kind: string, times: number, child: Node<B, S>, options: AtMostOptions): Node<B, S> {
+function limit<B, S, W>(
+  kind: string,
+  times: number,
+  child: Node<B, S, W>,
+  options: AtMostOptions,
+): Node<B, S, W> {
   const label = checkNamed(kind, options, ['count']);
   const { count = 'starts' } = options;
   checkCount(`${label}: times`, times ?? null);
@@ -42,15 +47,18 @@ function limit<B, S>(kind: string, times: number, child: Node<B, S>, options: At
  * Runs its child at most `times` times in each agent's life; after that it is not ready, and fails. A child
  * that is not ready is not run, and uses up nothing.
  */
-export function atMost<B, S = unknown>(
+export function atMost<B, S = unknown, W = Partial<B>>(
   times: number,
-  child: Node<B, S>,
+  child: Node<B, S, W>,
   options: AtMostOptions = {},
-): Node<B, S> {
+): Node<B, S, W> {
   return limit('atMost', times, child, options);
 }
 
 /** `atMost(1, child)`. Wrap it in `forceSuccess` for a step that a sequence should skip from then on. */
-export function once<B, S = unknown>(child: Node<B, S>, options: AtMostOptions = {}): Node<B, S> {
+export function once<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
+  options: AtMostOptions = {},
+): Node<B, S, W> {
   return limit('once', 1, child, options);
 }

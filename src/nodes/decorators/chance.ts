@@ -19,7 +19,7 @@ export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf
   probability: number | ((bb: Readonly<G>) => number),
   child: Child<B, S, C>,
   options: NodeOptions = {},
-): Parent<B, S, C | Node<G>> {
+): Parent<B, S, C | Node<G, unknown, never>> {
   const label = checkNamed('chance', options);
   if (typeof probability !== 'function') checkProbability(`${label}: the probability`, probability);
   const oddsOf = (n: BuiltInScope<G>) =>
@@ -32,5 +32,5 @@ export function chance<B, S = unknown, C extends AnyNode = never, G = B & KeysOf
     children: childrenOf(label, [child]),
     ready: probability === 0 ? () => false : 'child',
     start: (n) => (oddsOf(n) > n.random() ? n.run(0) : n.finish(FAILURE)),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

@@ -1,7 +1,17 @@
 import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
-import type { AnyNode, Child, Needs, Node, NodeOptions, Parent } from '../../api/nodes.js';
-import type { Values } from '../../api/blackboard.js';
+import type {
+  AnyNode,
+  Child,
+  KeysOf,
+  Needs,
+  Node,
+  NodeOptions,
+  Parent,
+  ValueOf,
+  Write,
+} from '../../api/nodes.js';
+import type { ItemOf, Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope, TakenEntry } from '../../tree/spec.js';
 import { checkTime } from '../../support/checks.js';
@@ -9,6 +19,13 @@ import { labelled } from '../../support/labels.js';
 import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 type Holding = BuiltInScope<Values, unknown, TakenEntry | undefined>;
+
+/** What moving an item from the queue `Q` to the key `I` needs and writes. `Known` adds the child's keys to `B`. */
+type Taking<B, Known, Q extends string, I extends string> = Node<
+  Needs<B, Q, readonly ValueOf<Known, I>[]> & Needs<B, I>,
+  unknown,
+  Write<I, ItemOf<ValueOf<Known, Q>>>
+>;
 
 /** Where `consume` puts an item, and which items it leaves out. */
 export interface ConsumeOptions<I extends string = string> extends NodeOptions {
@@ -29,12 +46,12 @@ export function consume<
   S = unknown,
   C extends AnyNode = never,
   Q extends string = string & keyof B,
-  I extends string = string & keyof B,
+  I extends string = [C] extends [never] ? string & keyof B : never,
 >(
   queueKey: Q,
   child: Child<B, S, C>,
   options: ConsumeOptions<I> = {},
-): Parent<B, S, C | Node<Needs<B, Q, readonly unknown[]> & Needs<B, I>>> {
+): Parent<B, S, C | ([C] extends [never] ? never : Taking<B, B & KeysOf<C>, NoInfer<Q>, NoInfer<I>>)> {
   const label = checkNamed('consume', options, ['into', 'maxAge', 'requeue']);
   const { into, maxAge = Infinity, requeue = true } = options;
   checkTime(`${label}: maxAge`, maxAge);
@@ -75,5 +92,5 @@ export function consume<
       (n.kept as number)++;
       n.noteInput();
     },
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

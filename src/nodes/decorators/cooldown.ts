@@ -9,7 +9,7 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
   duration: Duration<G, GS>,
   child: Child<B, S, C>,
   options: NodeOptions & { tag?: string } = {},
-): Parent<B, S, C | Node<G, GS>> {
+): Parent<B, S, C | Node<G, GS, never>> {
   const label = checkNamed('cooldown', options, ['tag']);
   const { tag } = options;
   if (tag !== undefined && typeof tag !== 'string') refuse(`${label}: tag`, 'a string', tag);
@@ -34,5 +34,5 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
     onDone(n) {
       if (n.memory) n.kept = Math.max(n.kept as number, n.now + n.duration(duration));
     },
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

@@ -10,7 +10,7 @@ export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
   duration: Duration<G, GS>,
   child: Child<B, S, C>,
   options: NodeOptions = {},
-): Parent<B, S, C | Node<G, GS>> {
+): Parent<B, S, C | Node<G, GS, never>> {
   const label = checkNamed('delay', options);
   checkDuration(`${label}: the duration`, duration);
   return builtIn<G, GS>({
@@ -21,5 +21,5 @@ export function delay<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
     ready: 'child',
     start: (n) => n.wake(n.duration(duration)),
     onWake: (n) => n.run(0),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

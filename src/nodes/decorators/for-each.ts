@@ -1,5 +1,5 @@
 import { FAILURE, SUCCESS } from '../../api/events.js';
-import type { AnyNode, Child, KeysOf, Node, NodeOptions, Parent } from '../../api/nodes.js';
+import type { AnyNode, Child, KeysOf, Node, NodeOptions, Parent, ValueOf } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
 import type { BuiltInScope, NodeSpec } from '../../tree/spec.js';
@@ -14,9 +14,6 @@ export interface ForEachOptions<I = string> extends NodeOptions {
   /** Runs up to this many items side by side, from 1 to 256. Each run has its own `into`, and the outer key is not written. */
   concurrency?: number;
 }
-
-/** What the key `I` holds, if the keys `B` say. */
-type ValueOf<B, I> = I extends keyof B ? B[I] : unknown;
 
 /** The key `K` with a list of `T`. Given a function, the compiler leaves `K` as `string`. */
 type ListIn<K extends string, T> = string extends K ? unknown : Record<K, Iterable<T>>;
@@ -45,7 +42,13 @@ export function forEach<
   list: K | ((bb: Readonly<G>) => Iterable<NoInfer<ValueOf<B & KeysOf<C>, I>>>),
   child: Child<B, S, C>,
   options: ForEachOptions<I>,
-): Parent<B, S, C | Node<G> | Node<NoInfer<Record<I, unknown> & ListIn<K, ValueOf<B & KeysOf<C>, I>>>>> {
+): Parent<
+  B,
+  S,
+  | C
+  | Node<G, unknown, never>
+  | Node<NoInfer<Record<I, unknown> & ListIn<K, ValueOf<B & KeysOf<C>, I>>>, unknown, never>
+> {
   const label = checkNamed('forEach', options, ['into', 'concurrency']);
   const { into, concurrency } = options;
   if (typeof list !== 'string' && typeof list !== 'function')
@@ -72,7 +75,7 @@ export function forEach<
     ...(concurrency === undefined
       ? oneByOne(into, copyList)
       : concurrently(concurrency, children[0]!, into, copyList)),
-  } as NodeSpec) as Node<unknown>;
+  } as NodeSpec) as Node<unknown, unknown, never>;
 }
 
 function oneByOne(

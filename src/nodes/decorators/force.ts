@@ -5,7 +5,12 @@ import { builtIn, isCheck } from '../../tree/definition.js';
 import { SKIPPED } from '../../tree/spec.js';
 import { checkNamed, nameAndTags } from '../arguments.js';
 
-function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: NodeOptions): Node<B, S> {
+function force<B, S, W>(
+  kind: string,
+  result: Result,
+  child: Node<B, S, W>,
+  options: NodeOptions,
+): Node<B, S, W> {
   checkNamed(kind, options);
   return builtIn({
     kind,
@@ -22,11 +27,17 @@ function force<B, S>(kind: string, result: Result, child: Node<B, S>, options: N
 }
 
 /** Succeeds however its child ends: an optional step. An error in the child is still reported. */
-export function forceSuccess<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
+export function forceSuccess<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
+  options: NodeOptions = {},
+): Node<B, S, W> {
   return force('forceSuccess', SUCCESS, child, options);
 }
 
 /** Fails however its child ends, so that a selector goes on to its next branch. */
-export function forceFailure<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
+export function forceFailure<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
+  options: NodeOptions = {},
+): Node<B, S, W> {
   return force('forceFailure', FAILURE, child, options);
 }

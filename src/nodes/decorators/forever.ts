@@ -4,7 +4,10 @@ import { checkNamed, nameAndTags } from '../arguments.js';
 import { nextRound, runWhenReady } from './rounds.js';
 
 /** Restarts its child after any outcome. While the child is not ready it sleeps, at no cost (T3). */
-export function forever<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
+export function forever<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
+  options: NodeOptions = {},
+): Node<B, S, W> {
   checkNamed('forever', options);
   return builtIn({
     kind: 'forever',

@@ -5,7 +5,10 @@ import { SKIPPED } from '../../tree/spec.js';
 import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** Swaps success and failure. A failure that comes from an error stays one (R6). */
-export function invert<B, S = unknown>(child: Node<B, S>, options: NodeOptions = {}): Node<B, S> {
+export function invert<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
+  options: NodeOptions = {},
+): Node<B, S, W> {
   checkNamed('invert', options);
   return builtIn({
     kind: 'invert',

@@ -7,10 +7,10 @@ import { checkNamed, nameAndTags } from '../arguments.js';
 import { countedRounds } from './rounds.js';
 
 /** Runs its child until it fails or is not ready, or has succeeded `times` times (default: no limit). */
-export function repeat<B, S = unknown>(
-  child: Node<B, S>,
+export function repeat<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
   options: NodeOptions & { times?: number } = {},
-): Node<B, S> {
+): Node<B, S, W> {
   const label = checkNamed('repeat', options, ['times']);
   const { times = Infinity } = options;
   checkCount(`${label}: times`, times);

@@ -18,7 +18,7 @@ export interface RetryOptions<B, S> extends NodeOptions {
 export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<C>, GS = S & SelfOf<C>>(
   child: Child<B, S, C>,
   options: RetryOptions<G, GS> = {},
-): Parent<B, S, C | Node<G, GS>> {
+): Parent<B, S, C | Node<G, GS, never>> {
   const label = checkNamed('retry', options, ['attempts', 'delay']);
   const { attempts = Infinity, delay = 0 } = options;
   checkCount(`${label}: attempts`, attempts, 1);
@@ -45,5 +45,5 @@ export function retry<B, S = unknown, C extends AnyNode = never, G = B & KeysOf<
     },
     onChange: isEndless ? nextRound : undefined,
     onWake: attempt,
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

@@ -1,4 +1,4 @@
-import type { AnyNode, Child, KeysOf, Node, NodeOptions, SelfOf } from '../../api/nodes.js';
+import type { AnyNode, Child, KeysOf, Node, NodeOptions, SelfOf, WritesOf } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { checkObject, checkOptions } from '../../support/checks.js';
 import { checkNamed, childrenOf, nameAndTags } from '../arguments.js';
@@ -16,12 +16,25 @@ export interface ScopeKeys<Own, Mapping> {
 type None = Record<never, never>;
 
 /** The keys inside a scope, given those outside. */
-type Inner<B, Own, Mapping> = Omit<B, keyof Own | keyof Mapping> &
+export type Inner<B, Own, Mapping> = Omit<B, keyof Own | keyof Mapping> &
   Own & { [K in keyof Mapping]: Mapping[K] extends keyof B ? B[Mapping[K]] : unknown };
 
 /** The keys that a scope needs outside, given those that its child needs. */
 type Outer<Needed, Own, Mapping extends Record<string, string>> = Omit<Needed, keyof Own | keyof Mapping> & {
   [K in keyof Mapping as Mapping[K]]: K extends keyof Needed ? Needed[K] : unknown;
+};
+
+/** What a scope may write outside, given what its child may. A key whose type is not known is not checked. */
+type OuterWrites<W, Own, Mapping extends Record<string, string>> = {
+  [
+    K in keyof W as K extends keyof Own
+      ? never
+      : unknown extends W[K]
+        ? never
+        : K extends keyof Mapping
+          ? Mapping[K]
+          : K
+  ]: W[K];
 };
 
 /** Gives a subtree private keys, and its own names for outer ones, so that one subtree can serve twice. */
@@ -35,7 +48,11 @@ export function scope<
   keys: ScopeKeys<Own, Mapping>,
   child: Child<Inner<B, Own, Mapping>, S, C>,
   options: NodeOptions = {},
-): Node<B & Outer<KeysOf<C>, Own, Mapping>, S & SelfOf<C>> {
+): Node<
+  B & Outer<KeysOf<C>, Own, Mapping>,
+  S & SelfOf<C>,
+  Partial<B> | OuterWrites<WritesOf<C>, Own, Mapping>
+> {
   const label = checkNamed('scope', options);
   checkOptions(`${label}: the first argument`, keys, ['own', 'map', 'keep']);
   const { own = {}, map = {}, keep } = keys;

@@ -34,7 +34,7 @@ export function service<
   work: Hook<G, GS> | Child<B, S, W>,
   child: Child<B, S, C>,
   options: NodeOptions = {},
-): Parent<B, S, C | W | Node<G, GS>> {
+): Parent<B, S, C | W | Node<G, GS, never>> {
   const label = checkNamed('service', options);
   checkDuration(`${label}: the period`, every);
   const serve = (n: BuiltInScope<G, GS, undefined>) => {
@@ -55,5 +55,5 @@ export function service<
     },
     onOutcome: (_, index, result) => (index === CHILD ? result : undefined),
     onWake: serve,
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

@@ -8,7 +8,7 @@ export function timeout<B, S = unknown, C extends AnyNode = never, G = B & KeysO
   duration: Duration<G, GS>,
   child: Child<B, S, C>,
   options: NodeOptions = {},
-): Parent<B, S, C | Node<G, GS>> {
+): Parent<B, S, C | Node<G, GS, never>> {
   const label = checkNamed('timeout', options);
   checkDuration(`${label}: the duration`, duration);
   return builtIn<G, GS>({
@@ -23,5 +23,5 @@ export function timeout<B, S = unknown, C extends AnyNode = never, G = B & KeysO
       n.run(0);
     },
     onWake: (n) => n.finish(FAILURE),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

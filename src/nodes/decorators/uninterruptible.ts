@@ -6,10 +6,10 @@ import { checkNamed } from '../arguments.js';
  * Makes a stop or suspend wait until the child has ended by itself, and keeps the child's outcome. After
  * `stopTimeout` (default: the world's) the child is ended as by `destroy`, and an error is reported.
  */
-export function uninterruptible<B, S = unknown>(
-  child: Node<B, S>,
+export function uninterruptible<B, S = unknown, W = Partial<B>>(
+  child: Node<B, S, W>,
   options: NodeOptions & { stopTimeout?: number } = {},
-): Node<B, S> {
+): Node<B, S, W> {
   checkNamed('uninterruptible', options, ['stopTimeout']);
   return builtIn({
     kind: 'uninterruptible',

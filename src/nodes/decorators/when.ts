@@ -9,11 +9,14 @@ import type {
   Node,
   Parent,
   SelfOf,
+  Truthy,
+  Write,
 } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import type { BuiltInProbe, BuiltInScope, NodeSpec } from '../../tree/spec.js';
 import { checkNamed, childrenOf, filtered, GUARD_TIMES, nameAndTags } from '../arguments.js';
+import type { Reading } from '../composites/scores.js';
 
 /** What else a `when` can do with its guard. */
 export interface WhenOptions<B, S, I extends string = string> extends GuardOptions {
@@ -32,12 +35,13 @@ export function when<
   C extends AnyNode = never,
   G = B & KeysOf<C>,
   GS = S & SelfOf<C>,
-  I extends string = string & keyof B,
+  V = unknown,
+  I extends string = [C] extends [never] ? string & keyof B : never,
 >(
-  guard: Guard<G, GS>,
+  guard: Reading<G, GS, V>,
   child: Child<B, S, C>,
   options: WhenOptions<G, GS, I> = {},
-): Parent<B, S, C | Node<G & Needs<B, I>, GS>> {
+): Parent<B, S, C | Node<G & Needs<B, I>, GS, Write<NoInfer<I>, Truthy<NoInfer<V>>>>> {
   const label = checkNamed('when', options, [...GUARD_TIMES, 'until', 'restart', 'into']);
   const { until, restart = false, into } = options;
   const rule = until ? UNTIL : WHILE;
@@ -51,7 +55,7 @@ export function when<
     isCheck: isCheck(child),
     ...(until || usesValue ? ruleCalls(rule) : { conditional: true, ready: 'all' }),
     ...(usesValue && valueCalls(rule, restart, into)),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }
 
 /** When a `when` may be entered, and when it may be stayed in. */

@@ -1,4 +1,14 @@
-import type { AnyNode, Child, Context, Hook, Node, NodeOptions, Parent, Work } from '../../api/nodes.js';
+import type {
+  AnyNode,
+  Child,
+  Context,
+  Hook,
+  KeyFor,
+  Node,
+  NodeOptions,
+  Parent,
+  Work,
+} from '../../api/nodes.js';
 import type { ItemOf, Values } from '../../api/blackboard.js';
 import { checkNode, builtIn } from '../../tree/definition.js';
 import { checkNamed, nameAndTags } from '../arguments.js';
@@ -23,11 +33,11 @@ export interface DistractionOptions<B, S, Q extends keyof B> extends NodeOptions
   /** Weighs one stimulus, for as long as it likes. Success means that it matters. A node reads it from `into`. */
   appraise: ((stimulus: ItemOf<B[Q]>, ctx: Context<B, S>) => Work) | Node<B, S>;
   /** The key that gets a stimulus which matters. Guards in `main` react to it, and `main` clears it when done. */
-  alert: keyof B;
+  alert: KeyFor<B, ItemOf<B[Q]>>;
   /** Overwrites an alert that has not been cleared. By default the next one waits, so that none is lost. */
   replace?: boolean;
   /** A key that holds the stimulus being weighed. */
-  into?: keyof B;
+  into?: KeyFor<B, ItemOf<B[Q]>>;
   /** Stimuli that have waited longer than this are dropped unweighed. */
   maxAge?: number;
 }
@@ -37,10 +47,7 @@ export function distractible<B, S = unknown, C extends AnyNode = never, Q extend
   main: Child<B, S, C>,
   options: DistractionOptions<NoInfer<B>, NoInfer<S>, Q>,
 ): Parent<B, S, C>;
-export function distractible(
-  main: AnyNode,
-  options: DistractionOptions<Values, unknown, string>,
-): Node<never> {
+export function distractible(main: AnyNode, options: DistractionOptions<Values, unknown, string>): AnyNode {
   const label = checkNamed('distractible', options, [
     'stimuli',
     'appraise',
@@ -68,5 +75,8 @@ export function distractible(
   const attention = scope({ own }, forever(repeat(weighOne, { times: BURST })) as Node<unknown>, {
     name: 'attention',
   });
-  return parallel([checkNode(`${label}: main`, main), attention], { ...nameAndTags(options), main: 0 });
+  return parallel([checkNode(`${label}: main`, main), attention as Node<unknown>], {
+    ...nameAndTags(options),
+    main: 0,
+  });
 }

@@ -3,7 +3,7 @@ import { builtIn } from '../../tree/definition.js';
 import { checkNamed, filtered, GUARD_TIMES, nameAndTags } from '../arguments.js';
 
 /** Succeeds if the guard is truthy, and fails if not. It is checked on the way through, and aborts nothing. */
-export function condition<B, S = unknown>(guard: Guard<B, S>, options: GuardOptions = {}): Node<B, S> {
+export function condition<B, S = unknown>(guard: Guard<B, S>, options: GuardOptions = {}): Node<B, S, never> {
   checkNamed('condition', options, GUARD_TIMES);
   return builtIn({
     kind: 'condition',

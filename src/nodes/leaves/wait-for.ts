@@ -1,7 +1,7 @@
 import { from } from 'rxjs';
 import type { Observable } from 'rxjs';
 import { SUCCESS } from '../../api/events.js';
-import type { Needs, Node, NodeOptions } from '../../api/nodes.js';
+import type { Needs, Node, NodeOptions, Write } from '../../api/nodes.js';
 import type { Values } from '../../api/blackboard.js';
 import { builtIn } from '../../tree/definition.js';
 import { EventWait } from '../../tree/spec.js';
@@ -10,10 +10,15 @@ import { isStream } from '../../support/streams.js';
 import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** Succeeds at an Observable's next value, whatever it is, and writes it to `into`. Fails if there is none. */
-export function waitFor<B, S = unknown, I extends string = string & keyof B>(
-  source: Observable<unknown> | ((self: S) => Observable<unknown>),
+export function waitFor<
+  B,
+  S = unknown,
+  T = unknown,
+  I extends string = unknown extends T ? string & keyof B : never,
+>(
+  source: Observable<T> | ((self: S) => Observable<T>),
   options: NodeOptions & { into?: I } = {},
-): Node<B & Needs<B, I>, S> {
+): Node<B & Needs<B, NoInfer<I>>, S, Write<NoInfer<I>, NoInfer<T>>> {
   const label = checkNamed('waitFor', options, ['into']);
   if (!isStream(source) && typeof source !== 'function')
     refuse(`${label}: the source`, 'an Observable, or a function of self', source);
@@ -34,5 +39,5 @@ export function waitFor<B, S = unknown, I extends string = string & keyof B>(
         if (reason === SUCCESS && into !== undefined) blackboard.set(into, memory.value);
       },
     },
-  }) as Node<unknown, S>;
+  }) as Node<unknown, S, never>;
 }

@@ -4,7 +4,7 @@ import { builtIn } from '../../tree/definition.js';
 import { checkDuration, checkNamed, nameAndTags } from '../arguments.js';
 
 /** Succeeds after a time. */
-export function wait<B, S = unknown>(duration: Duration<B, S>, options: NodeOptions = {}): Node<B, S> {
+export function wait<B, S = unknown>(duration: Duration<B, S>, options: NodeOptions = {}): Node<B, S, never> {
   checkDuration(`${checkNamed('wait', options)}: the duration`, duration);
   return builtIn<B, S>({
     kind: 'wait',
