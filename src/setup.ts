@@ -119,7 +119,7 @@ export interface Setup<B extends object, S = unknown> {
   ) => Node<B, S>;
   distractible: <Q extends KeyOf<B, readonly unknown[]>>(
     main: Node<B, S>,
-    options: DistractionOptions<B, S, Q>,
+    options: DistractionOptions<B, S, Q, KeyFor<B, ItemOf<B[Q]>>>,
   ) => Node<B, S>;
 }
 

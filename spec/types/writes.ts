@@ -119,3 +119,14 @@ const briefly = <B, S, W>(node: bt.Node<B, S, W>) => bt.timeout(5, node);
 tree(briefly(reads));
 // @ts-expect-error through the helper
 tree(briefly(writes));
+
+// Where the keys are a type parameter, a type argument or an assertion leaves the check out.
+function _generic<B extends typeof keys>(node: bt.Node<B>): bt.Node<B>[] {
+  return [
+    bt.match<B>((bb) => bb.mode, { calm: node }),
+    bt.when<B>((bb) => bb.foe, node, { into: 'name' }),
+    bt.consume<B>('names', node, { into: 'name' }),
+    bt.distractible<B>(node, { stimuli: 'names', alert: 'foe', appraise: node }),
+    bt.scope({ own: { shots: 0 } }, node) as bt.Node<B>,
+  ];
+}

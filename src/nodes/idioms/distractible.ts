@@ -27,17 +27,17 @@ const BURST = 100;
 const PRIVATE_KEY = '(stimulus)';
 
 /** Where stimuli come from, how they are weighed, and where those that matter go. */
-export interface DistractionOptions<B, S, Q extends keyof B> extends NodeOptions {
+export interface DistractionOptions<B, S, Q extends keyof B, K = keyof B> extends NodeOptions {
   /** The queue key to which stimuli are pushed. */
   stimuli: Q;
   /** Weighs one stimulus, for as long as it likes. Success means that it matters. A node reads it from `into`. */
   appraise: ((stimulus: ItemOf<B[Q]>, ctx: Context<B, S>) => Work) | Node<B, S>;
   /** The key that gets a stimulus which matters. Guards in `main` react to it, and `main` clears it when done. */
-  alert: KeyFor<B, ItemOf<B[Q]>>;
+  alert: K;
   /** Overwrites an alert that has not been cleared. By default the next one waits, so that none is lost. */
   replace?: boolean;
   /** A key that holds the stimulus being weighed. */
-  into?: KeyFor<B, ItemOf<B[Q]>>;
+  into?: K;
   /** Stimuli that have waited longer than this are dropped unweighed. */
   maxAge?: number;
 }
@@ -45,7 +45,12 @@ export interface DistractionOptions<B, S, Q extends keyof B> extends NodeOptions
 /** Runs `main`, and beside it weighs stimuli one by one. `main` notices nothing of those that are dismissed (S7). */
 export function distractible<B, S = unknown, C extends AnyNode = never, Q extends keyof B = keyof B>(
   main: Child<B, S, C>,
-  options: DistractionOptions<NoInfer<B>, NoInfer<S>, Q>,
+  options: DistractionOptions<
+    NoInfer<B>,
+    NoInfer<S>,
+    Q,
+    NoInfer<[C] extends [never] ? keyof B : KeyFor<B, ItemOf<B[Q]>>>
+  >,
 ): Parent<B, S, C>;
 export function distractible(main: AnyNode, options: DistractionOptions<Values, unknown, string>): AnyNode {
   const label = checkNamed('distractible', options, [
