@@ -156,6 +156,7 @@ describe('a node in a file', () => {
       'deltas',
       'derive',
       'run',
+      'setup',
     ];
     const builtIns = Object.keys(bt).filter(
       (name) => typeof bt[name] === 'function' && !others.includes(name),
