@@ -5,7 +5,16 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** The core, lowest first. A folder imports only from its own layer and those before it. */
-const LAYERS = [['support', 'api'], ['time'], ['blackboard'], ['tree'], ['runtime'], ['world'], ['claims'], ['access']];
+const LAYERS = [
+  ['support', 'api'],
+  ['time'],
+  ['blackboard'],
+  ['tree'],
+  ['runtime'],
+  ['world'],
+  ['claims'],
+  ['access'],
+];
 
 /** The folders that are built on the core, each with the others that it may use. */
 const ENTRIES = {
@@ -70,7 +79,12 @@ export default defineConfig(
   // Nodes are written against the contract, and know nothing of the runtime.
   confine('nodes', ['support/', 'api/', 'tree/']),
   // A claim is a node that needs the runtime.
-  confine('claims', ['nodes/', ...LAYERS.slice(0, -2).flat().map((name) => `${name}/`)]),
+  confine('claims', [
+    'nodes/',
+    ...LAYERS.slice(0, -2)
+      .flat()
+      .map((name) => `${name}/`),
+  ]),
   entryRules,
   restrict({ files: ['src/*.ts'] }, NO_NODE, {
     regex: `^\\./(${Object.keys(ENTRIES).join('|')})/`,

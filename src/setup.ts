@@ -27,6 +27,9 @@ import { repeat } from './nodes/decorators/repeat.js';
 import { retry } from './nodes/decorators/retry.js';
 import { scope, type Inner, type ScopeKeys } from './nodes/decorators/scope.js';
 import { service } from './nodes/decorators/service.js';
+import { subtree } from './nodes/decorators/subtree.js';
+import { claim } from './claims/claim.js';
+import type { ClaimOptions } from './claims/claim.js';
 import { timeout } from './nodes/decorators/timeout.js';
 import { uninterruptible } from './nodes/decorators/uninterruptible.js';
 import { when, type WhenOptions } from './nodes/decorators/when.js';
@@ -75,12 +78,13 @@ export interface Setup<B extends object, S = unknown> {
   repeat: typeof repeat<B, S>;
   retry: typeof retry<B, S>;
   service: typeof service<B, S>;
+  subtree: typeof subtree<B, S>;
   timeout: typeof timeout<B, S>;
   uninterruptible: typeof uninterruptible<B, S>;
 
   // These infer a type of their own, which `typeof` with type arguments would fix at its default.
   action: {
-    (run: Hook<B, S>, options?: NodeOptions): Node<B, S>;
+    (run: Hook<B, S>, options?: NodeOptions & { restartable?: boolean }): Node<B, S>;
     <M = undefined>(hooks: ActionHooks<B, S, M>): Node<B, S>;
   };
   defineNode: <M = undefined>(kind: NodeKind<B, S, M>) => Node<B, S>;
@@ -101,6 +105,11 @@ export interface Setup<B extends object, S = unknown> {
   utility: (
     branches: readonly { score: Score<B, S>; node: Node<B, S> }[],
     options?: UtilityOptions<B>,
+  ) => Node<B, S>;
+  claim: <K extends KeyOf<B, number | readonly unknown[]>>(
+    key: K,
+    child: Node<B, S>,
+    options?: ClaimOptions<B, ItemOf<B[K]>, KeyFor<B, ItemOf<B[K]>>>,
   ) => Node<B, S>;
   consume: <Q extends KeyOf<B, readonly unknown[]>>(
     queueKey: Q,
@@ -134,6 +143,7 @@ export function setup<B extends object, S = unknown>(): Setup<B, S> {
     action,
     atMost,
     chance,
+    claim,
     condition,
     consume,
     cooldown,
@@ -160,6 +170,7 @@ export function setup<B extends object, S = unknown>(): Setup<B, S> {
     selector,
     sequence,
     service,
+    subtree,
     timeout,
     uninterruptible,
     utility,

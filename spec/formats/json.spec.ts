@@ -117,6 +117,12 @@ const TWINS: [string, object, any][] = [
     bt.consume<any>('list', a, { into: 'item', requeue: false }),
   ],
   [
+    'claim',
+    { key: 'list', child, into: 'item', score: 'item + n', wait: true },
+    bt.claim<any>('list', a, { into: 'item', score: (item: any, bb) => item + bb.n, wait: true }),
+  ],
+  ['fail', { message: 'no path' }, bt.action(() => bt.fail('no path'))],
+  [
     'scope',
     { map: { m: 'n' }, child: { type: 'waitUntil', guard: 'm > 2' } },
     bt.scope(
@@ -155,8 +161,10 @@ describe('a node in a file', () => {
       'defineTree',
       'deltas',
       'derive',
+      'handoverMap',
       'run',
       'setup',
+      'subtree',
     ];
     const builtIns = Object.keys(bt).filter(
       (name) => typeof bt[name] === 'function' && !others.includes(name),

@@ -12,11 +12,16 @@ const fighter = (options = {}, attack = hold('attack'), idle = hold('idle')) =>
 function crowd(tree, count, slots: unknown = 2) {
   const { world, errors } = manualWorld();
   const board = world.blackboard<any>({ slots }, { name: 'ring' });
-  const agents = Array.from({ length: count }, (_, id) => world.spawn<any, unknown>(tree, { id: String(id), shared: [board] }));
+  const agents = Array.from({ length: count }, (_, id) =>
+    world.spawn<any, unknown>(tree, { id: String(id), shared: [board] }),
+  );
   return { world, board, agents, errors, tree };
 }
 const doing = (world, name = 'attack') =>
-  [...world.agents.values()].filter((agent) => agent.node(name).state === 'running').map(({ id }) => id).join('');
+  [...world.agents.values()]
+    .filter((agent) => agent.node(name).state === 'running')
+    .map(({ id }) => id)
+    .join('');
 
 test('at most so many hold it, and the key has what is free', () => {
   const { world, board } = crowd(fighter(), 6);
@@ -47,14 +52,22 @@ test('a failure gives it back too', () => {
 test('one freed unit disturbs one waiter, and reads no guard of the others', () => {
   let [reads, stops] = [0, 0];
   const options = { score: () => ++reads };
-  const { agents } = crowd(fighter(options, hold('attack'), hold('idle', { stop: () => void stops++ })), 500, ['a']);
+  const { agents } = crowd(
+    fighter(options, hold('attack'), hold('idle', { stop: () => void stops++ })),
+    500,
+    ['a'],
+  );
   reads = 0;
   agents[0].blackboard.set('angry', false);
   expect([stops, reads < 5]).toEqual([1, true]);
 });
 
 test('the unit is reserved while a lower branch stops, and goes on to the next if it is no longer wanted', () => {
-  const { world, board, agents } = crowd(fighter({}, hold('attack'), hold('idle', { stop: takes(50) })), 3, 0);
+  const { world, board, agents } = crowd(
+    fighter({}, hold('attack'), hold('idle', { stop: takes(50) })),
+    3,
+    0,
+  );
   board.set('slots', 1);
   expect([board.get('slots'), doing(world, 'idle')]).toEqual([0, '12']);
   agents[0].blackboard.set('angry', false);

@@ -95,7 +95,10 @@ describe('a script', () => {
   test('lets the guards within its step follow the keys, also shared ones', () => {
     const { world } = manualWorld();
     const board = world.blackboard({ open: true });
-    const tree = bt.defineTree({ open: true }, script(() => on('open', bt.action({}))));
+    const tree = bt.defineTree(
+      { open: true },
+      script(() => on('open', bt.action({}))),
+    );
     const agent = world.spawn(tree, { shared: [board] });
     board.set('open', false);
     expect(agent.outcome).toBe('failure');
@@ -151,7 +154,10 @@ describe('a script', () => {
         }),
       ),
     );
-    expect([s.agent.outcome, s.takeErrors().map(({ path }) => path)]).toEqual(['failure', ['invert#0/day/cook']]);
+    expect([s.agent.outcome, s.takeErrors().map(({ path }) => path)]).toEqual([
+      'failure',
+      ['invert#0/day/cook'],
+    ]);
   });
 
   test('has its signal aborted and its Observable unsubscribed on a stop, and can still sleep in finally', async () => {
@@ -232,7 +238,10 @@ describe('a script', () => {
   test('that mounts itself without end fails with an error', () => {
     const again = bt.action(() => again);
     const s = stage(again);
-    expect([s.agent.outcome, s.takeErrors()[0].message]).toEqual(['failure', expect.stringMatching(/100 deep/)]);
+    expect([s.agent.outcome, s.takeErrors()[0].message]).toEqual([
+      'failure',
+      expect.stringMatching(/100 deep/),
+    ]);
   });
 });
 
@@ -258,7 +267,13 @@ describe('a node that a hook returns', () => {
       await null;
       blackboard.set('hungry', false);
     });
-    const s = stage(on('hungry', script(() => eat)), { hungry: true });
+    const s = stage(
+      on(
+        'hungry',
+        script(() => eat),
+      ),
+      { hungry: true },
+    );
     await flush();
     expect(s.agent.outcome).toBe('success');
   });
@@ -266,7 +281,9 @@ describe('a node that a hook returns', () => {
 
 test('fail() is a failure and no error, and its text is the message of each done that it decides', () => {
   const walk = bt.action(() => bt.fail('no path'), { name: 'walk' });
-  const root = bt.selector([bt.sequence([script(() => walk)], { name: 'go' }), succeeds('stay')], { name: 'root' });
+  const root = bt.selector([bt.sequence([script(() => walk)], { name: 'go' }), succeeds('stay')], {
+    name: 'root',
+  });
   const s = stage(root, {}, { start: false });
   const events = collect(s.world.events({ state: 'done' }));
   s.agent.start();
@@ -302,7 +319,11 @@ describe('with persistence', () => {
     const { world, tree, starts } = day();
     const copy = restored(saved(world), { trees: [tree] });
     copy.world.advance(100);
-    expect([starts[1], copy.errors, copy.world.agents.get('ann')!.blackboard.get('chairs')]).toEqual([[true, 1], [], 1]);
+    expect([starts[1], copy.errors, copy.world.agents.get('ann')!.blackboard.get('chairs')]).toEqual([
+      [true, 1],
+      [],
+      1,
+    ]);
   });
 
   test('one that had finished a step gives back its item, fails and is reported', () => {
@@ -311,7 +332,9 @@ describe('with persistence', () => {
     const copy = restored(saved(world), { trees: [tree] });
     const ann = copy.world.agents.get('ann')!;
     expect([starts.length, ann.outcome, ann.blackboard.get('jobs')]).toEqual([1, 'failure', ['ale']]);
-    expect(copy.errors).toMatchObject([{ agentId: 'ann', path: 'day', message: expect.stringMatching(/restartable/) }]);
+    expect(copy.errors).toMatchObject([
+      { agentId: 'ann', path: 'day', message: expect.stringMatching(/restartable/) },
+    ]);
   });
 
   test('one that is restartable starts again in any case, also in a rollback', () => {
@@ -319,13 +342,21 @@ describe('with persistence', () => {
     world.advance(200);
     restoreInto(world, snapshot(world), { trees: [tree] });
     world.advance(250);
-    expect([starts.length, agent.outcome, { ...agent.blackboard.values }]).toEqual([2, 'success', { chairs: 1, jobs: [] }]);
+    expect([starts.length, agent.outcome, { ...agent.blackboard.values }]).toEqual([
+      2,
+      'success',
+      { chairs: 1, jobs: [] },
+    ]);
   });
 
   test('a reload lets it go on where it stands', () => {
     const { world, tree, starts, agent } = day();
     world.advance(50);
-    reload(world, tree, bt.defineTree<any>({ gold: 0, jobs: [], chairs: 0 }, bt.action({ name: 'day', run: () => false })));
+    reload(
+      world,
+      tree,
+      bt.defineTree<any>({ gold: 0, jobs: [], chairs: 0 }, bt.action({ name: 'day', run: () => false })),
+    );
     world.advance(200);
     expect([starts.length, agent.outcome, agent.blackboard.get('chairs')]).toEqual([1, 'success', 1]);
   });

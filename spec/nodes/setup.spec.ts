@@ -1,7 +1,7 @@
 import * as bt from 'rx-behavior-tree';
 
 /** The exported functions that make no node and no tree. */
-const OTHERS = ['createWorld', 'deltas', 'derive', 'run', 'setup'];
+const OTHERS = ['createWorld', 'deltas', 'derive', 'fail', 'handoverMap', 'run', 'setup'];
 
 describe('setup', () => {
   it('gives every node function, and they are the ordinary ones', () => {

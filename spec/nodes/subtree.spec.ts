@@ -23,7 +23,10 @@ test('it is ready while there is a node, and hands over only once the old one is
 
 test('its function runs again only when a value that it read changes or is touched', () => {
   const choose = jest.fn((bb) => leaf(bb.job.kind));
-  const s = stage(bt.selector([on('alarm', leaf('fight')), bt.subtree(choose)]), { alarm: false, job: { kind: 'dig' } });
+  const s = stage(bt.selector([on('alarm', leaf('fight')), bt.subtree(choose)]), {
+    alarm: false,
+    job: { kind: 'dig' },
+  });
   for (const alarm of [true, false]) s.bb.set('alarm', alarm);
   s.advance(16);
   expect(choose).toHaveBeenCalledTimes(1);
@@ -34,34 +37,62 @@ test('its function runs again only when a value that it read changes or is touch
 
 test('the same node for other values goes on undisturbed', () => {
   const dig = leaf('dig');
-  const s = stage(bt.subtree<any>((bb) => bb.hp > 0 && dig), { hp: 5 });
+  const s = stage(
+    bt.subtree<any>((bb) => bb.hp > 0 && dig),
+    { hp: 5 },
+  );
   s.bb.set('hp', 4);
   expect(s.calls).toEqual(['dig.init', 'dig.run']);
 });
 
 test('it suspends and resumes its node, and hands over on resuming if that has changed', () => {
   const job = bt.subtree<any>((bb) => pausable(bb.job));
-  const s = stage(bt.selector([on('alarm', leaf('fight')), job], { preempt: 'suspend' }), { alarm: false, job: 'dig' });
-  for (const values of [{ alarm: true }, { alarm: false }, { alarm: true }, { job: 'chop', alarm: false }]) s.bb.patch(values);
-  expect(s.calls.filter((call) => /^(dig|chop)\.(init|resume|stop)/.test(call))).toEqual(['dig.init', 'dig.resume', 'dig.stop', 'chop.init']);
+  const s = stage(bt.selector([on('alarm', leaf('fight')), job], { preempt: 'suspend' }), {
+    alarm: false,
+    job: 'dig',
+  });
+  for (const values of [{ alarm: true }, { alarm: false }, { alarm: true }, { job: 'chop', alarm: false }])
+    s.bb.patch(values);
+  expect(s.calls.filter((call) => /^(dig|chop)\.(init|resume|stop)/.test(call))).toEqual([
+    'dig.init',
+    'dig.resume',
+    'dig.stop',
+    'chop.init',
+  ]);
 });
 
 test('what is no node, or needs an unknown key, fails it with an error', () => {
-  for (const [given, cause] of [[42, /must be a node/], [bt.consume<any>('jobz', leaf('a')), /Unknown blackboard key "jobz"/]] as const) {
-    const s = stage(bt.subtree(() => given as any), { jobs: [] });
+  for (const [given, cause] of [
+    [42, /must be a node/],
+    [bt.consume<any>('jobz', leaf('a')), /Unknown blackboard key "jobz"/],
+  ] as const) {
+    const s = stage(
+      bt.subtree(() => given as any),
+      { jobs: [] },
+    );
     expect([s.agent.outcome, s.takeErrors()[0].message]).toEqual(['failure', expect.stringMatching(cause)]);
   }
 });
 
 describe.each<[string, () => () => bt.Node<any>]>([
-  ['identity', (node = bt.cooldown(100, succeeds('shout'))) => () => bt.sequence([node])],
+  [
+    'identity',
+    (node = bt.cooldown(100, succeeds('shout'))) =>
+      () =>
+        bt.sequence([node]),
+  ],
   ['name', () => () => bt.cooldown(100, succeeds('shout'), { name: 'rest' })],
   ['tag', () => () => bt.cooldown(100, succeeds('shout'), { tag: 'voice' })],
 ])('a cooldown within a mounted node, known by its %s,', (_, maker) => {
   test('outlasts the node, for that agent alone', () => {
     const make = maker();
-    const s = stage(bt.subtree<any>((bb) => (bb.round, make())), { round: 0 });
-    const outcomes = [50, 50].map((ms, at) => (s.advance(ms), s.bb.set('round', at + 1), s.agent.start(), s.agent.outcome));
+    const s = stage(
+      bt.subtree<any>((bb) => (bb.round, make())),
+      { round: 0 },
+    );
+    const outcomes = [50, 50].map(
+      (ms, at) => (s.advance(ms), s.bb.set('round', at + 1), s.agent.start(), s.agent.outcome),
+    );
     expect(outcomes).toEqual(['failure', 'success']);
     expect(s.spawn(s.tree).agent.outcome).toBe('success');
   });
@@ -88,7 +119,11 @@ describe('with persistence', () => {
       run: bt.sequence([bt.once(note(`first ${kind}`), { name: kind }), bt.wait(100), note(kind)]),
       stop: bt.sequence([bt.wait(20), note(`tidies after ${kind}`)]),
     });
-  const build = () => bt.defineTree<any>({ job: 'dig', diary: [] }, bt.subtree<any>((bb) => job(bb.job)));
+  const build = () =>
+    bt.defineTree<any>(
+      { job: 'dig', diary: [] },
+      bt.subtree<any>((bb) => job(bb.job)),
+    );
   const diaryOf = (world) => world.agents.get('ann').blackboard.get('diary');
   function working(ms) {
     const [{ world }, tree] = [manualWorld(), build()];
@@ -116,7 +151,12 @@ describe('with persistence', () => {
     world.advance(80);
     agent.start();
     world.advance(20);
-    expect(diaryOf(world)).toEqual(['0 first dig', '1060 dig', '1080 tidies after dig', '1100 tidies after dig']);
+    expect(diaryOf(world)).toEqual([
+      '0 first dig',
+      '1060 dig',
+      '1080 tidies after dig',
+      '1100 tidies after dig',
+    ]);
   });
 
   test('a reload lets its node go on', () => {

@@ -6,11 +6,24 @@ import { nodesOf, type Board, type NodeSpec } from './scenario.js';
 // Puts `c` 32 places after `a`, where a bit mask of keys would confuse the two.
 const PADDING = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`unused${i}`, 0]));
 
+const MOUNTS: Record<NonNullable<NodeSpec['mounted']>, (node: bt.Node<Board>) => bt.Node<Board>> = {
+  subtree: (node) => bt.subtree(() => node),
+  hook: (node) => bt.action({ run: () => node, stopTimeout: Infinity }),
+  script: (node) =>
+    bt.action({
+      *run() {
+        yield node;
+      },
+      stopTimeout: Infinity,
+    }),
+};
+
 function buildNode(spec: NodeSpec, probe: Probe): bt.Node<Board> {
   const children = spec.children.map((child) => buildNode(child, probe));
   const roles = Object.fromEntries(spec.children.map(({ role }, i) => [role, children[i]]));
   const materials = { name: spec.name, probe, children, child: children[0]!, roles };
-  return kindOf(spec).build(spec.options, materials);
+  const node = kindOf(spec).build(spec.options, materials);
+  return spec.mounted ? MOUNTS[spec.mounted](node) : node;
 }
 
 /** The `consume` nodes of a tree. */

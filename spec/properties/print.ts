@@ -8,8 +8,8 @@ const inline = (data: object) =>
   Object.keys(data).length ? inspect(data, { depth: null, breakLength: Infinity, compact: true }) : '';
 
 /** The lines of an indented tree. */
-export function printNode({ role, name, options, children }: NodeSpec, indent: string): string[] {
-  const line = `${indent}${role ? `${role}: ` : ''}${name} ${inline(options)}`;
+export function printNode({ role, name, options, mounted, children }: NodeSpec, indent: string): string[] {
+  const line = `${indent}${role ? `${role}: ` : ''}${name} ${inline(options)}${mounted ? ` (mounted by a ${mounted})` : ''}`;
   return [line, ...children.flatMap((child) => printNode(child, `${indent}  `))];
 }
 

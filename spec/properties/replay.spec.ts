@@ -1,6 +1,7 @@
 import { replay } from 'rx-behavior-tree/persistence';
 import { buildTree } from './builder.js';
 import { NO_TIMEOUT, forAllScenarios } from './check.js';
+import { mounting } from './mounting.js';
 import { Probe } from './probe.js';
 import { RecordingPlayer, hear } from './replay/player.js';
 import { reloadScenarios, replayScenarios, restoreScenarios } from './replay/scenarios.js';
@@ -10,6 +11,7 @@ jest.setTimeout(NO_TIMEOUT);
 test.each([
   ['world', '', replayScenarios],
   ['agent', '', replayScenarios],
+  ['world', ' with mounted nodes', mounting(replayScenarios)],
   ['world', ' across reloads', reloadScenarios],
   ['agent', ' across reloads', reloadScenarios],
   ['world', ' across restores', restoreScenarios],

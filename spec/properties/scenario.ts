@@ -29,6 +29,8 @@ export interface NodeSpec {
   name: string;
   /** The slot that it fills, under a parent whose children have names. */
   role?: string;
+  /** It is mounted at run time: by a `subtree`, by a hook that returns it, or as the step of a script. */
+  mounted?: 'subtree' | 'hook' | 'script';
   /** Every option, at any depth, may be left out: the shrinker relies on that. */
   options: object;
   children: NodeSpec[];

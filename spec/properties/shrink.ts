@@ -26,6 +26,7 @@ function* smallerTrees(tree: NodeSpec): Generator<NodeSpec> {
       yield { ...tree, children: children.map((it) => (it === child ? smaller : it)) };
     }
   }
+  if (tree.mounted) yield { ...tree, mounted: undefined };
   for (const options of smallerOptions(tree.options)) yield { ...tree, options };
 }
 
@@ -41,7 +42,8 @@ function* smallerScenarios<Extra>(scenario: Scenario<Extra>): Generator<Scenario
         script: script.map((it, i) => (i === index ? { ...it, edits: without(edits, at) } : it)),
       };
   }
-  for (const tree of smallerTrees(scenario.tree)) yield { ...scenario, tree };
+  for (const tree of smallerTrees(scenario.tree))
+    yield { ...scenario, tree: { ...tree, mounted: undefined } };
   for (const setup of smallerOptions(scenario.setup)) yield { ...scenario, setup };
 }
 

@@ -23,7 +23,10 @@ test('agent.active$ gives the list now and after each settled change, and comple
   const lists = collect(agent.active$);
   bb.set('alarm', true);
   agent.destroy();
-  expect([lists.values.map(names), lists.completed]).toEqual([['root drink sip', 'root danger fight', ''], true]);
+  expect([lists.values.map(names), lists.completed]).toEqual([
+    ['root drink sip', 'root danger fight', ''],
+    true,
+  ]);
 });
 
 test('agent.active$ follows a rollback', () => {
@@ -44,7 +47,11 @@ test("ctx.node is the hook's own node", () => {
 
 describe('agent.reset', () => {
   const life = () =>
-    bt.sequence([bt.once(succeeds('greet')), bt.cooldown(1e6, succeeds('shout')), bt.action(() => bt.once(leaf('live'), { name: 'n' }))]);
+    bt.sequence([
+      bt.once(succeeds('greet')),
+      bt.cooldown(1e6, succeeds('shout')),
+      bt.action(() => bt.once(leaf('live'), { name: 'n' })),
+    ]);
 
   test('ends all work, and starts again with defaults, and with no counts or cooldowns', () => {
     const s = stage(life(), { hp: 10, name: '' });
@@ -52,7 +59,13 @@ describe('agent.reset', () => {
     s.bb.set('hp', 0);
     s.clear();
     s.world.batch(() => s.agent.reset({ blackboard: { name: 'Bob' } }));
-    expect(s.calls.filter((call) => /run$|live/.test(call))).toEqual(['live.stop', 'greet.run', 'shout.run', 'live.init', 'live.run']);
+    expect(s.calls.filter((call) => /run$|live/.test(call))).toEqual([
+      'live.stop',
+      'greet.run',
+      'shout.run',
+      'live.init',
+      'live.run',
+    ]);
     expect([hp.values, s.bb.get('name')]).toEqual([[10, 0, 10], 'Bob']);
   });
 

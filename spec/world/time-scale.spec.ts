@@ -18,7 +18,11 @@ describe('agent.timeScale', () => {
   ])('stretches %s that is under way, and freezing holds it', (_, node) => {
     const s = stage(bt.sequence([node], { name: 'task' }));
     const done = doneAt(s);
-    for (const [ms, scale] of [[40, 0.5], [40, 0], [5000, 2]]) {
+    for (const [ms, scale] of [
+      [40, 0.5],
+      [40, 0],
+      [5000, 2],
+    ]) {
       s.advance(ms);
       s.agent.timeScale = scale;
     }
@@ -32,7 +36,10 @@ describe('agent.timeScale', () => {
     s.spawn(s.tree);
     s.agent.timeScale = 0.25;
     s.advance(16);
-    expect(seen.slice(2)).toEqual([[4, 4], [16, 16]]);
+    expect(seen.slice(2)).toEqual([
+      [4, 4],
+      [16, 16],
+    ]);
   });
 
   test('is saved, and replayed', () => {
@@ -101,8 +108,14 @@ test('world.timeScale scales advance, and a real-time clock', () => {
   const host = new VirtualTimeScheduler();
   const live = bt.createWorld({ clock: host });
   const seen: number[][] = [];
-  live.spawn(bt.defineTree({}, bt.sequence([bt.wait(100), bt.action(({ now }) => void seen.push([now, host.now()]))])));
-  for (const [at, scale] of [[20, 0], [1000, 4]]) host.schedule(() => (live.timeScale = scale), at);
+  live.spawn(
+    bt.defineTree({}, bt.sequence([bt.wait(100), bt.action(({ now }) => void seen.push([now, host.now()]))])),
+  );
+  for (const [at, scale] of [
+    [20, 0],
+    [1000, 4],
+  ])
+    host.schedule(() => (live.timeScale = scale), at);
   host.flush();
   expect([world.now, seen]).toEqual([100, [[100, 1020]]]);
 });
@@ -110,7 +123,10 @@ test('world.timeScale scales advance, and a real-time clock', () => {
 test('advance with a step gives the result of that many small steps, and skips the empty ones', () => {
   const play = (advance) => {
     const calls: number[][] = [];
-    const note = bt.action({ memory: () => ({ left: 3 }), run: ({ now, dt, memory }) => (calls.push([now, dt]), --memory.left ? bt.RUNNING : true) });
+    const note = bt.action({
+      memory: () => ({ left: 3 }),
+      run: ({ now, dt, memory }) => (calls.push([now, dt]), --memory.left ? bt.RUNNING : true),
+    });
     const { world } = manualWorld();
     world.spawn(bt.defineTree({}, bt.forever(bt.sequence([bt.wait([500, 900]), note]))));
     advance(world);

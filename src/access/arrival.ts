@@ -10,6 +10,7 @@ import type { Materials } from './import-world.js';
 import { reactivate } from './reactivate.js';
 import type { AgentRecord } from './records.js';
 import { planValues } from './saved-values.js';
+import { loadMounted } from './scripts.js';
 import { giveUpSharedItems } from './shared-items.js';
 
 /** Where and when a single agent comes back. */
@@ -53,6 +54,7 @@ export function importAgent(
     checkSensors(agent.tree.space, sensors);
     joinBoards(agent, shared);
     importer.loadNodes();
+    loadMounted(importer);
   } catch (error) {
     agent.close();
     throw error;

@@ -41,6 +41,7 @@ export function detach(agent: LiveAgent): void {
   if (turn) turn.changes = undefined;
   extras.turn = turn;
   agent.extras = undefined;
-  if (extras.evaluation !== 'events' || agent.flags & AgentFlag.Polls) agent.more.evaluation = extras.evaluation;
+  if (extras.evaluation !== 'events' || agent.flags & AgentFlag.Polls)
+    agent.more.evaluation = extras.evaluation;
   for (const name of LASTING) if (extras[name]) Object.assign(agent.more, { [name]: extras[name] });
 }

@@ -57,9 +57,11 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
       whenOf(agent, timer),
     ]);
   const { time, keptByName, tickets } = agent.extras;
-  const write = (value: unknown, what: string) => tables.values.write(value, () => `${what} of ${agent.label}`);
+  const write = (value: unknown, what: string) =>
+    tables.values.write(value, () => `${what} of ${agent.label}`);
   if (time) record.time = [time.scale, time.since, time.local];
-  if (keptByName) record.kept = Array.from(keptByName, ([id, { value, isTime }]) => [id, write(value, id), isTime]);
+  if (keptByName)
+    record.kept = Array.from(keptByName, ([id, { value, isTime }]) => [id, write(value, id), isTime]);
   if (tickets?.size)
     record.claims = ticketsOf(agent).map(({ node, turn, reserved }) => ({
       node: node.rank,
@@ -115,11 +117,7 @@ function exportNode(agent: AgentState, node: CompiledNode, tables: TableWriter):
   return details ? [node.rank, status, details] : [node.rank, status];
 }
 
-function detailsOf(
-  agent: AgentState,
-  node: CompiledNode,
-  tables: TableWriter,
-): NodeDetails | undefined {
+function detailsOf(agent: AgentState, node: CompiledNode, tables: TableWriter): NodeDetails | undefined {
   const { values, cells, lastTick = agent.engine.clock.lastTick } = tables;
   const { slots, extras } = agent;
   let details: NodeDetails | undefined;
@@ -177,10 +175,15 @@ function detailsOf(
   return details;
 }
 
-function exportScript({ ctx, state, hasFinishedStep, hasEndedStep, mount, task }: Script, tables: TableWriter): ScriptRecord {
+function exportScript(
+  { ctx, state, hasFinishedStep, hasEndedStep, mount, task }: Script,
+  tables: TableWriter,
+): ScriptRecord {
   const agent = mount as object as AgentState | undefined;
   // What `run` has mounted is part of other work, which is called again as any is.
-  const hasFinished = task !== undefined && (hasFinishedStep || hasEndedStep || (agent !== undefined && hasFinishedAction(agent)));
+  const hasFinished =
+    task !== undefined &&
+    (hasFinishedStep || hasEndedStep || (agent !== undefined && hasFinishedAction(agent)));
   return {
     phase: ctx.phase,
     state: state as ScriptRecord['state'],
@@ -192,8 +195,11 @@ function exportScript({ ctx, state, hasFinishedStep, hasEndedStep, mount, task }
 /** Whether a step has done some of its work. */
 function hasFinishedAction(mounted: AgentState): boolean {
   const isFinished = (agent: AgentState, node: CompiledNode) =>
-    node.phases !== undefined && ((flagsIfOpen(agent, node) | lastOutcomeOf(agent, node)) & Flag.Outcome) === NodeOutcome.Success;
+    node.phases !== undefined &&
+    ((flagsIfOpen(agent, node) | lastOutcomeOf(agent, node)) & Flag.Outcome) === NodeOutcome.Success;
   return withMounted(mounted).some(
-    (agent) => agent.tree.nodes.some((node) => isFinished(agent, node)) || allScriptsOf(agent).some((it) => it.hasFinishedStep),
+    (agent) =>
+      agent.tree.nodes.some((node) => isFinished(agent, node)) ||
+      allScriptsOf(agent).some((it) => it.hasFinishedStep),
   );
 }

@@ -25,14 +25,7 @@ import type { LiveAgent } from '../world/agent.js';
 import { loadGuard, loadWritten } from './import-guards.js';
 import { loadExtras } from './import-extras.js';
 import { DamagedData, OUTCOME_LETTERS } from './records.js';
-import type {
-  AgentRecord,
-  KeyRecord,
-  NodeDetails,
-  NodeRecord,
-  When,
-  WorkRecord,
-} from './records.js';
+import type { AgentRecord, KeyRecord, NodeDetails, NodeRecord, When, WorkRecord } from './records.js';
 import type { ValueChanges } from './saved-values.js';
 import type { TableReader } from './table-reader.js';
 import type { TreeMatch } from './tree-match.js';
@@ -41,6 +34,8 @@ import { readError } from './value-pool.js';
 /** Fills a blank agent from its record, as far as its tree still has the nodes and keys. It runs no hook. */
 export class AgentImporter {
   valueChanges: ValueChanges | undefined = undefined;
+  /** Those of its `subtree` nodes' mounted agents, by saved node. */
+  mounted: Map<number, AgentImporter> | undefined = undefined;
   /** For an agent that comes alone: the shared queues whose items stay with the agent that was saved. */
   foreignQueues: ReadonlySet<Key> | undefined = undefined;
 
@@ -51,20 +46,21 @@ export class AgentImporter {
     readonly reader: TableReader,
     private readonly liveTasks?: ReadonlyMap<number, Task>,
     readonly match: TreeMatch = reader.matchFor(record),
-  ) {
-  }
+  ) {}
 
   loadKeys(): void {
     const { agent, record, match, reader } = this;
     if (record.keys.length !== match.keys.length)
       throw new DamagedData(`agent "${record.id}" lacks some of its keys.`);
-    const isOwn = (key: Key | false | undefined): key is Key => !!key && !key.derive && key.index >= agent.tree.outerKeyCount;
+    const isOwn = (key: Key | false | undefined): key is Key =>
+      !!key && !key.derive && key.index >= agent.tree.outerKeyCount;
     match.keys.forEach((key, index) => isOwn(key) && this.loadKey(key, record.keys[index]!));
     if (agent.isListed) setMembership(agent, true);
     agent.engine.eventNames?.addTree(agent.tree);
     if (reader.shift === 0) return;
     const times = new Set(match.tree.nodes.map((node) => node.spec.kept?.isTime && node.keptKey));
-    for (const key of times) if (isOwn(key)) agent.slots[key.slot] = (agent.read(key) as number) + reader.shift;
+    for (const key of times)
+      if (isOwn(key)) agent.slots[key.slot] = (agent.read(key) as number) + reader.shift;
   }
 
   loadNodes(): void {

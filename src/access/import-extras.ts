@@ -5,12 +5,20 @@ import type { Target } from './import-guards.js';
 import type { AgentRecord } from './records.js';
 
 /** Loads what few agents have: a clock of their own, the values that mounted nodes keep, and tickets. */
-export function loadExtras({ agent, match, reader, record }: Target & { readonly record: AgentRecord }): void {
+export function loadExtras({
+  agent,
+  match,
+  reader,
+  record,
+}: Target & { readonly record: AgentRecord }): void {
   const { shift } = reader;
   if (record.time) setClock(agent, record.time[0], record.time[1] + shift, record.time[2] + shift);
   for (const [id, stored, isTime] of record.kept ?? []) {
     const value = reader.value(stored);
-    (agent.more.keptByName ??= new Map()).set(id, { value: isTime ? (value as number) + shift : value, isTime });
+    (agent.more.keptByName ??= new Map()).set(id, {
+      value: isTime ? (value as number) + shift : value,
+      isTime,
+    });
   }
   for (const { node: index, turn, reserved } of record.claims ?? []) {
     const node = match.node(index);

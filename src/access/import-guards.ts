@@ -50,7 +50,11 @@ export function loadGuard(target: Target, saved: GuardRecord): void {
     (turn.changes ??= new Changes()).guards.add(guard);
 }
 
-function valueOf({ agent, reader }: Target, { streamKey }: CompiledGuard, value: GuardRecord['value']): unknown {
+function valueOf(
+  { agent, reader }: Target,
+  { streamKey }: CompiledGuard,
+  value: GuardRecord['value'],
+): unknown {
   if (!isRecord(value)) return reader.value(value);
   if (!('thrown' in value)) return SOME_OBJECT;
   // An Observable's error is one object in both places, or reading it again would count as a change.
@@ -59,7 +63,11 @@ function valueOf({ agent, reader }: Target, { streamKey }: CompiledGuard, value:
 }
 
 /** The owner bits of a guard's reading. It gets none if its owner could no longer have read it. */
-function ownerOf({ agent, match }: Target, guard: CompiledGuard, { watcher, failedBranch }: GuardRecord): number {
+function ownerOf(
+  { agent, match }: Target,
+  guard: CompiledGuard,
+  { watcher, failedBranch }: GuardRecord,
+): number {
   const index = failedBranch ?? watcher;
   const node = index === undefined ? undefined : match.node(index);
   if (node === undefined || !isWithin(guard.node, node)) return 0;
@@ -76,9 +84,7 @@ function ownerOf({ agent, match }: Target, guard: CompiledGuard, { watcher, fail
 /** A changed tree may have given a guard another host, which is at rest, or suspended when the old one was not. */
 function fitsHost(agent: LiveAgent, { host }: CompiledGuard, when: When): boolean {
   const flags = flagsIfOpen(agent, host);
-  return (
-    !isAtRest(flags) && (when[0] === 'paused' ? !isLive(flags) : stateOf(flags) !== NodeState.Suspended)
-  );
+  return !isAtRest(flags) && (when[0] === 'paused' ? !isLive(flags) : stateOf(flags) !== NodeState.Suspended);
 }
 
 /** The keys written since the last turn. They name the cause of whatever that turn finds changed. */

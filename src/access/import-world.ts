@@ -12,6 +12,7 @@ import type { AgentRecord, BoardRecord, Tables, WorldRecord } from './records.js
 import { Rewind } from './rewind.js';
 import { planValues } from './saved-values.js';
 import type { Migrate } from './saved-values.js';
+import { loadMounted } from './scripts.js';
 import { loadSensors } from './sensors.js';
 import { TableReader } from './table-reader.js';
 
@@ -85,6 +86,7 @@ export function loadInto(engine: WorldEngine, saved: WorldRecord, materials: Mat
     importer.valueChanges = valueChanges[index];
     importer.loadKeys();
     importer.loadNodes();
+    loadMounted(importer);
     return importer;
   });
   reader.setTimers();

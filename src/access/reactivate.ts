@@ -21,7 +21,7 @@ import { subscribeGuards, weighAgain } from './weigh-again.js';
  * its turn has come, nothing else is served for an agent.
  */
 export function reactivate(importers: readonly AgentImporter[]): void {
-  for (const { agent } of importers) agent.flags |= AgentFlag.Queued;
+  importers.forEach(hold);
   for (const importer of importers) {
     const { agent, record, match, reader, valueChanges } = importer;
     if (valueChanges) applyValues(agent, valueChanges);
@@ -30,6 +30,11 @@ export function reactivate(importers: readonly AgentImporter[]): void {
     if (!match.isExact) runStops(importer);
   }
   importers[0]?.agent.engine.enqueue({ serve: () => importers.forEach(takeTurn) });
+}
+
+function hold({ agent, mounted }: AgentImporter): void {
+  agent.flags |= AgentFlag.Queued;
+  mounted?.forEach(hold);
 }
 
 /** Commands that have come meanwhile go second. */

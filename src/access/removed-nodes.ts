@@ -28,7 +28,11 @@ interface Item {
 }
 
 /** The items that removed nodes were serving. */
-export function itemsInHand(record: AgentRecord, match: Pick<TreeMatch, 'saved' | 'node'>, reader: TableReader): Item[] {
+export function itemsInHand(
+  record: AgentRecord,
+  match: Pick<TreeMatch, 'saved' | 'node'>,
+  reader: TableReader,
+): Item[] {
   const { nodes, code } = match.saved;
   const keyOf = (node: number) => code?.borrows.find(([borrower]) => borrower === node)?.[1];
   const reservations = (record.claims ?? []).flatMap(({ node, reserved }) =>
@@ -68,7 +72,8 @@ export function returnItems(
     const entry = { ...saved, time: saved.time + reader.shift };
     if (foreignQueues && (origin !== undefined || (key && foreignQueues.has(key)))) continue;
     if (origin !== undefined) giveBack(reader.cell(origin).owner, reader.cell(origin).key, entry);
-    else if (key && (Array.isArray(agent.read(key)) || typeof agent.read(key) === 'number')) giveBack(agent, key, entry);
+    else if (key && (Array.isArray(agent.read(key)) || typeof agent.read(key) === 'number'))
+      giveBack(agent, key, entry);
     else if (key || index === undefined)
       report(agent, match.pathOf(node), 'Its item cannot go back to its queue.', { value: entry.item });
   }

@@ -9,7 +9,6 @@ import { exportAgent } from './export-agent.js';
 import { exportAudit, exportBoard, exportClock, treesByName } from './export-world.js';
 import type { AgentRecord, AuditRecord, SaveEntry, SaveEnd } from './records.js';
 import { TableWriter } from './table-writer.js';
-import type { ValueWriter } from './value-pool.js';
 
 // A save holds the world as it was when the save began, although the world runs on. Whatever is about to change says
 // so first, and is exported then if the save has yet to reach it. Each save begins a period. `notedIn` is that period
@@ -135,6 +134,9 @@ export const isGone = (store: Store): boolean =>
 /** Seats in the frame lists are renumbered without notice, and async work can change its memory so. */
 function changesUnseen({ nodes, poll, throttle }: AgentRecord): boolean {
   const isBusy = ([, , { work, wake, memory, scripts } = {}]: AgentRecord['nodes'][number]) =>
-    scripts?.some(({ mounted }) => mounted && changesUnseen(mounted)) || wake?.[0] === 'frame' || Array.isArray(work?.by) || (work?.by === 'async' && memory !== undefined);
+    scripts?.some(({ mounted }) => mounted && changesUnseen(mounted)) ||
+    wake?.[0] === 'frame' ||
+    Array.isArray(work?.by) ||
+    (work?.by === 'async' && memory !== undefined);
   return poll !== undefined || throttle !== undefined || nodes.some(isBusy);
 }

@@ -39,7 +39,13 @@ export function restoreScripts(
 ): void {
   const { agent, match } = importer;
   const node = match.node(index);
-  if (node?.spec.mounts && remount(importer, node, scripts[0]!, goOn)) return;
+  const inner = importer.mounted?.get(index);
+  if (inner) {
+    inner.foreignQueues = importer.foreignQueues;
+    adopt(inner, scripts[0]!);
+    goOn(inner);
+    return inner.foreignQueues && giveUpSharedItems(inner.agent, inner.foreignQueues);
+  }
   for (const { mounted } of scripts) if (mounted) returnAll(importer, mounted);
   const path = node?.info.path ?? match.pathOf(index);
   const report = (text: string) => {
@@ -47,7 +53,8 @@ export function restoreScripts(
     agent.engine.report(error, `the script of ${path} of ${agent.label}`, agent.id, path);
     return error;
   };
-  if (node === undefined) return void report('Its node is gone, so the stops and finally blocks that it owes cannot run.');
+  if (node === undefined)
+    return void report('Its node is gone, so the stops and finally blocks that it owes cannot run.');
 
   const task = taskOf(agent, node);
   for (const { phase, state, hasFinishedStep } of scripts) {
@@ -80,32 +87,34 @@ function returnAll(importer: AgentImporter, record: AgentRecord): void {
     for (const { mounted } of details?.scripts ?? []) if (mounted) returnAll(importer, mounted);
 }
 
-/** Builds the node of a `subtree` again, and gives it its saved state. Returns whether it could. */
-function remount(
-  importer: AgentImporter,
-  node: CompiledNode,
-  { state, mounted: record }: ScriptRecord,
-  goOn: (inner: AgentImporter) => void,
-): boolean {
-  const { agent, reader, foreignQueues } = importer;
-  const task = taskOf(agent, node);
-  const ctx = task?.phase === 'run' ? task : new Task(agent, node, 'run', undefined, true);
-  const mounted = record && tryToMount(ctx);
-  const match = mounted && new TreeMatch(reader.treeShape(record.tree), mounted.tree);
-  if (!match || !reader.fits(record, match)) return false;
+/** Builds the node of each `subtree` again, and gives it its saved state. It runs no hook. */
+export function loadMounted(importer: AgentImporter): void {
+  const { agent, reader, match: outer } = importer;
+  for (const [index, , details] of importer.record.nodes) {
+    const record = details?.scripts?.[0]!.mounted;
+    const node = record && outer.node(index);
+    if (!record || !node?.spec.mounts) continue;
+    const task = taskOf(agent, node);
+    const mounted = tryToMount(task?.phase === 'run' ? task : new Task(agent, node, 'run', undefined, true));
+    const match = mounted && new TreeMatch(reader.treeShape(record.tree), mounted.tree);
+    if (!match || !reader.fits(record, match)) continue;
+    const inner = new AgentImporter(mounted, record, reader, undefined, match);
+    inner.loadKeys();
+    inner.loadNodes();
+    loadMounted(inner);
+    (importer.mounted ??= new Map()).set(index, inner);
+  }
+}
 
-  const inner = new AgentImporter(mounted, record, reader, undefined, match);
-  inner.foreignQueues = foreignQueues;
-  inner.loadKeys();
-  inner.loadNodes();
-  reader.setTimers();
+/** Has the node that had mounted it wait for it again. */
+function adopt(inner: AgentImporter, { state }: ScriptRecord): void {
+  const mounted = inner.agent as MountedAgent;
+  const ctx = mounted.outer as Task & { agent: LiveAgent };
+  const task = taskOf(ctx.agent, ctx.owner);
   const script = addScript(ctx, undefined);
   script.adopt(mounted, state);
-  awaitScript(task && (task === ctx || isUnwinding(task)) ? task : ctx, script);
+  awaitScript(task && isUnwinding(task) ? task : ctx, script);
   for (const key of mounted.tree.keptIds.keys()) shareKept(mounted, key);
-  goOn(inner);
-  if (foreignQueues) giveUpSharedItems(mounted, foreignQueues);
-  return true;
 }
 
 function tryToMount(ctx: Task): MountedAgent | undefined {

@@ -67,14 +67,7 @@ export interface Failed {
 
 /** What a script may yield: a result now, `RUNNING` for a frame, or something to wait for. */
 export type Step<B = unknown, S = unknown> =
-  | void
-  | boolean
-  | Result
-  | Failed
-  | typeof RUNNING
-  | PromiseLike<unknown>
-  | Observable<unknown>
-  | Node<B, S>;
+  void | boolean | Result | Failed | typeof RUNNING | PromiseLike<unknown> | Observable<unknown> | Node<B, S>;
 
 /** A generator of steps. Each `yield` gives the value of its Promise, or the last value of its Observable. */
 export type Script<B = unknown, S = unknown> = Generator<Step<B, S>, Step<B, S>, unknown>;

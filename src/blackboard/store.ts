@@ -156,7 +156,8 @@ export abstract class Store implements KeyReader, Job {
 
   /** Leaves every shared cell, until the store reads it again. */
   unfollowAll(): void {
-    if (this.flags & StoreFlag.Indirect) for (const key of this.followedKeys()) this.cellOf(key)?.removeDependent(this);
+    if (this.flags & StoreFlag.Indirect)
+      for (const key of this.followedKeys()) this.cellOf(key)?.removeDependent(this);
     if (this.flags & StoreFlag.AwaitsItems) this.endWaits(() => true);
   }
 

@@ -1,9 +1,19 @@
 import type { ItemOf, Values } from '../api/blackboard.js';
 import type { GuardProbe, NodeGuard } from '../api/contract.js';
 import { FAILURE } from '../api/events.js';
-import type { AnyNode, Child, Needs, Node, NodeOptions, Parent } from '../api/nodes.js';
+import type {
+  AnyNode,
+  Child,
+  KeysOf,
+  Needs,
+  Node,
+  NodeOptions,
+  Parent,
+  ValueOf,
+  Write,
+} from '../api/nodes.js';
 import type { TakenEntry } from '../blackboard/queue.js';
-import { checkNamed, childrenOf } from '../nodes/arguments.js';
+import { checkNamed, childrenOf, nameAndTags } from '../nodes/arguments.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import type { NodeContext } from '../runtime/lifecycle/node-context.js';
 import { checkFunction, refuse } from '../support/checks.js';
@@ -27,6 +37,16 @@ export interface ClaimOptions<B = Values, Item = unknown, I extends string = str
   releaseOnSuspend?: boolean;
 }
 
+/** The items of the key `K`, if the keys `B` say. */
+type ItemIn<B, K> = unknown extends ValueOf<B, K> ? unknown : ItemOf<ValueOf<B, K>>;
+
+/** What a claim on the key `K` needs, and writes to the key `I`. */
+type Taking<B, K extends string, I extends string, Item> = Node<
+  Needs<B, K, number | readonly unknown[]> & Needs<B, I>,
+  unknown,
+  Write<I, Item>
+>;
+
 type Scope = BuiltInScope<Values, unknown, TakenEntry | undefined>;
 
 /**
@@ -38,14 +58,14 @@ export function claim<
   S = unknown,
   C extends AnyNode = never,
   K extends string = string & keyof B,
-  I extends string = never,
+  I extends string = [C] extends [never] ? string & keyof B : never,
 >(
   key: K,
   child: Child<B, S, C>,
-  options: ClaimOptions<B, K extends keyof B ? ItemOf<B[K]> : unknown, I> = {},
-): Parent<B, S, C | Node<Needs<B, K, number | readonly unknown[]> & Needs<B, I>>> {
+  options: ClaimOptions<B & KeysOf<C>, NoInfer<ItemIn<B & KeysOf<C>, K>>, I> = {},
+): Parent<B, S, C | Taking<B, NoInfer<K>, NoInfer<I>, NoInfer<ItemIn<B & KeysOf<C>, K>>>> {
   const label = checkNamed('claim', options, ['into', 'score', 'wait', 'releaseOnSuspend']);
-  const { name, tags, into, wait = false, releaseOnSuspend = false } = options;
+  const { into, wait = false, releaseOnSuspend = false } = options;
   const score = options.score as Score | undefined;
   if (typeof key !== 'string') refuse(`${label}: the key`, 'the name of a key', key);
   checkFunction(`${label}: score`, score);
@@ -67,14 +87,15 @@ export function claim<
 
   return builtIn<Values, unknown, TakenEntry | undefined>({
     kind: 'claim',
-    name,
-    tags,
+    ...nameAndTags(options),
     params: [score, wait, releaseOnSuspend],
     children: childrenOf(label, [child]),
     uses: into === undefined ? [key] : [key, into],
     borrows: key,
     waits: wait,
-    guards: [{ derive: labelled(isFree, `${key} has one free`), isExternal: true } as NodeGuard<Values, unknown>],
+    guards: [
+      { derive: labelled(isFree, `${key} has one free`), isExternal: true } as NodeGuard<Values, unknown>,
+    ],
     memory: () => undefined,
     entries: into === undefined ? 1 : 0,
     // An agent whose child is not ready does not join the line.
@@ -90,5 +111,5 @@ export function claim<
     },
     onDone: (n) => void release((n as object as NodeContext).agent, (n as object as NodeContext).node),
     onSettled: (agent: AgentState, node: CompiledNode) => updateTicket(agent, node, score, releaseOnSuspend),
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

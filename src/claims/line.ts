@@ -80,7 +80,8 @@ export class Line {
   /** Called when the key has changed. */
   offer(): void {
     const { engine } = this.cell.owner;
-    if (this.isOffering || this.size === 0 || !this.hasFree || (engine as AgentState['engine']).isReplay) return;
+    if (this.isOffering || this.size === 0 || !this.hasFree || (engine as AgentState['engine']).isReplay)
+      return;
     this.isOffering = true;
     engine.enqueue(this);
   }
@@ -90,7 +91,7 @@ export class Line {
     if (!this.isSorted) this.sort();
     const { held } = this.cell.owner.engine as AgentState['engine'];
     if (held) return void held.push(() => this.cell.owner.engine.enqueue(this));
-    for (let ticket = this.first, kept: Ticket | undefined; ticket && this.hasFree; ) {
+    for (let ticket = this.first, kept: Ticket | undefined; ticket && this.hasFree;) {
       this.offerTo(ticket);
       if (ticket.turn >= 0 && ticket.previous === kept) kept = ticket;
       else if (kept && kept.turn < 0) kept = undefined;
@@ -102,7 +103,9 @@ export class Line {
 
   private get hasFree(): boolean {
     const { content } = this.cell;
-    return typeof content === 'number' ? content >= 1 : typeof content === 'object' && !this.cell.isEmptyQueue;
+    return typeof content === 'number'
+      ? content >= 1
+      : typeof content === 'object' && !this.cell.isEmptyQueue;
   }
 
   private offerTo(ticket: Ticket): void {

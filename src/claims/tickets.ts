@@ -10,7 +10,8 @@ export const keyOf = (node: CompiledNode): Key => node.space.writable(node.spec.
 export const ticketOf = (agent: AgentState, node: CompiledNode): Ticket | undefined =>
   agent.extras?.tickets?.get(node) as Ticket | undefined;
 
-export const ticketsOf = (agent: AgentState): Ticket[] => [...(agent.extras?.tickets?.values() ?? [])] as Ticket[];
+export const ticketsOf = (agent: AgentState): Ticket[] =>
+  [...(agent.extras?.tickets?.values() ?? [])] as Ticket[];
 
 /** A new ticket, not yet in its line. */
 export function addTicket(agent: AgentState, node: CompiledNode): Ticket {

@@ -17,7 +17,9 @@ import { addTicket, dropTicket, keyOf, ticketOf } from './tickets.js';
 export type Score = (item: unknown, bb: Values) => number;
 
 function heldBy(agent: AgentState, node: CompiledNode): TakenEntry | undefined {
-  return isAtRest(flagsIfOpen(agent, node)) ? undefined : (agent.slots[node.memorySlot] as TakenEntry | undefined);
+  return isAtRest(flagsIfOpen(agent, node))
+    ? undefined
+    : (agent.slots[node.memorySlot] as TakenEntry | undefined);
 }
 
 /** The position of the best item, or -1 if none will do. */
@@ -40,13 +42,19 @@ export function isAvailable(tracker: KeyTracker, bb: Values, score: Score | unde
   if (heldBy(agent, node) ?? ticketOf(agent, node)?.reserved) return true;
   const cell = agent.promote(key);
   const free = freeIn(key, cell.content);
-  if (free < 1 || !Line.of(cell).admits(agent, free) || (score && bestOf(cell.value, bb, score) < 0)) return false;
+  if (free < 1 || !Line.of(cell).admits(agent, free) || (score && bestOf(cell.value, bb, score) < 0))
+    return false;
   agent.follow(key);
   return true;
 }
 
 /** Takes the unit that was reserved, or else the best that is free. */
-export function take(agent: AgentState, node: CompiledNode, bb: Values, score?: Score): TakenEntry | undefined {
+export function take(
+  agent: AgentState,
+  node: CompiledNode,
+  bb: Values,
+  score?: Score,
+): TakenEntry | undefined {
   const ticket = ticketOf(agent, node);
   const reserved = ticket?.reserved;
   if (ticket) dropTicket(Object.assign(ticket, { reserved: undefined }));

@@ -9,7 +9,10 @@ export function timersOf(agent: AgentState): AgentTimer[] {
   const { extras } = agent;
   const timers: unknown[] = [];
   for (const node of openNodes(agent))
-    timers.push(taskOf(agent, node)?.control?.deadline, node.wakeSlot !== NO_SLOT && wakeTimerOf(agent, node));
+    timers.push(
+      taskOf(agent, node)?.control?.deadline,
+      node.wakeSlot !== NO_SLOT && wakeTimerOf(agent, node),
+    );
   if (extras !== undefined) {
     extras.failed?.forEach(({ retryTimer }) => timers.push(retryTimer));
     for (const map of [extras.debounceTimers, extras.recheckTimers, extras.resubscribeTimers])

@@ -53,4 +53,6 @@ export function keepMessage(agent: AgentState, node: CompiledNode, message: stri
 
 /** That reason, if the node has failed. */
 export const messageOfFailure = (agent: AgentState, node: CompiledNode): string | undefined =>
-  (agent.flagsOf(node) & Flag.Outcome) === NodeOutcome.Failure ? agent.extras?.messages?.get(node) : undefined;
+  (agent.flagsOf(node) & Flag.Outcome) === NodeOutcome.Failure
+    ? agent.extras?.messages?.get(node)
+    : undefined;

@@ -22,7 +22,8 @@ export interface AgentHandle extends Store {
  * `waitFor` succeeds with `'event'`, or with `'outsideEvent'` if that is one of a burst which no agent sent.
  * `'step'` says that a script can go on.
  */
-export type WorkResult = 'success' | 'failure' | 'waiting' | 'frame' | 'event' | 'outsideEvent' | 'step' | Thrown | Failure;
+export type WorkResult =
+  'success' | 'failure' | 'waiting' | 'frame' | 'event' | 'outsideEvent' | 'step' | Thrown | Failure;
 
 /** What an agent can be told to do. */
 export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy' | 'reset';

@@ -35,7 +35,12 @@ export function giveBack(store: Store, key: Key, { item, time, rank }: TakenEntr
 /** The active nodes that have an item to give back, each with its queue key. */
 export function borrowers(agent: AgentState): [CompiledNode, Key][] {
   return openNodes(agent)
-    .filter((node) => node.spec.borrows !== undefined && !isAtRest(agent.flagsOf(node)) && agent.slots[node.memorySlot] !== undefined)
+    .filter(
+      (node) =>
+        node.spec.borrows !== undefined &&
+        !isAtRest(agent.flagsOf(node)) &&
+        agent.slots[node.memorySlot] !== undefined,
+    )
     .map((node) => [node, node.space.writable(node.spec.borrows!)]);
 }
 

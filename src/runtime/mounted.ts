@@ -5,6 +5,7 @@ import { allScriptsOf } from './work/scripts.js';
 export function withMounted<Agent extends AgentState>(agent: Agent): Agent[] {
   const agents = [agent];
   for (const outer of agents)
-    for (const { mount } of allScriptsOf(outer)) if (mount && !mount.closed) agents.push(mount as unknown as Agent);
+    for (const { mount } of allScriptsOf(outer))
+      if (mount && !mount.closed) agents.push(mount as unknown as Agent);
   return agents;
 }

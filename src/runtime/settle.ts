@@ -52,7 +52,11 @@ export function visitWithin(agent: AgentState, step: Step): void {
   engine.halts = spare.halts;
   engine.starts = spare.starts;
   beginVisit(agent);
-  if (agent.flags & AgentFlag.HasCommands) runWaitingCommands(agent);
+  // Results that have come already count, but start no node.
+  while (agent.flags & AgentFlag.HasCommands || !spare.halts.isEmpty) {
+    if (spare.halts.isEmpty) runNextCommand(agent);
+    else halt(agent, spare.halts.take());
+  }
   step(agent);
   endVisit(agent);
   engine.spareQueues.push(spare);
@@ -73,7 +77,9 @@ export function serve(agent: AgentState): void {
 
 /** A frozen agent still obeys commands, and finishes what one has begun (T5). */
 const mayWait = (agent: AgentState): boolean =>
-  !(agent.flags & (AgentFlag.HasCommands | AgentFlag.Reloading)) && !agent.hasDeferred && !agent.engine.isReplay;
+  !(agent.flags & (AgentFlag.HasCommands | AgentFlag.Reloading)) &&
+  !agent.hasDeferred &&
+  !agent.engine.isReplay;
 
 function holdBack(agent: AgentState): void {
   agent.flags |= AgentFlag.Queued;

@@ -39,7 +39,8 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
   pause(): void {
     const { clock } = this.agent.engine;
     if (this.list) this.remaining = 'frame';
-    else if (this.ticket >= 0) this.remaining = Math.max(clock.timers.dueOf(this) - clock.now, 0) * this.agent.rate;
+    else if (this.ticket >= 0)
+      this.remaining = Math.max(clock.timers.dueOf(this) - clock.now, 0) * this.agent.rate;
     this.cancel();
   }
 

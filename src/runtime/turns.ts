@@ -69,7 +69,8 @@ export class Turn implements Timer {
     this.serve();
   }
 
-  private beginTurn(): void {
+  /** Has the agent react to what was written since its last turn. */
+  beginTurn(): void {
     if (this.changes) this.agent.engine.interceptor?.input(this.agent, 'turn');
     this.releaseChanges();
   }

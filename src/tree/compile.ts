@@ -107,7 +107,8 @@ class Compiler {
     const keyId = tag === undefined ? `@kept:${node.info.path}` : `@tag:${tag}`;
     const isOwn = tag === undefined && tree.prefix !== '';
     const id = !isOwn ? keyId : name === undefined ? node.definition : `@${kind}:${name}`;
-    const known = keptKeys.get(id) ?? (tag === undefined ? undefined : tree.keys.find((key) => key.id === id));
+    const known =
+      keptKeys.get(id) ?? (tag === undefined ? undefined : tree.keys.find((key) => key.id === id));
     const key = known ?? this.addKey(HIDDEN, keyId, initial, tag === undefined ? node : undefined);
     if (!known && tree.prefix !== '') tree.keptIds.set(key, { id, isTime });
     keptKeys.set(id, key);

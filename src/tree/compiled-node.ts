@@ -123,7 +123,9 @@ export class CompiledNode {
     for (let node = this.parent; node && !node.cachedInfo; node = node.parent) unnamed.push(node);
     for (const node of unnamed.reverse()) {
       const { kind, name = kind, tags } = node.spec;
-      const path = node.parent ? `${node.parent.cachedInfo!.path}/${node.segment}` : node.prefix + node.segment;
+      const path = node.parent
+        ? `${node.parent.cachedInfo!.path}/${node.segment}`
+        : node.prefix + node.segment;
       node.cachedInfo = Object.freeze(tags ? { name, kind, path, tags } : { name, kind, path });
     }
     return this.cachedInfo!;

@@ -70,7 +70,8 @@ function sourceOf(
   if (typeof guard === 'function') return unfiltered(Source.Predicate, guard);
   if (isObject(guard)) {
     if (typeof guard.observe === 'function') return unfiltered(Source.Stream, undefined, guard.observe);
-    if (typeof guard.derive === 'function') return { ...unfiltered(Source.Derive, guard.derive), isExternal: guard.isExternal === true };
+    if (typeof guard.derive === 'function')
+      return { ...unfiltered(Source.Derive, guard.derive), isExternal: guard.isExternal === true };
     if (typeof guard.poll === 'function') {
       checkOptions(`${label}: the guard`, guard, ['poll', 'every']);
       return unfiltered(Source.Poll, guard.poll, undefined, timeOf(label, 'every', guard.every ?? 0));

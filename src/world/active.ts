@@ -13,7 +13,8 @@ export function activeNodes(agent: AgentState, list: NodeInfo[] = []): NodeInfo[
     const flags = agent.flagsOf(node);
     if (isAtRest(flags) || stateOf(flags) === NodeState.Suspended) continue;
     list.push(node.info);
-    for (const { mount } of scriptsOf(agent, node)) if (mount) activeNodes(mount as object as AgentState, list);
+    for (const { mount } of scriptsOf(agent, node))
+      if (mount) activeNodes(mount as object as AgentState, list);
   }
   return list;
 }
@@ -26,7 +27,8 @@ export function activeStream(agent: AgentState): Observable<readonly NodeInfo[]>
     const look = () => {
       isDue = false;
       const list = activeNodes(agent);
-      if (last?.length !== list.length || list.some((node, at) => node !== last![at])) subscriber.next((last = list));
+      if (last?.length !== list.length || list.some((node, at) => node !== last![at]))
+        subscriber.next((last = list));
     };
     const lookLater = () => {
       if (isDue) return;

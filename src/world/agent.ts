@@ -216,7 +216,8 @@ export class LiveAgent extends AgentState implements Agent<Values> {
 
   wake(): void {
     this.checkAlive('wake');
-    if (this.flags & AgentFlag.Periodic) this.engine.whenSettled(() => withMounted(this).forEach(({ extras }) => extras?.turn?.wake()));
+    if (this.flags & AgentFlag.Periodic)
+      this.engine.whenSettled(() => withMounted(this).forEach(({ extras }) => extras?.turn?.wake()));
   }
 
   destroy(): void {

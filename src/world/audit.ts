@@ -54,7 +54,8 @@ export function audit(agents: Agents): void {
 
 /** Whether a guard is watched, and would be read again only if a key were written. */
 function isTrusted(agent: AgentState, guard: CompiledGuard, bits: number): boolean {
-  if (guard.source === Source.Poll || guard.source === Source.Stream || guard.definition.isExternal) return false;
+  if (guard.source === Source.Poll || guard.source === Source.Stream || guard.definition.isExternal)
+    return false;
   if (!(bits & Reading.Watched) && !isWatched(agent, guard)) return false;
   const { extras } = agent;
   if (extras === undefined) return true;

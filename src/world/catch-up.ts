@@ -6,7 +6,7 @@ export function catchUp(engine: WorldEngine, ms: number, step: number): void {
   const { clock } = engine;
   const start = clock.time;
   const count = Math.ceil(ms / step - ROUNDING);
-  for (let done = 0; done < count && !clock.isPaused && engine.held === undefined; ) {
+  for (let done = 0; done < count && !clock.isPaused && engine.held === undefined;) {
     const next = clock.wantsFrames ? 0 : Math.ceil((clock.timers.nextDue - ROUNDING - start) / step);
     done = Math.min(Math.max(done + 1, next), count);
     engine.runTo(start + (done === count ? ms : done * step), true);

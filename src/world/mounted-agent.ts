@@ -98,13 +98,15 @@ export class MountedAgent extends LiveAgent implements Mount {
   /** Outer guards decide first, and a node starts only once reactions are over (R3, R4). */
   override defers(): boolean {
     const { starts } = this.engine;
-    if ((this.dirty === undefined && starts.isEmpty) || this.flagsOf(this.tree.root) & Flag.Aborting) return false;
+    if (this.isFrozen) return false;
+    if ((this.dirty === undefined && starts.isEmpty) || this.flagsOf(this.tree.root) & Flag.Aborting)
+      return false;
     let { agent } = this.work;
     while (agent.dirty === undefined && !(agent.flags & AgentFlag.HasCommands)) {
       if (!(agent instanceof MountedAgent)) return false;
       agent = agent.work.agent;
     }
-    for (this.deferred = []; !starts.isEmpty; ) {
+    for (this.deferred = []; !starts.isEmpty;) {
       const node = starts.take();
       if (node) this.deferred.push([node, starts.takeCause(node)]);
     }

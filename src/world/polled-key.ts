@@ -46,7 +46,8 @@ export function pollingReader(poll: Poll, every: number): Derivation['read'] {
         : takeSample(agent, space, key, poll, every);
     if (isTracker && reader.guard) {
       reader.note(reader.guard, key);
-      if (every > 0) reader.reached(agent.now + Math.max((time - agent.engine.now) * agent.rate, 2 * ROUNDING));
+      if (every > 0)
+        reader.reached(agent.now + Math.max((time - agent.engine.now) * agent.rate, 2 * ROUNDING));
       else agent.engine.untrackedReads++;
     } else if (reader instanceof Attachments) {
       agent.engine.untrackedReads++;

@@ -29,7 +29,8 @@ export function reset(agent: AgentState, options: ResetOptions<Values>, then: ()
 
 function forget(agent: AgentState): void {
   for (const key of agent.keys)
-    if (!key.derive && (agent.cellOf(key)?.owner ?? agent) === agent) agent.write(key, key.freshDefault(), true);
+    if (!key.derive && (agent.cellOf(key)?.owner ?? agent) === agent)
+      agent.write(key, key.freshDefault(), true);
   for (const node of agent.tree.nodes) keepOutcome(agent, node, 0);
   if (agent.extras) agent.extras.keptByName = agent.extras.keptByNode = undefined;
   if (agent.attachments) agent.attachments.memos = undefined;

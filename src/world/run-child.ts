@@ -21,7 +21,8 @@ export function runChild(
   const { agent } = parent;
   const { engine } = agent;
   return new Observable((subscriber) => {
-    if (parent.control?.wasCancelled || isAtRest(flagsIfOpen(agent, parent.owner))) return subscriber.complete();
+    if (parent.control?.wasCancelled || isAtRest(flagsIfOpen(agent, parent.owner)))
+      return subscriber.complete();
     const child = new MountedAgent(parent as Task & { agent: LiveAgent }, node);
     const { root } = child.tree;
     const end = (outcome: Outcome = 'stopped') => {
@@ -31,14 +32,17 @@ export function runChild(
       onDone?.(outcome);
     };
     const accepts = (compiled: object) => compiled === root && engine.current === child;
-    const events = new Observable(agentEvents(agent.top, { states: ALL_STATES, accepts })).subscribe((event) => {
-      subscriber.next(event);
-      if (event.state === 'done') end(event.outcome);
-    });
+    const events = new Observable(agentEvents(agent.top, { states: ALL_STATES, accepts })).subscribe(
+      (event) => {
+        subscriber.next(event);
+        if (event.state === 'done') end(event.outcome);
+      },
+    );
     // One that is stopped before it has begun has no events.
     child.onClosed = end;
     // If its parent is leaving, that stops it, and knows how and why.
-    const stop = () => child.closed || post(child, () => parent.control?.wasCancelled || child.halt('stop', undefined));
+    const stop = () =>
+      child.closed || post(child, () => parent.control?.wasCancelled || child.halt('stop', undefined));
     subscriber.add(stop);
     engine.batch(() => {
       agent.willChange();

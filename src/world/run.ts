@@ -34,12 +34,18 @@ export interface RunOptions<B, S> extends Omit<SpawnOptions<B, S>, 'start'> {
 }
 
 /** Those as the last argument of a call. They must give a `self` or a `parent`, unless the tree can do without. */
-export type RunArguments<B, S> = WithSelf<RunOptions<B, S>, S> | [options: RunOptions<B, S> & { parent: object }];
+export type RunArguments<B, S> =
+  WithSelf<RunOptions<B, S>, S> | [options: RunOptions<B, S> & { parent: object }];
 
 /** Refuses what cannot be the options of `run`. */
 export function checkRunOptions(subject: string, options: RunOptions<Values, unknown>): void {
   const inherited = SPAWN_OPTIONS.filter((name) => name !== 'start');
-  checkOptions(subject, options, [...(options?.parent ? [] : [...inherited, 'world']), 'parent', 'until', 'onDone']);
+  checkOptions(subject, options, [
+    ...(options?.parent ? [] : [...inherited, 'world']),
+    'parent',
+    'until',
+    'onDone',
+  ]);
   const { parent, until, onDone } = options;
   if (parent !== undefined && !(parent instanceof Task)) refuse(`${subject}: parent`, "a hook's ctx", parent);
   if (until !== undefined && !isStream(until)) refuse(`${subject}: until`, 'an Observable', until);

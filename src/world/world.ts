@@ -162,7 +162,8 @@ export class LiveWorld implements World {
       throw new Error('Cannot advance from a hook, an observer or a batch. Call it from the game loop.');
     if (options !== undefined) checkOptions('advance', options, ['step']);
     const step = options?.step;
-    if (step !== undefined && !(isTime(step) && step > 0)) refuse('advance: step', 'a number of milliseconds above 0', step);
+    if (step !== undefined && !(isTime(step) && step > 0))
+      refuse('advance: step', 'a number of milliseconds above 0', step);
     if (this.scale === 0) return;
     if (step === undefined || step >= dt) engine.runTo(engine.clock.time + dt * this.scale, true);
     else catchUp(engine, dt * this.scale, step * this.scale);

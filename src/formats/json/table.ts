@@ -59,6 +59,7 @@ const phase = optional(v.node);
 const preempt = optional(oneOf('stop', 'suspend', 'abort'));
 const count = optional(oneOf('starts', 'successes'));
 const concurrency = optional(range(`a whole number, from 1 to ${MAX_CONCURRENCY}`, 1, MAX_CONCURRENCY, true));
+const itemScore = optional(v.expressionWith<unknown, unknown>({ item: (_, item) => item }));
 const guarded = { guard, holdFor: time, releaseAfter: time, retryAfter: time };
 
 const composite = (summary: string, make: (children: FileNode[], options: bt.NodeOptions) => bt.AnyNode) =>
@@ -100,6 +101,9 @@ export const TYPES: Readonly<Record<string, NodeType>> = {
   ),
   set: writer('Writes a key.', 'set', v.key),
   push: writer('Adds an item to a queue.', 'push', v.queue),
+  fail: type('Fails, and says why.', { message: v.text }, ({ message, ...o }) =>
+    builtIn({ kind: 'action', ...o, params: [message], phases: { run: () => bt.fail(message) } }),
+  ),
   condition: type('Succeeds or fails at once.', guarded, ({ guard, ...o }) => bt.condition(guard, o)),
   wait: type('Succeeds after a time.', { duration }, ({ duration, ...o }) => bt.wait(duration, o)),
   waitUntil: type('Succeeds once the guard holds.', guarded, ({ guard, ...o }) => bt.waitUntil(guard, o)),
@@ -218,6 +222,12 @@ export const TYPES: Readonly<Record<string, NodeType>> = {
     'Runs the child for the oldest item of a queue.',
     { queue: v.queue, child, into, maxAge: time, requeue: flag },
     ({ queue, child, ...o }) => bt.consume(queue, child, o),
+  ),
+  claim: type(
+    'Holds one unit of a count, or one item of a list, while the child runs.',
+    { key: v.key, child, into, score: itemScore, wait: flag, releaseOnSuspend: flag },
+    ({ key, child, score, ...o }) =>
+      bt.claim<Values>(key, child, { ...o, score: score && ((item, bb) => Number(score(bb, item))) }),
   ),
   scope: type(
     'Gives a subtree private keys, and its own names for outer ones.',

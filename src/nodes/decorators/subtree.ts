@@ -6,7 +6,7 @@ import { checkFunction } from '../../support/checks.js';
 import { labelled } from '../../support/labels.js';
 import { builtIn, checkNode } from '../../tree/definition.js';
 import type { BuiltInScope, MemoProbe } from '../../tree/spec.js';
-import { checkNamed } from '../arguments.js';
+import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** The values that the function has read, by key. They are saved in place of the node, which follows from them. */
 type Inputs = Values;
@@ -35,6 +35,8 @@ export function subtree<B, S = unknown>(
     return node ? checkNode('What its function returns', node) : undefined;
   };
   const current = (bb: Values, n: GuardProbe) => {
+    // A guard that read no key at all would be polled.
+    void n.kept;
     const { inputs, value } = (n as MemoProbe).memo(build, bb);
     if (!nodes.has(inputs)) nodes.set(inputs, value);
     return value && inputs;
@@ -51,18 +53,22 @@ export function subtree<B, S = unknown>(
 
   const mounted = builtIn({
     kind: 'mounted',
+    // The nodes within it have deadlines of their own.
+    stopTimeout: Infinity,
     mounts: (inputs, values) => nodeOf(inputs as Inputs, values),
     phases: {
-      run: (ctx) => nodeOf((ctx as unknown as { parentMemory: Inputs }).parentMemory, ctx.blackboard.values as Values) ?? FAILURE,
+      run: (ctx) =>
+        nodeOf((ctx as unknown as { parentMemory: Inputs }).parentMemory, ctx.blackboard.values as Values) ??
+        FAILURE,
     },
   });
   return builtIn<Values, unknown, Inputs | undefined>({
     kind: 'subtree',
-    name: options.name,
-    tags: options.tags,
+    ...nameAndTags(options),
     params: [choose],
     children: [mounted],
     guards: [{ derive: labelled(current, String(choose)) }],
+    kept: { initial: 0 },
     memory: () => undefined,
     ready: (n) => Boolean(n.watch(0)),
     holds: (n) => Boolean(n.watch(0)),
@@ -73,8 +79,9 @@ export function subtree<B, S = unknown>(
       const next = n.watch(0) as Inputs | undefined;
       if (!next) return n.finish(FAILURE);
       const old = n.memory!;
-      const isKept = nodeOf(old, n.values) === nodeOf(next, n.values) || (foreign.has(old) && isSame(old, next));
+      const isKept =
+        nodeOf(old, n.values) === nodeOf(next, n.values) || (foreign.has(old) && isSame(old, next));
       if (!isKept) n.halt(0);
     },
-  }) as Node<unknown>;
+  }) as Node<unknown, unknown, never>;
 }

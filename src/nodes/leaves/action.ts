@@ -24,14 +24,24 @@ type ActionOptions = Pick<ActionHooks<never, never, never>, keyof NodeOptions | 
 export function action<B, S = unknown>(run: Hook<B, S>, options?: ActionOptions): Node<B, S>;
 /** A leaf with a hook for each phase. With no `run` it holds until it is stopped, at no cost. */
 export function action<B, S = unknown, M = undefined>(hooks: ActionHooks<B, S, M>): Node<B, S>;
-export function action<B, S, M>(work: Hook<B, S, M> | ActionHooks<B, S, M>, options: ActionOptions = {}): Node<B, S> {
+export function action<B, S, M>(
+  work: Hook<B, S, M> | ActionHooks<B, S, M>,
+  options: ActionOptions = {},
+): Node<B, S> {
   const named = checkNamed('action', options, ['restartable']);
   if (typeof work !== 'function' && (typeof work !== 'object' || work === null)) {
     refuse(`${named}: the work`, 'a function, or an object of hooks', work);
   }
   const hooks: ActionHooks<B, S, M> = typeof work === 'function' ? { run: work } : work;
   const label = hooks === work ? checkNamed('action', hooks, ACTION_OPTIONS) : named;
-  const { name = options.name, tags = options.tags, memory, stopTimeout, restored, restartable = options.restartable } = hooks;
+  const {
+    name = options.name,
+    tags = options.tags,
+    memory,
+    stopTimeout,
+    restored,
+    restartable = options.restartable,
+  } = hooks;
   for (const phase of PHASES) {
     const hook = hooks[phase];
     if (hook === undefined || typeof hook === 'function') continue;

@@ -130,7 +130,9 @@ export const AgentFields = v.object({
   sensors: Sensors,
   time: v.optional(v.tuple([Time, Time, Time])),
   kept: v.optional(v.array(v.tuple([v.string(), StoredSchema, v.boolean()]))),
-  claims: v.optional(v.array(v.object({ node: Index, turn: v.optional(Index), reserved: v.optional(StoredSchema) }))),
+  claims: v.optional(
+    v.array(v.object({ node: Index, turn: v.optional(Index), reserved: v.optional(StoredSchema) })),
+  ),
   tree: Index,
   serial: Index,
   keys: v.array(storedOr(v.union([v.object({ cell: Index }), ErrorSchema]))),

@@ -65,13 +65,18 @@ export function merge(
   };
 }
 
-const waitsForTick = ([, , details]: NodeRecord): boolean => details?.rounds?.[0] === false;
+const waitsForTick = ([, , details]: NodeRecord): boolean =>
+  details?.rounds?.[0] === false || details?.scripts !== undefined;
 
 /** A frame or timer ends the round of each loop (T3), although it changes nothing in the agent. */
 function afterTick(agent: AgentRecord): AgentRecord {
   const nodes = agent.nodes.map((node): NodeRecord => {
-    const [index, status, details] = node;
-    return waitsForTick(node) ? [index, status, { ...details, rounds: [true, details!.rounds![1]] }] : node;
+    if (!waitsForTick(node)) return node;
+    const [index, status, details] = node as Required<NodeRecord>;
+    const scripts = details.scripts?.map((it) =>
+      it.mounted ? { ...it, mounted: afterTick(it.mounted) } : it,
+    );
+    return [index, status, { ...details, rounds: details.rounds && [true, details.rounds[1]], scripts }];
   });
   return { ...agent, nodes };
 }
@@ -79,7 +84,11 @@ function afterTick(agent: AgentRecord): AgentRecord {
 function cellsOf({ agent, board }: SaveEntry): number[] {
   if (board) return board.cells;
   const cells = agent!.keys.flatMap((key) => (isRecord(key) && 'cell' in key ? key.cell : []));
-  return cells.concat(agent!.nodes.flatMap(([, , details]) => details?.origin ?? []));
+  for (const [, , details] of agent!.nodes) {
+    if (typeof details?.origin === 'number') cells.push(details.origin);
+    for (const { mounted } of details?.scripts ?? []) if (mounted) cells.push(...cellsOf({ agent: mounted }));
+  }
+  return cells;
 }
 
 /**

@@ -93,7 +93,9 @@ export class History {
       if ((entry.is === 'spawn' || entry.is === 'moved') && entry.agent.serial === this.agent.serial) return;
       const changed = this.apply(entry, true);
       if (changed) yield* this.keySteps('write', changed);
-      else if (entry.is === 'event' ? this.isServed : entry.is === 'mounted' && entry.agent === this.agent.serial)
+      else if (
+        entry.is === 'event' ? this.isServed : entry.is === 'mounted' && entry.agent === this.agent.serial
+      )
         yield this.eventStep(entry as EntryOf<'event' | 'mounted'>);
       else if (entry.is === 'guard' && this.isServed) yield this.guardStep(entry);
     }

@@ -8,7 +8,10 @@ export function outcomeOf(result: WorkResult, segment: OpenSegment): SavedOutcom
   if (typeof result === 'string') return result;
   const { values } = segment.writer;
   if (hasThrown(result)) return values.writeError(result.error);
-  return { failure: result.message ?? null, ...(result.error && { error: values.writeError(result.error.error) }) };
+  return {
+    failure: result.message ?? null,
+    ...(result.error && { error: values.writeError(result.error.error) }),
+  };
 }
 
 function sharedKeysOf(agent: AgentHandle, { writer }: OpenSegment): [key: number, cell: number][] {

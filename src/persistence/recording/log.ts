@@ -52,7 +52,17 @@ const Inputs = [
     ...during,
   }),
   v.object({
-    is: v.picklist(['start', 'stop', 'suspend', 'resume', 'destroy', 'reset', 'random', 'turn', 'microtasks']),
+    is: v.picklist([
+      'start',
+      'stop',
+      'suspend',
+      'resume',
+      'destroy',
+      'reset',
+      'random',
+      'turn',
+      'microtasks',
+    ]),
     agent: Index,
     ...during,
   }),
@@ -69,7 +79,12 @@ const Inputs = [
   v.object({
     is: v.literal('mounted'),
     agent: Index,
-    info: v.object({ name: v.string(), kind: v.string(), path: v.string(), tags: v.optional(v.array(v.string())) }),
+    info: v.object({
+      name: v.string(),
+      kind: v.string(),
+      path: v.string(),
+      tags: v.optional(v.array(v.string())),
+    }),
     state: v.picklist(STATES),
     outcome: v.optional(OutcomeSchema),
     cause: v.optional(CauseSchema),

@@ -205,7 +205,11 @@ export class RecordingInterceptor implements Interceptor {
     if (index === undefined && 'isListed' in owner && this.covers(owner as AgentHandle) && !owner.closed)
       index = (cell ? owner.keyById(cell.key.id) : key)?.index;
     if (index === undefined) return;
-    const source = this.beginInput() ? (isByTree && !this.world.isInMounted ? WriteBits.Own : WriteBits.During) : 0;
+    const source = this.beginInput()
+      ? isByTree && !this.world.isInMounted
+        ? WriteBits.Own
+        : WriteBits.During
+      : 0;
     const bits = shared === undefined ? source : source | WriteBits.Shared;
     open.writes.add(bits, owner.serial, index, store, key, change);
   }
@@ -232,7 +236,13 @@ export class RecordingInterceptor implements Interceptor {
     this.log.add({ ...eventOf(rank, to), error, cause: cause && copyOfCause(cause) });
   }
 
-  private logMounted({ serial }: AgentHandle, { info }: CompiledNode, to: Transition, cause?: Cause, thrown?: Thrown): void {
+  private logMounted(
+    { serial }: AgentHandle,
+    { info }: CompiledNode,
+    to: Transition,
+    cause?: Cause,
+    thrown?: Thrown,
+  ): void {
     const { state, outcome } = eventOf(0, to);
     this.log.add({
       is: 'mounted',

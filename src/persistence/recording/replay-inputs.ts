@@ -15,7 +15,11 @@ export function applyInput(playback: Playback, input: InputEntry): void {
   if (input.is === 'timeScale') return playback.tell(input.agent, { timeScale: input.value });
   if (input.is === 'mounted') {
     const { agent, info, state, outcome, cause, error } = input;
-    const rest = { ...(outcome && { outcome }), ...(cause && { cause }), ...(error && { error: readError(error) }) };
+    const rest = {
+      ...(outcome && { outcome }),
+      ...(cause && { cause }),
+      ...(error && { error: readError(error) }),
+    };
     return playback.announce(agent, info, { state, ...rest });
   }
   if (!('node' in input)) return playback.tell(input.agent, input.is);

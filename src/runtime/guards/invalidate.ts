@@ -27,8 +27,15 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
   const isPeriodic = (agent.flags & AgentFlag.Periodic) !== 0;
   if (!isPeriodic && agent.dirty === undefined) return false;
   if (isObserved(agent)) noteWritten(agent, key);
+  if (isPeriodic && isWrittenFromWithin(agent)) agent.more.turn?.beginTurn();
   // One that waits for its turn must still hear of a write of its own.
   return found || (isPeriodic && hasDirtyGuards(agent));
+}
+
+/** A write of a mounted node is its agent's own too, but is recorded as one from outside and then a turn. */
+function isWrittenFromWithin(agent: AgentState): boolean {
+  const { current, outermost } = agent.engine;
+  return current !== agent && outermost !== agent && current?.top === agent.top;
 }
 
 function noteWritten(agent: AgentState, key: Key): void {
@@ -59,7 +66,7 @@ function invalidate(agent: AgentState, guard: CompiledGuard, slot: number, key: 
 
 /** A periodic agent gets no turn for a guard that nothing watches, and does not wait for one after its own write (R3). */
 function invalidatePeriodic(agent: AgentState, guard: CompiledGuard, bits: number): boolean {
-  const mayWait = agent.engine.current?.top !== agent.top;
+  const mayWait = agent.engine.current !== agent && agent.engine.outermost !== agent;
   const isDirty = mayWait
     ? !(bits & Reading.Outdated) && isWatched(agent, guard)
     : !(bits & Reading.Written) || isWatched(agent, guard);

@@ -36,7 +36,8 @@ export function keepFresh(
   setPolled(agent, guard, source === Source.Poll ? every === 0 : isKnownUntracked(agent, guard));
 
   const { clock } = agent.engine;
-  if (until !== undefined && agent.top.flags & AgentFlag.Scaled) until = clock.now + (until - agent.now) / agent.rate;
+  if (until !== undefined && agent.top.flags & AgentFlag.Scaled)
+    until = clock.now + (until - agent.now) / agent.rate;
   const pending = agent.extras?.recheckTimers?.get(guard);
   if (every > 0) {
     if (pending === undefined) addRecheck(agent, guard).set(every * (1 - phaseOf(agent)));

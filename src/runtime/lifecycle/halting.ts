@@ -234,7 +234,8 @@ export function noteSlow(agent: AgentState, node: CompiledNode, cause: Cause | u
 export function complete(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
   const flags = agent.flagsOf(node);
   if (stateOf(flags) === NodeState.Suspending) return completeSuspension(agent, node, cause);
-  if (node.hasResources || flags & (Flag.HasFailedChildren | Flag.HasScript) || taskOf(agent, node)) letGo(agent, node);
+  if (node.hasResources || flags & (Flag.HasFailedChildren | Flag.HasScript) || taskOf(agent, node))
+    letGo(agent, node);
   agent.setFlags(node, (flags & ~Flag.State) | NodeState.Done);
   keepOutcome(agent, node, flags);
   emit(agent, node, cause);

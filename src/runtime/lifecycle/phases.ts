@@ -56,14 +56,22 @@ export function beginRun(agent: AgentState, node: CompiledNode, cause: Cause | u
   if (work === undefined) return NodeOutcome.None;
   const flags = agent.flagsOf(node);
   agent.update(node, 0, Flag.HasRun);
-  return perform(agent, node, 'run', flags & Flag.HasScript ? runScripts : work, (flags & Flag.HasRun) !== 0, cause);
+  return perform(
+    agent,
+    node,
+    'run',
+    flags & Flag.HasScript ? runScripts : work,
+    (flags & Flag.HasRun) !== 0,
+    cause,
+  );
 }
 
 /** Begins the `stop` or `suspend` work of a node whose children are out of the way, unless it has ended. Returns whether it is over. */
 export function cleanUp(agent: AgentState, node: CompiledNode, cause: Cause | undefined): boolean {
   const flags = agent.flagsOf(node);
   if (flags & Flag.CleaningUp) return true;
-  if ((flags & (Flag.HasScript | Flag.Unwinding)) === Flag.HasScript && !unwindScripts(agent, node, cause)) return false;
+  if ((flags & (Flag.HasScript | Flag.Unwinding)) === Flag.HasScript && !unwindScripts(agent, node, cause))
+    return false;
   const { stop, suspend, resume } = node.phases!;
   const keepsInit =
     stateOf(flags) === NodeState.Suspending && flags & Flag.Initialized && (suspend ?? resume) !== undefined;

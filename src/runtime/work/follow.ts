@@ -18,7 +18,8 @@ import type { Task } from './task.js';
 export function follow(task: Task, work: unknown): WorkResult {
   if (work instanceof EventWait) return awaitEvent(task, work);
   const isPromise = isThenable(work);
-  if (!isPromise && !isStream(work)) return isScript(work) ? addScript(task, work).proceed() : finalResultOf(work);
+  if (!isPromise && !isStream(work))
+    return isScript(work) ? addScript(task, work).proceed() : finalResultOf(work);
   const follower = new Follower(task);
   if (isPromise) follower.await(work);
   else follower.subscribe(work);
@@ -71,7 +72,8 @@ class Follower implements SinkHandlers<unknown> {
   }
 
   private resolve(value: unknown): void {
-    if (!isStream(value) && !isScript(value)) return this.end(value === RUNNING ? 'frame' : finalResultOf(value));
+    if (!isStream(value) && !isScript(value))
+      return this.end(value === RUNNING ? 'frame' : finalResultOf(value));
     if (this.early === undefined && !this.task.isAwaited) return;
     if (isStream(value)) return this.subscribe(value);
     this.task.agent.engine.batch(() => {

@@ -58,7 +58,8 @@ function acceptEvent({ agent, owner: node, control }: Task, result: WorkResult):
 /** Takes the result of work that nobody waits for. It can only be reported. */
 export function acceptUnawaited(task: Task, result: WorkResult): void {
   if (hasThrown(result)) task.report(result.error);
-  else if (result === 'failure' || result instanceof Failure) reportFailure(task.agent, task.owner, task.phase);
+  else if (result === 'failure' || result instanceof Failure)
+    reportFailure(task.agent, task.owner, task.phase);
 }
 
 function attemptWrapped(task: Task): WorkResult {

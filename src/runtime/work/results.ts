@@ -15,14 +15,17 @@ const tagOf = (value: object): unknown => (value as Record<symbol, unknown>)[Sym
 
 /** Whether a value is a node or a generator. */
 export const isScript = (value: unknown): value is NodeDefinition | Steps =>
-  typeof value === 'object' && value !== null && (value instanceof NodeDefinition || tagOf(value) === 'Generator');
+  typeof value === 'object' &&
+  value !== null &&
+  (value instanceof NodeDefinition || tagOf(value) === 'Generator');
 
 /** Whether a value of an Observable ends it. */
 export const isVerdict = (value: unknown): boolean =>
   value === SUCCESS || value === FAILURE || value instanceof Failure;
 
 /** What a value that is no work means. */
-export const resultOf = (value: unknown): Ending => (value === false || value === FAILURE ? 'failure' : 'success');
+export const resultOf = (value: unknown): Ending =>
+  value === false || value === FAILURE ? 'failure' : 'success';
 
 /** A value that stands for work which would never run is no success. */
 export function finalResultOf(value: unknown): Ending {
@@ -32,7 +35,8 @@ export function finalResultOf(value: unknown): Ending {
 }
 
 function problemWith(value: object): string | undefined {
-  if (value instanceof NodeDefinition) return 'a node, which would never run. Return or yield the node itself';
+  if (value instanceof NodeDefinition)
+    return 'a node, which would never run. Return or yield the node itself';
   if (isStream(value)) return 'an Observable of Observables. Flatten it, as switchMap does';
   if (tagOf(value) === 'Generator') return 'a generator, which would never run. Return it, or use yield*';
   if (tagOf(value) === 'AsyncGenerator') return 'an async generator. Use a plain one, and yield its Promises';

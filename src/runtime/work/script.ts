@@ -77,7 +77,7 @@ export class Script {
     this.mustReturn ||= state === 'stopping' && this.steps === undefined && this.value === undefined;
     mount.onVisit = () => {
       if (mount.closed && this.task === undefined) this.state = 'over';
-      else if (mount.isStill || (!this.steps && mount.result)) this.wake();
+      else if (this.state === 'suspended' ? mount.isStill : mount.closed || this.earlyResult()) this.wake();
     };
   }
 
@@ -152,7 +152,8 @@ export class Script {
 
   private takeValue(): unknown {
     const { mount, pending } = this;
-    if (mount ? !mount.closed : pending ? !pending.isOver : this.waitsForFrame && this.isAborted) return PENDING;
+    if (mount ? !mount.closed : pending ? !pending.isOver : this.waitsForFrame && this.isAborted)
+      return PENDING;
     const value = mount ? mount.result : pending ? pending.value : this.value;
     if ((mount ?? pending) || this.waitsForFrame) this.hasFinishedStep = true;
     this.mount = this.pending = this.value = undefined;
@@ -186,7 +187,10 @@ export class Script {
     if (hasThrown(value)) return steps.throw(value.error);
     if (value !== false && value !== FAILURE && !(value instanceof Failure)) return steps.next(value);
     const failure = value instanceof Failure ? value : new Failure(undefined);
-    const error = new Error(failure.message ?? 'The step has failed.', failure.error && { cause: failure.error.error });
+    const error = new Error(
+      failure.message ?? 'The step has failed.',
+      failure.error && { cause: failure.error.error },
+    );
     this.thrownIn = [error, failure];
     return steps.throw(error);
   }

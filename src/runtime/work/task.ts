@@ -124,7 +124,8 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   }
 
   get send(): Context<Values>['send'] {
-    return (...message) => new WorkBoard(this).write(message[1], () => this.agent.engine.send(...message)) ?? false;
+    return (...message) =>
+      new WorkBoard(this).write(message[1], () => this.agent.engine.send(...message)) ?? false;
   }
 
   get sleep(): (ms: number) => Promise<void> {
