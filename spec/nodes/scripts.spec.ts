@@ -104,6 +104,34 @@ describe('a script', () => {
     expect(agent.outcome).toBe('failure');
   });
 
+  test('starts no further step once a polled guard around it has turned false', () => {
+    let isAlive = true;
+    const steps = bt.sequence([bt.wait(5), leaf('strike')]);
+    const s = stage(
+      bt.when(
+        { poll: () => isAlive },
+        script(() => steps),
+      ),
+    );
+    isAlive = false;
+    s.advance(16);
+    expect([s.calls, s.agent.outcome]).toEqual([[], 'failure']);
+  });
+
+  test('has the guards within its step audited', () => {
+    const door = { isOpen: true };
+    const s = stage(
+      script(() => bt.when<any>((bb) => bb.awake && door.isOpen, leaf('watch'))),
+      { awake: true },
+    );
+    door.isOpen = false;
+    s.advance(16);
+    expect([s.agent.outcome, s.takeErrors()[0].message]).toEqual([
+      'failure',
+      expect.stringMatching(/polled from now on/),
+    ]);
+  });
+
   test('suspends where it stands, and what ends meanwhile waits for it', async () => {
     const order = deferred();
     const s = stage(

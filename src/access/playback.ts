@@ -6,16 +6,14 @@ import { flagsIfOpen } from '../runtime/children.js';
 import { tellAll } from '../runtime/events.js';
 import { Flag, STATE_NUMBERS } from '../runtime/flags.js';
 import { noteAsyncWrite, resumeChanges } from '../runtime/guards/async-writes.js';
-import { debounceTimerOf } from '../runtime/guards/debounce.js';
-import { addRecheck, onPoll } from '../runtime/guards/polling.js';
+import { onPoll } from '../runtime/guards/polling.js';
 import { bitsOf, guardsInUse, Reading, valueOf } from '../runtime/guards/readings.js';
 import type { AgentHandle, Input, Interceptor, Trigger, WorkResult } from '../runtime/interceptor.js';
 import { random } from '../runtime/random.js';
 import { visit } from '../runtime/settle.js';
-import { AgentTimer, wakeTimerOf } from '../runtime/timers.js';
+import { AgentTimer } from '../runtime/timers.js';
 import { taskOf } from '../runtime/work/task.js';
 import { isRecord } from '../support/values.js';
-import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import type { LiveAgent, WorldEngine } from '../world/agent.js';
@@ -35,6 +33,7 @@ import { RecordedReloads } from './recorded-reloads.js';
 import type { ReloadRecord } from './recorded-reloads.js';
 import type { TableReader } from './table-reader.js';
 import type { TreeMatch } from './tree-match.js';
+import { waiterOf } from './waiter.js';
 
 /** Times closer than this are the same. */
 const TOLERANCE = 1e-6;
@@ -297,16 +296,4 @@ function recoverObjects(agent: LiveAgent): void {
   for (const guard of guardsInUse(agent))
     if (valueOf(agent, guard) === SOME_OBJECT && !(bitsOf(agent, guard) & Reading.Outdated))
       recoverObject(agent, guard);
-}
-
-function waiterOf(agent: LiveAgent, { kind, node, guard }: Trigger) {
-  if (kind === 'throttle') return agent.extras?.throttle?.timer;
-  if (kind === 'retry') return agent.extras?.failed?.get(node)?.retryTimer;
-  // A replay calls no poll, so nothing has set the timer for the end of a polled key's period.
-  if (kind === 'recheck' && guard?.keys.some((key) => key.derive)) return addRecheck(agent, guard);
-  if (kind === 'recheck') return guard && agent.extras?.recheckTimers?.get(guard);
-  if (kind === 'debounce') return guard && debounceTimerOf(agent, guard);
-  if (flagsIfOpen(agent, node) === 0) return undefined;
-  if (kind === 'wake') return node.wakeSlot === NO_SLOT ? undefined : wakeTimerOf(agent, node);
-  return kind === 'frame' ? taskOf(agent, node) : taskOf(agent, node)?.control?.deadline;
 }

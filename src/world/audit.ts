@@ -3,7 +3,8 @@ import type { AgentState } from '../runtime/agent-state.js';
 import { peek } from '../runtime/guards/evaluate.js';
 import { expire } from '../runtime/guards/invalidate.js';
 import { addUntracked, awaitsPeriod, ENOUGH_AGENTS, isPolled } from '../runtime/guards/polling.js';
-import { isWatched, Reading } from '../runtime/guards/readings.js';
+import { bitsOf, guardsInUse, isWatched, Reading, valueOf } from '../runtime/guards/readings.js';
+import { withMounted } from '../runtime/mounted.js';
 import { visit } from '../runtime/settle.js';
 import { hasIdentity, hasThrown, isSame } from '../support/values.js';
 import type { CompiledGuard } from '../tree/compiled-node.js';
@@ -44,6 +45,15 @@ export function audit(agents: Agents): void {
       if (hasChanged(agent, guard, slots[slot + 1])) (found ??= []).push([agent, guard]);
     }
     if (position < end) break;
+    if (agent.extras?.scripts?.size) {
+      for (const mounted of withMounted<AgentState>(agent).slice(1))
+        for (const guard of guardsInUse(mounted)) {
+          const bits = bitsOf(mounted, guard);
+          if (bits & Reading.Outdated || !isTrusted(mounted, guard, bits)) continue;
+          guardsLeft--;
+          if (hasChanged(mounted, guard, valueOf(mounted, guard))) (found ??= []).push([mounted, guard]);
+        }
+    }
     agent = agent.next;
     position = 0;
   }

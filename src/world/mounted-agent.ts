@@ -7,6 +7,7 @@ import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { lastOutcomeOf } from '../runtime/events.js';
 import { Flag, NodeOutcome, NodeState, stateOf } from '../runtime/flags.js';
+import { hasStalePolls } from '../runtime/guards/polling.js';
 import type { HookCall } from '../runtime/interceptor.js';
 import { abort, stop, suspend } from '../runtime/lifecycle/ending.js';
 import { decideBeforeCut } from '../runtime/lifecycle/outcomes.js';
@@ -101,16 +102,24 @@ export class MountedAgent extends LiveAgent implements Mount {
     if (this.isFrozen) return false;
     if ((this.dirty === undefined && starts.isEmpty) || this.flagsOf(this.tree.root) & Flag.Aborting)
       return false;
-    let { agent } = this.work;
-    while (agent.dirty === undefined && !(agent.flags & AgentFlag.HasCommands)) {
-      if (!(agent instanceof MountedAgent)) return false;
-      agent = agent.work.agent;
-    }
+    if (!this.isOuterBusy()) return false;
     for (this.deferred = []; !starts.isEmpty;) {
       const node = starts.take();
       if (node) this.deferred.push([node, starts.takeCause(node)]);
     }
     return true;
+  }
+
+  private isOuterBusy(): boolean {
+    for (let { agent } = this.work; ; { agent } = (agent as MountedAgent).work) {
+      if (agent.dirty !== undefined || agent.flags & AgentFlag.HasCommands) return true;
+      if (!this.isCommanded && agent.flags & AgentFlag.Polls && hasStalePolls(agent)) {
+        // One of its polled guards may stop this node (R2).
+        this.engine.enqueue({ serve: () => agent.extras?.pollTimer?.onTimer() });
+        return true;
+      }
+      if (agent === this.top) return false;
+    }
   }
 
   override get hasDeferred(): boolean {

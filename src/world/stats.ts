@@ -1,6 +1,7 @@
 import type { WorldStats } from '../api/world.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { countPolled } from '../runtime/guards/polling.js';
+import { allScriptsOf } from '../runtime/work/scripts.js';
 import type { WorldEngine } from './agent.js';
 
 /** Adds up the statistics that take a look at each agent, so that nothing is counted while the world runs. */
@@ -27,5 +28,6 @@ export class StatsCounter {
     if (agent.extras === undefined) return;
     this.polledGuards += countPolled(agent);
     this.turnWork += agent.extras.turn?.frames.size ?? 0;
+    for (const { mount } of allScriptsOf(agent)) if (mount) this.add(mount as object as AgentState);
   }
 }

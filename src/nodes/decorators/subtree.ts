@@ -49,7 +49,11 @@ export function subtree<B, S = unknown>(
     }
     return nodes.get(inputs);
   };
-  const start = (n: Scope) => ((n.memory = n.watch(0) as Inputs | undefined) ? n.run(0) : n.finish(FAILURE));
+  const start = (n: Scope) => {
+    n.memory = n.watch(0) as Inputs | undefined;
+    if (n.memory) n.run(0);
+    else n.finish(FAILURE);
+  };
 
   const mounted = builtIn({
     kind: 'mounted',

@@ -33,6 +33,7 @@ import { random } from '../random.js';
 import { endRound, noteInput } from '../rounds.js';
 import { AgentTimer, clearWakeTimer, wakeTimerOf } from '../timers.js';
 import type { Delay } from '../timers.js';
+import { refuseLateUse, refuseUndeclared } from './misuse.js';
 import { isResumable, mayResume } from './resuming.js';
 import { queue, queueStart } from './transitions.js';
 
@@ -288,14 +289,4 @@ export class NodeContext implements BuiltInScope {
     if (this.outcome === OVER) refuseLateUse();
     return slot === NO_SLOT ? refuseUndeclared(field) : slot;
   }
-}
-
-function refuseUndeclared(field: string): never {
-  throw new Error(`This needs "${field}" in the node's definition.`);
-}
-
-function refuseLateUse(): never {
-  throw new Error(
-    'This "n" belongs to a call that has returned. Use the one that the present call is given.',
-  );
 }
