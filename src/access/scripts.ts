@@ -23,6 +23,7 @@ import { TreeMatch } from './tree-match.js';
 export function moveScripts(agent: LiveAgent, scripts: readonly Script[], match: TreeMatch): void {
   for (const script of scripts) {
     const { ctx } = script;
+    agent.tree.mountsGuards = true;
     // Work in flight has been moved already.
     if (agent.tree.nodes[ctx.owner.rank] !== ctx.owner) ctx.owner = match.node(ctx.owner.rank)!;
     const all = (agent.more.scripts ??= new Map());

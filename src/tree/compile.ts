@@ -74,8 +74,8 @@ class Compiler {
   }
 
   private addGuard(node: CompiledNode, ordinal: number): CompiledGuard {
-    const { guards } = this.tree;
-    const guard = new CompiledGuard(node, ordinal, guards.length);
+    const { guards, readers } = this.tree;
+    const guard = new CompiledGuard(node, ordinal, guards.length, readers);
     if (guard.definition.source === Source.Stream)
       guard.streamKey = this.addKey(HIDDEN, `@guard${ordinal}:${node.info.path}`, undefined, node);
     guards.push(guard);
@@ -178,7 +178,7 @@ export function compileSubtree({ space, definition, info }: CompiledNode): Compi
 export function compileMounted(outer: CompiledTree, site: CompiledNode, root: NodeDefinition): CompiledTree {
   const known = (site.mounted ??= new WeakMap()).get(root);
   if (known) return known as CompiledTree;
-  const tree = new CompiledTree(site.info.path, outer.keys);
+  const tree = new CompiledTree(site.info.path, outer);
   // The inner node of a `subtree` is left out of paths.
   tree.prefix = `${(site.spec.mounts ? site.parent! : site).info.path}/`;
   new Compiler(tree, {}).compile(site.space, root);

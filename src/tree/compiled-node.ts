@@ -145,6 +145,11 @@ export interface GuardHome {
   readonly guards: (CompiledGuard | undefined)[];
 }
 
+/** See key-tracker.ts. */
+interface Readers {
+  add(guard: CompiledGuard): void;
+}
+
 /** A guard at one position in a tree. */
 export class CompiledGuard {
   /** The first slot of its home. */
@@ -187,7 +192,13 @@ export class CompiledGuard {
   /** For an Observable: the hidden key that it feeds. */
   streamKey: Key | undefined = undefined;
 
-  constructor(node: CompiledNode, ordinal: number, rank: number) {
+  /** `readers` is its tree's list of the guards that have read each key. */
+  constructor(
+    node: CompiledNode,
+    ordinal: number,
+    rank: number,
+    readonly readers: (Readers | undefined)[],
+  ) {
     const definition = node.definition.guards[ordinal]!;
     this.node = this.host = node;
     this.definition = definition;

@@ -2,6 +2,7 @@ import type { Key, Keyspace } from '../blackboard/keys.js';
 import { refuse, suggestion } from '../support/checks.js';
 import type { CompiledGuard, CompiledNode, GuardHome } from './compiled-node.js';
 import { KeyTracker } from './key-tracker.js';
+import type { KeyReaders } from './key-tracker.js';
 
 /** What a `Tree` is at run time: its nodes, guards and keys, and the slots that an agent needs for them. */
 export class CompiledTree {
@@ -22,10 +23,14 @@ export class CompiledTree {
   /** The slots of a new agent: the keys' values, then the nodes' slots, then the guards'. */
   readonly template: unknown[] = [];
   readonly homes: GuardHome[] = [];
-  readonly tracker = new KeyTracker();
+  readonly tracker: KeyTracker;
+  /** By key index. */
+  readonly readers: (KeyReaders | undefined)[] = [];
   /** For a mounted tree: the path that its own begin with, and how many of its keys are those of the tree around it. */
   prefix = '';
   readonly outerKeyCount: number;
+  /** Whether an agent of it has mounted a node with guards, which the audit must then look for. */
+  mountsGuards = false;
   /** For a mounted tree: under which id the agent keeps each kept key, and whether that holds a time. */
   readonly keptIds = new Map<Key, { id: string | object; isTime: boolean }>();
   /** The tree as the user defined it, if this one is a variant of that. */
@@ -40,10 +45,11 @@ export class CompiledTree {
 
   constructor(
     readonly name: string,
-    outerKeys: readonly Key[] = [],
+    outer?: CompiledTree,
   ) {
-    this.keys = outerKeys.slice();
-    this.outerKeyCount = outerKeys.length;
+    this.keys = outer?.keys.slice() ?? [];
+    this.outerKeyCount = this.keys.length;
+    this.tracker = outer?.tracker ?? new KeyTracker();
   }
 
   /** The slots of an agent that has not started. */

@@ -39,10 +39,8 @@ function laterBitOf({ keys }: CompiledGuard, key: Key): number {
   return position < 0 ? KeyBits.Others : 1 << position;
 }
 
-/** Lends guards a view of one agent's keys at a time, and notes which they read (R1). Each tree has one. */
+/** Lends guards a view of one agent's keys at a time, and notes which they read (R1). A tree has one, and shares it with those mounted in it. */
 export class KeyTracker implements KeyReader, GuardProbe {
-  /** By key index. */
-  readonly readers: (KeyReaders | undefined)[] = [];
   /** Rises with each call of a node, so that a guard's `readAt` tells whether that call has read it. */
   tick = 1;
   /** The tick at which user code last ran. It may have changed something that no key shows. */
@@ -60,7 +58,7 @@ export class KeyTracker implements KeyReader, GuardProbe {
   otherKeys: Set<Key> | undefined = undefined;
   /** When it wants to be read again, whatever the keys do. */
   until: number | undefined = undefined;
-  private readonly views = new Map<Keyspace, Values>();
+  private readonly views = new WeakMap<Keyspace, Values>();
 
   get kept(): unknown {
     return this.read(this.guard!.node.keptKey!);
@@ -125,7 +123,7 @@ export class KeyTracker implements KeyReader, GuardProbe {
 
   private noteOther(guard: CompiledGuard, key: Key): number {
     if (!guard.otherKeys?.has(key)) {
-      (this.readers[key.index] ??= new KeyReaders()).add(guard);
+      (guard.readers[key.index] ??= new KeyReaders()).add(guard);
       if (guard.keys.length < KeyBits.Count) {
         guard.keys.push(key);
         [guard.firstKey, guard.secondKey] = guard.keys;

@@ -21,13 +21,13 @@ export function assignSlots(tree: CompiledTree): void {
   for (const node of nodes) giveSlots(node, template.length + starts.byRank[node.rank]!);
   for (const node of nodes) if (node.children.length === 1) node.childrenSlot = node.children[0]!.flagsSlot;
   for (let count = 0; count < starts.size; count++) template.push(EMPTY);
-  assignHomes(tree);
+  if (tree.guards.length > 0) assignHomes(tree);
 }
 
 /** Where each node's share begins, given how much each needs, and how much the whole tree needs. */
 function stack(nodes: readonly CompiledNode[], needs: (node: CompiledNode) => number) {
-  const own = Int32Array.from(nodes, needs);
-  const below = new Int32Array(nodes.length);
+  const own = nodes.map(needs);
+  const below = own.map(() => 0);
   for (let rank = nodes.length - 1; rank > 0; rank--) {
     const parent = nodes[rank]!.parent!;
     const size = own[rank]! + below[rank]!;
@@ -35,7 +35,7 @@ function stack(nodes: readonly CompiledNode[], needs: (node: CompiledNode) => nu
       ? Math.max(below[parent.rank]!, size)
       : below[parent.rank]! + size;
   }
-  const byRank = new Int32Array(nodes.length);
+  const byRank = own.map(() => 0);
   for (const { rank, children, isExclusive } of nodes) {
     let next = byRank[rank]! + own[rank]!;
     for (const child of children) {

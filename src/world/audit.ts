@@ -45,7 +45,7 @@ export function audit(agents: Agents): void {
       if (hasChanged(agent, guard, slots[slot + 1])) (found ??= []).push([agent, guard]);
     }
     if (position < end) break;
-    if (agent.extras?.scripts?.size) {
+    if (agent.tree.mountsGuards) {
       for (const mounted of withMounted<AgentState>(agent).slice(1))
         for (const guard of guardsInUse(mounted)) {
           const bits = bitsOf(mounted, guard);

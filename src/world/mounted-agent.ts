@@ -49,6 +49,7 @@ export class MountedAgent extends LiveAgent implements Mount {
       throw new RangeError(`It mounts nodes more than ${MAX_DEPTH} deep. Use a loop in place of recursion.`);
     this.top = agent.top;
     this.flags |= StoreFlag.Indirect | AgentFlag.Mounted | AgentFlag.Unlisted;
+    if (this.tree.guards.length > 0) this.top.tree.mountsGuards = true;
     this.engine.eventNames?.addTree(this.tree);
     if (this.tree.keptIds.size > 0) loadKept(this);
     if (agent.evaluation === 'events') return;
@@ -158,8 +159,8 @@ export class MountedAgent extends LiveAgent implements Mount {
   }
 
   protected override followedKeys(): readonly Key[] {
-    const { keys, tracker } = this.tree;
-    return keys.filter(({ index, id }) => tracker.readers[index] ?? this.attachments?.observers?.has(id));
+    const { keys, readers } = this.tree;
+    return keys.filter(({ index, id }) => readers[index] ?? this.attachments?.observers?.has(id));
   }
 
   protected override findCell(key: Key): Cell | undefined {

@@ -14,7 +14,7 @@ import { findReading, hasRead, isWatched, Reading } from './readings.js';
 
 /** Marks the guards that read a key as dirty. Returns whether the agent cares about the key. */
 export function invalidateKey(agent: AgentState, key: Key): boolean {
-  const readers = agent.tree.tracker.readers[key.index];
+  const readers = agent.tree.readers[key.index];
   if (readers === undefined) return false;
   const { homes } = readers;
   let found = false;

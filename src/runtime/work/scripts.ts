@@ -44,6 +44,7 @@ export function awaitScript(task: Task, script: Script): void {
   script.task = task;
   if (task !== script.ctx) script.ctx.more.successor = task;
   task.hook = runScripts;
+  task.more.script = script;
   // Only an abort or a deadline cancels clean-up.
   task.more.onCancel = isCleanUp(task.phase) ? abortOwn : keepForUnwinding;
 }
@@ -76,9 +77,7 @@ export const runScripts: AnyHook = (ctx: Context<Values, unknown, unknown>) => {
 
 /** Does the work of a task whose hook is `runScripts`. */
 export function goOnWithScripts(task: Task): WorkResult {
-  const scripts = task.agent.extras?.scripts?.get(task.owner) as Script[] | undefined;
-  if (isUnwinding(task)) return unwind(task);
-  return scripts?.find((script) => script.task === task)?.proceed() ?? 'success';
+  return isUnwinding(task) ? unwind(task) : (task.control?.script?.proceed() ?? 'success');
 }
 
 /** Only a script of `run` work is kept through a suspension, as other work in flight is cut short (L8, L9). */

@@ -9,6 +9,7 @@ import type { CompiledNode } from '../../tree/compiled-node.js';
 import { EMPTY } from '../../tree/slots.js';
 import type { AgentState } from '../agent-state.js';
 import { Flag, NodeState, outcomeOf, stateNameOf, stateOf } from '../flags.js';
+import type { WorkResult } from '../interceptor.js';
 import { randomForUser } from '../random.js';
 import type { AgentTimer } from '../timers.js';
 import { sleep } from './sleep.js';
@@ -32,6 +33,8 @@ class TaskControl {
   isOver = false;
   /** For work that a script does: called in place of cancelling it, since a script is unwound instead. */
   onCancel: ((task: Task) => void) | undefined = undefined;
+  /** That script. */
+  script: { proceed(): WorkResult } | undefined = undefined;
   /** For the `ctx` of a script: the later work by which that goes on, after a suspension or during a stop. */
   successor: Task | undefined = undefined;
 }
