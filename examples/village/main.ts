@@ -48,12 +48,12 @@ frames$.pipe(withLatestFrom(directions(canvas))).subscribe(([, direction]) => {
 
 fromEvent<MouseEvent>(canvas, 'click').subscribe((event) => {
   const place = scene.placeOf(event);
-  const guard = scene.guardAt(place);
-  if (guard) inspector.select((selectedId = guard.id));
+  const id = scene.villagerAt(place);
+  if (id) inspector.select((selectedId = id));
   else village.throwStone(place);
 });
 fromEvent<MouseEvent>(canvas, 'mousemove').subscribe((event) => {
-  canvas.style.cursor = scene.guardAt(scene.placeOf(event)) ? 'pointer' : '';
+  canvas.style.cursor = scene.villagerAt(scene.placeOf(event)) ? 'pointer' : '';
 });
 // A mouse click on a button hands the keys back to the game.
 fromEvent<MouseEvent>(byId('buttons'), 'click').subscribe(({ detail }) => detail > 0 && canvas.focus());

@@ -6,6 +6,7 @@ import { launchChromium, openPage } from './chromium.js';
 
 const PLAYER_HAT = [0x2f, 0x7d, 0x5b];
 const CORA_PLUME = [0xf5, 0x8f, 0xc0];
+const BAKER_COAT = [0xf3, 0xe6, 0xcf];
 const ALARM_RED = [0xdd, 0x4b, 0x3e];
 
 let server, url, browser, page, problems;
@@ -112,6 +113,19 @@ describe('the village demo', () => {
     await clickMap({ x: plume.x, y: plume.y + 20 });
     await shown('Cora').waitFor();
     expect(await shown('Bram').count()).toBe(0);
+  });
+
+  it('shows the baker and her script in the inspector when she is clicked', async () => {
+    await press('Pause');
+    await picture();
+    await clickMap(await find(BAKER_COAT));
+    for (const text of ['Greta', 'day'])
+      await page
+        .locator('#inspector')
+        .getByText(text, { exact: true })
+        .filter({ visible: true })
+        .first()
+        .waitFor();
   });
 
   it('times both evaluations with 10,000 guards', async () => {

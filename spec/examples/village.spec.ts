@@ -1,7 +1,7 @@
 import { Subject } from 'rxjs';
 import { Comparison } from '../../examples/village/game/comparison.js';
-import { GREEN, POSTS, distance } from '../../examples/village/game/map.js';
-import { STONE, Village } from '../../examples/village/game/village.js';
+import { GREEN, POSTS, STOOLS, distance } from '../../examples/village/game/map.js';
+import { BAKER, STONE, Village } from '../../examples/village/game/village.js';
 
 const FRAME = 20;
 
@@ -93,10 +93,10 @@ describe('a village guard', () => {
     expect(distance(body.at(world.now), GREEN)).toBeLessThan(GREEN.radiusX);
   });
 
-  it('drinks on his stool, and then goes back on patrol', () => {
+  it('drinks on the stool that he has claimed, and then goes back on patrol', () => {
     const { agent, body, world, until } = setUp(1);
     until('drink');
-    expect(distance(body.at(world.now), body.seat)).toBeCloseTo(0);
+    expect(distance(body.at(world.now), agent.blackboard.get('stool'))).toBeCloseTo(0);
     until('patrol');
     expect(agent.blackboard.get('thirsty')).toBe(false);
   });
@@ -126,13 +126,92 @@ describe('a village guard', () => {
   });
 });
 
+describe('the stools', () => {
+  const makeThirsty = (village) =>
+    village.guards.forEach(({ agent }) => agent.blackboard.set('thirsty', true));
+  const taken = (world) => [...world.agents.values()].flatMap((agent) => agent.blackboard.get('stool') ?? []);
+
+  it('go to one guard each, while the others patrol until their turn', () => {
+    const { village, world, play } = setUp();
+    const drinkers = new Set();
+    world.events({ node: 'refreshed', state: 'done' }).subscribe(({ agentId }) => drinkers.add(agentId));
+    makeThirsty(village);
+    expect(new Set(taken(world))).toEqual(new Set(STOOLS));
+    expect(village.guards.filter(({ agent }) => agent.node('patrol').state === 'running')).toHaveLength(2);
+    play(50_000);
+    expect(drinkers.size).toBe(6);
+  });
+
+  it('are neither lost nor doubled by 10,000 thirsty guards, an alarm, or their dismissal', () => {
+    const { village, world, play } = setUp();
+    const expectEachOnce = () => {
+      const stools = [...taken(world), ...village.pub.get('stools')];
+      expect([stools.length, new Set(stools)]).toEqual([STOOLS.length, new Set(STOOLS)]);
+    };
+    village.setCrowd(10_000);
+    makeThirsty(village);
+    play(20_000);
+    expect(taken(world)).toHaveLength(STOOLS.length);
+    village.watch.set('alarm', POSTS.bridge);
+    play(4000);
+    expect(taken(world)).toEqual([]);
+    expectEachOnce();
+    play(6000);
+    village.setCrowd(6);
+    play(4000);
+    expectEachOnce();
+  }, 30_000);
+});
+
+describe('the baker', () => {
+  function watchBaker(guards: number) {
+    const { village, world, play } = setUp();
+    const steps = [];
+    village.setCrowd(guards);
+    world.agents
+      .get(BAKER)
+      .events$.subscribe(({ node, outcome }) => outcome === 'success' && steps.push(node.name));
+    const done = (...names) => steps.filter((name) => names.includes(name));
+    return { village, play, done };
+  }
+
+  it('bakes, sells, drinks and goes home, day after day', () => {
+    const { play, done } = watchBaker(0);
+    play(62_000);
+    expect(done('bake', 'sell', 'drink', 'walk home')).toEqual([
+      'bake',
+      'sell',
+      'drink',
+      'walk home',
+      'bake',
+    ]);
+  });
+
+  it('goes home without a beer if no stool is free', () => {
+    const { village, play, done } = watchBaker(0);
+    village.pub.set('stools', []);
+    play(40_000);
+    expect(done('sell', 'drink', 'walk home')).toEqual(['sell', 'walk home']);
+  });
+
+  it('stands still during an alarm, and then goes on with her day where she left it', () => {
+    const { village, play, done } = watchBaker(0);
+    play(8000);
+    village.watch.set('alarm', POSTS.bridge);
+    play(8000);
+    expect(village.baker.pose).toBe('look');
+    play(18_000);
+    expect(done('bake', 'sell')).toEqual(['bake', 'sell']);
+  });
+});
+
 describe('the village crowd', () => {
   it('grows and shrinks', () => {
     const { village, world, play } = setUp();
     for (const size of [300, 6]) {
       village.setCrowd(size);
       play(1000);
-      expect(world.agents.size).toBe(size);
+      expect(world.agents.size).toBe(size + 1);
     }
   });
 
@@ -165,7 +244,7 @@ describe('the village crowd', () => {
     village.setCrowd(20);
     comparison.restart();
     frames(45);
-    expect([...world.agents.values()].map((agent) => agent.evaluation)).toEqual(Array(20).fill('frame'));
+    expect(village.guards.map(({ agent }) => agent.evaluation)).toEqual(Array(20).fill('frame'));
     expect(comparison.mean('events')).toBeGreaterThan(0);
     expect(comparison.mean('frame')).toBeGreaterThan(0);
   });

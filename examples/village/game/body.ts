@@ -1,7 +1,8 @@
 import { between, distance, type Point } from './map.js';
 
 /** What a body is seen to do. */
-export type Pose = 'stand' | 'walk' | 'run' | 'look' | 'shout' | 'sit down' | 'drink' | 'stand up' | 'pay';
+export type Pose =
+  'stand' | 'walk' | 'run' | 'look' | 'shout' | 'sit down' | 'drink' | 'stand up' | 'pay' | 'bake' | 'sell';
 
 /** Map units a millisecond. */
 export const SPEED = { walk: 0.042, run: 0.105 };

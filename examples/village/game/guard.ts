@@ -1,17 +1,7 @@
 import { Body } from './body.js';
-import {
-  POSTS,
-  STOOLS,
-  between,
-  distance,
-  ontoGreen,
-  rounded,
-  scatter,
-  type Point,
-  type Post,
-} from './map.js';
+import { POSTS, between, distance, ontoGreen, rounded, scatter, type Point, type Post } from './map.js';
 
-/** The guards who are always there. Each has a stool at the pub. */
+/** The guards who are always there. */
 export const REGULARS = ['Alda', 'Bram', 'Cora', 'Dunn', 'Edda', 'Finn'];
 
 /** How far a guard sees when he looks about. */
@@ -32,7 +22,6 @@ export type Thought = { readonly since: number } & (
 export class Guard extends Body {
   readonly id: string;
   readonly route: Post[];
-  readonly seat: Point;
   thought: Thought | undefined;
   /** Keeps guards who go to the same place from standing on one spot. */
   private readonly offset: Point;
@@ -52,7 +41,6 @@ export class Guard extends Body {
     this.id = REGULARS[index] ?? `Recruit ${index + 1}`;
     this.route = index % 4 === 3 ? round.reverse() : round;
     this.offset = { x: x * spread, y: y * spread * 0.6 };
-    this.seat = STOOLS[index] ?? { x: POSTS.pub.x + x * 150, y: POSTS.pub.y - 20 + y * 22 };
     // Recruits start anywhere on the way to their first post, or they would all march in step.
     const [last = 'pub', next = 'pub'] = [this.route.at(-1), this.route[0]];
     this.goal = this.beside(between(POSTS[last], POSTS[next], this.isRegular ? 0 : random()));

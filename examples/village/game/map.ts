@@ -24,9 +24,9 @@ export const POSTS = {
 export type Post = keyof typeof POSTS;
 
 /** The tables in front of the pub. */
-export const TABLES: readonly Point[] = [268, 360, 452].map((x) => ({ x, y: 214 }));
+export const TABLES: readonly Point[] = [296, 424].map((x) => ({ x, y: 214 }));
 
-/** A stool on each side of each table. */
+/** A stool on each side of each table: fewer than there are drinkers. */
 export const STOOLS: readonly Point[] = [-24, 24].flatMap((dx) =>
   TABLES.map(({ x, y }) => ({ x: x + dx, y })),
 );

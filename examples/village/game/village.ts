@@ -1,12 +1,15 @@
 import * as bt from 'rx-behavior-tree';
 import { EMPTY, switchMap, timer } from 'rxjs';
+import { bakerTree } from '../trees/baker.js';
 import { guardTree } from '../trees/guard.js';
 import type { Keys } from '../trees/keys.js';
 import { Body } from './body.js';
 import { dice } from './dice.js';
 import { Guard, REGULARS } from './guard.js';
-import { distance, ontoGreen, rounded, type Point } from './map.js';
+import { POSTS, STOOLS, distance, ontoGreen, rounded, type Point } from './map.js';
 
+/** The id of the baker's agent. */
+export const BAKER = 'Greta';
 /** How far the noise of a stone carries. */
 export const EARSHOT = 260;
 /** How long a stone flies, and how long it then lies there. */
@@ -24,6 +27,8 @@ export interface Stone {
 export class Village {
   readonly world = bt.createWorld({ clock: 'manual', seed: 7 });
   readonly watch = this.world.blackboard<Pick<Keys, 'alarm'>>({ alarm: null }, { name: 'watch' });
+  readonly pub = this.world.blackboard({ stools: [...STOOLS] }, { name: 'pub' });
+  readonly baker = new Body(POSTS.bakery);
   readonly player = new Body({ x: 290, y: 420 });
   readonly guards: { readonly body: Guard; readonly agent: bt.Agent<Keys> }[] = [];
   readonly stones = new Set<Stone>();
@@ -32,6 +37,7 @@ export class Village {
 
   constructor() {
     this.setCrowd(REGULARS.length);
+    this.world.spawn(bakerTree, { id: BAKER, self: this.baker, shared: [this.watch, this.pub] });
     this.guards[1]?.agent.blackboard.set('thirsty', true);
     this.watch
       .select('alarm')
@@ -48,7 +54,7 @@ export class Village {
       const agent = this.world.spawn(guardTree, {
         id: body.id,
         self: body,
-        shared: [this.watch],
+        shared: [this.watch, this.pub],
         blackboard: { route: body.route },
         evaluation,
       });

@@ -1,4 +1,5 @@
 import type * as bt from 'rx-behavior-tree';
+import type { Body } from '../game/body.js';
 import type { Guard } from '../game/guard.js';
 import type { Point, Post } from '../game/map.js';
 
@@ -7,10 +8,18 @@ export interface Noise extends Point {
   readonly loudness: number;
 }
 
+/** The keys that every villager has. */
+export const villagerDefaults = {
+  /** Where the player was seen. It lives on a board that everyone shares. */
+  alarm: null as Point | null,
+  /** The free stools, on the pub's shared board, and the one that this villager has claimed. */
+  stools: [] as Point[],
+  stool: null as Point | null,
+};
+
 /** A guard's blackboard. */
 export const defaults = {
-  /** Where the player was seen. It lives on a board that all guards share. */
-  alarm: null as Point | null,
+  ...villagerDefaults,
   /** Noises queue here, are weighed one by one in `heard`, and become a `clue` if they matter. */
   noises: [] as Noise[],
   heard: null as Noise | null,
@@ -22,6 +31,12 @@ export const defaults = {
 
 /** The keys of a guard's blackboard. */
 export type Keys = typeof defaults;
+
+/** The keys of any villager's blackboard. */
+export type VillagerKeys = typeof villagerDefaults;
+
+/** A part that fits any villager's tree. */
+export type VillagerNode = bt.Node<VillagerKeys, Body>;
 
 /** Any part of a guard's tree. */
 export type GuardNode = bt.Node<Keys, Guard>;

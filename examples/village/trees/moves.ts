@@ -1,15 +1,18 @@
 import * as bt from 'rx-behavior-tree';
 import { timer } from 'rxjs';
-import type { Gait, Pose } from '../game/body.js';
-import type { Guard } from '../game/guard.js';
+import type { Body, Gait, Pose } from '../game/body.js';
 import type { Point } from '../game/map.js';
-import type { GuardNode, Keys } from './keys.js';
+import type { GuardNode, Keys, VillagerKeys, VillagerNode } from './keys.js';
 
-const halt: bt.Hook<Keys, Guard> = ({ self, now }) => self.strike('stand', now);
+const halt = ({ self, now }: { self: Body; now: number }) => self.strike('stand', now);
 
 /** Sleeps until he is there. A suspension halts him, and `run` then sets off again from where he is. */
-export function go(name: string, gait: Gait, goal: (bb: Readonly<Keys>, self: Guard) => Point): GuardNode {
-  return bt.action<Keys, Guard>({
+export function go<B, S extends Body>(
+  name: string,
+  gait: Gait,
+  goal: (bb: Readonly<B>, self: S) => Point,
+): bt.Node<B, S> {
+  return bt.action<B, S>({
     name,
     run: ({ blackboard, self, now, scheduler }) =>
       timer(self.go(goal(blackboard.values, self), gait, now), scheduler),
@@ -18,8 +21,8 @@ export function go(name: string, gait: Gait, goal: (bb: Readonly<Keys>, self: Gu
 }
 
 /** Plays an animation to its end. */
-export function play(pose: Pose, duration: number, name: string = pose): GuardNode {
-  return bt.action<Keys, Guard>({
+export function play(pose: Pose, duration: number, name: string = pose): VillagerNode {
+  return bt.action<VillagerKeys, Body>({
     name,
     run: ({ self, now, scheduler }) => {
       self.strike(pose, now, duration);

@@ -9,7 +9,7 @@ const LISTENING = 1000;
 
 const loudness = (bb: Readonly<Keys>) => bb.heard?.loudness ?? 0;
 /** It takes more to part a guard from his beer. */
-const threshold = (bb: Readonly<Keys>) => (bb.thirsty ? 0.7 : 0.45);
+const threshold = (bb: Readonly<Keys>) => (bb.stool ? 0.7 : 0.45);
 
 const listen: GuardNode = bt.action(
   ({ blackboard: { values: bb }, self, now: since, scheduler }) => {

@@ -1,20 +1,28 @@
 import * as bt from 'rx-behavior-tree';
-import type { GuardNode } from './keys.js';
+import type { GuardNode, VillagerNode } from './keys.js';
 import { go, note, play } from './moves.js';
 
 // Whatever calls him away waits for `stop`, so he never leaves without standing up and paying.
-const haveABeer: GuardNode = bt.lifecycle({
+const haveABeer: VillagerNode = bt.lifecycle({
   name: 'have a beer',
   init: bt.uninterruptible(play('sit down', 900)),
   run: play('drink', 9000),
   stop: bt.sequence([play('stand up', 1100), play('pay', 800)], { name: 'take leave' }),
 });
 
-/** A thirsty guard's errand. If it is cut short he is still thirsty, and comes back. */
-export const visitPub: GuardNode = bt.sequence(
-  [go('walk to pub', 'walk', (_, self) => self.seat), haveABeer, note('refreshed', { thirsty: false })],
-  { name: 'visit pub' },
-);
+const useStool: VillagerNode = bt.lifecycle({
+  name: 'use stool',
+  run: bt.sequence([go('walk to pub', 'walk', (bb, self) => bb.stool ?? self.goal), haveABeer]),
+  stop: bt.action(({ blackboard }) => blackboard.set('stool', null), { name: 'leave stool' }),
+});
+
+/** It is ready only when it is this villager's turn for a stool, and gives the stool back however it ends. */
+export const drinkAtPub: VillagerNode = bt.claim('stools', useStool, { into: 'stool', name: 'claim stool' });
+
+/** A thirsty guard patrols until a stool is free. If his visit is cut short he is still thirsty, and comes back. */
+export const visitPub: GuardNode = bt.sequence([drinkAtPub, note('refreshed', { thirsty: false })], {
+  name: 'visit pub',
+});
 
 /** Runs beside all else, and sleeps while he is thirsty. */
 export const thirst: GuardNode = bt.forever(

@@ -1,5 +1,6 @@
 import type { Body, Pose } from '../game/body.js';
-import { REGULARS, type Guard } from '../game/guard.js';
+import type { Guard } from '../game/guard.js';
+import { TABLES } from '../game/map.js';
 import { INK, type Brush } from './brush.js';
 
 const PLUMES = ['#ef5d4e', '#ffc94d', '#f58fc0', '#5fd0b0', '#b78cf0', '#ff9a4d'];
@@ -8,6 +9,8 @@ const CAPTIONS: Partial<Record<Pose, string>> = {
   'stand up': 'stands up',
   pay: 'pays',
   shout: 'Alarm!',
+  bake: 'bakes',
+  sell: 'Fresh bread!',
 };
 const VERDICT_SHOWN = 1300;
 const SIZE = 1.2;
@@ -39,16 +42,18 @@ function drawPerson(brush: Brush, body: Body, now: number, coat: string, facing:
   for (const x of [0.8, 4]) brush.oval(INK.text, x, -14.5, 0.85);
 }
 
-function facingOf(guard: Guard, now: number): number {
-  if (guard.pose === 'look') return Math.sin(now / 260 + guard.index) > 0 ? 1 : -1;
-  const isAtTable = guard.pose === 'pay' || seatedness(guard, now) > 0;
-  if (isAtTable) return guard.index < REGULARS.length / 2 ? 1 : -1;
-  return guard.facing;
+/** `phase` keeps those who look about from turning their heads in step. */
+function facingOf(body: Body, now: number, phase = 0): number {
+  if (body.pose === 'look') return Math.sin(now / 260 + phase) > 0 ? 1 : -1;
+  const isAtTable = body.pose === 'pay' || seatedness(body, now) > 0;
+  if (!isAtTable) return body.facing;
+  const [nearest = 0] = TABLES.map(({ x }) => x - body.goal.x).sort((a, b) => Math.abs(a) - Math.abs(b));
+  return nearest < 0 ? -1 : 1;
 }
 
 /** A guard, about his feet. */
 export function drawGuard(brush: Brush, guard: Guard, now: number, isAlarmed: boolean): void {
-  drawPerson(brush, guard, now, isAlarmed ? INK.red : INK.blue, facingOf(guard, now));
+  drawPerson(brush, guard, now, isAlarmed ? INK.red : INK.blue, facingOf(guard, now, guard.index));
   if (guard.isRegular) brush.oval(PLUMES[guard.index] ?? '', -2, -25, 4, 2.8);
   brush.box('#d9dee6', -6.5, -23.5, 13, 7, [7, 7, 0, 0]);
   brush.line('#a3adbb', 1.8, -7.5, -17, 7.5, -17);
@@ -70,6 +75,14 @@ export function drawGuard(brush: Brush, guard: Guard, now: number, isAlarmed: bo
   }
 }
 
+/** The baker, about her feet. */
+export function drawBaker(brush: Brush, baker: Body, now: number): void {
+  drawPerson(brush, baker, now, '#f3e6cf', facingOf(baker, now));
+  brush.box(INK.paper, -5, -26, 10, 8, 1);
+  brush.oval(INK.paper, 0, -27, 7.5, 4);
+  if (baker.pose === 'bake' || baker.pose === 'sell') brush.oval('#c98a45', 9, -6, 6, 3);
+}
+
 /** The player, about his feet. */
 export function drawPlayer(brush: Brush, player: Body, now: number): void {
   drawPerson(brush, player, now, '#f08a3c', player.facing);
@@ -77,10 +90,10 @@ export function drawPlayer(brush: Brush, player: Body, now: number): void {
   brush.line(INK.paper, 1.6, -3, -21, -10, -26);
 }
 
-/** What a guard thinks or does, over his head. A noise is a bar that must pass a mark to matter. */
-export function drawBubble(brush: Brush, guard: Guard, now: number): void {
-  const { thought } = guard;
-  const caption = CAPTIONS[guard.pose];
+/** What a villager thinks or does, overhead. A noise is a bar that must pass a mark to matter. */
+export function drawBubble(brush: Brush, body: Body & Partial<Pick<Guard, 'thought'>>, now: number): void {
+  const { thought } = body;
+  const caption = CAPTIONS[body.pose];
   const y = -56;
   if (thought?.is === 'weighing') {
     const level = thought.loudness * Math.min((1.4 * (now - thought.since)) / thought.duration, 1);
@@ -92,7 +105,7 @@ export function drawBubble(brush: Brush, guard: Guard, now: number): void {
     brush.box(level >= thought.threshold ? INK.red : '#e5a52e', -12, y - 3.5, 36 * level, 7, 3.5);
     brush.line(INK.text, 1.4, mark, y - 6, mark, y + 6);
   } else if (caption) {
-    const isShout = guard.pose === 'shout';
+    const isShout = body.pose === 'shout';
     brush.label(isShout ? INK.red : INK.paper, isShout ? INK.paper : INK.text, caption, 0, y, 11);
   } else if (thought && now - thought.since < VERDICT_SHOWN) {
     if (thought.is === 'startled') brush.label(INK.gold, INK.text, 'What was that?', 0, y, 11);

@@ -1,9 +1,10 @@
+import type { Body } from '../game/body.js';
 import { REGULARS, SIGHT, type Guard } from '../game/guard.js';
 import { MAP, between, distance, type Point } from '../game/map.js';
-import { EARSHOT, STONE, type Stone, type Village } from '../game/village.js';
+import { BAKER, EARSHOT, STONE, type Stone, type Village } from '../game/village.js';
 import { Brush, INK } from './brush.js';
 import { HOUSES, chimneyOf, drawWell } from './buildings.js';
-import { drawBubble, drawGuard, drawPlayer } from './figures.js';
+import { drawBaker, drawBubble, drawGuard, drawPlayer } from './figures.js';
 import { drawScenery } from './scenery.js';
 
 /** In a larger crowd, recruits are drawn as specks. */
@@ -37,19 +38,21 @@ export class Scene {
     return { x: offsetX * scale, y: offsetY * scale };
   }
 
-  /** The guard whose figure covers a place. Specks are passed over, or a crowd would leave no ground to aim at. */
-  guardAt(place: Point): Guard | undefined {
+  /** The id of the villager whose figure covers a place. Specks are passed over, or a crowd would leave no ground to aim at. */
+  villagerAt(place: Point): string | undefined {
     const feet = { x: place.x, y: place.y + 18 };
-    return this.fullyDrawn().find((guard) => distance(guard.at(this.village.world.now), feet) < 20);
+    const isThere = (body: Body) => distance(body.at(this.village.world.now), feet) < 20;
+    return this.fullyDrawn().find(isThere)?.id ?? (isThere(this.village.baker) ? BAKER : undefined);
   }
 
   draw(selectedId: string): void {
-    const { world, player, watch, stones } = this.village;
+    const { world, player, baker, watch, stones } = this.village;
     const { now } = world;
     const brush = this.prepare();
     const alarm = watch.get('alarm');
     const guards = this.fullyDrawn();
-    const selected = this.village.guards.find(({ body }) => body.id === selectedId)?.body;
+    const selected =
+      selectedId === BAKER ? baker : this.village.guards.find(({ body }) => body.id === selectedId)?.body;
 
     brush.ctx.drawImage(this.backdrop, 0, 0, MAP.width, MAP.height);
     drawSmoke(brush, now);
@@ -63,14 +66,15 @@ export class Scene {
     const figures = [
       { place: WELL, draw: () => drawWell(brush, this.night.matches) },
       { place: player.at(now), draw: () => drawPlayer(brush, player, now) },
+      { place: baker.at(now), draw: () => drawBaker(brush, baker, now) },
       ...guards.map((guard) => ({ place: guard.at(now), draw: () => drawGuard(brush, guard, now, !!alarm) })),
     ];
     for (const { place, draw } of figures.sort((a, b) => a.place.y - b.place.y)) brush.at(place, draw);
     for (const stone of stones) drawStone(brush, stone, now);
 
     brush.at(player.at(now), () => brush.label('#f08a3c', INK.text, 'You', 0, 14, 9));
-    if (selected) brush.at(selected.at(now), () => brush.label(INK.text, INK.paper, selected.id, 0, 18, 9));
-    for (const guard of guards) brush.at(guard.at(now), () => drawBubble(brush, guard, now));
+    if (selected) brush.at(selected.at(now), () => brush.label(INK.text, INK.paper, selectedId, 0, 18, 9));
+    for (const body of [baker, ...guards]) brush.at(body.at(now), () => drawBubble(brush, body, now));
     if (alarm)
       brush.label(INK.red, INK.paper, 'You were seen! The whole watch is coming.', MAP.width / 2, 26, 14);
   }
@@ -112,11 +116,11 @@ function drawSmoke(brush: Brush, now: number): void {
   }
 }
 
-/** A ring round the inspected guard, and a dotted line to where he is going. */
-function drawSelection(brush: Brush, guard: Guard, now: number): void {
-  const here = guard.at(now);
+/** A ring round the inspected villager, and a dotted line to their goal. */
+function drawSelection(brush: Brush, body: Body, now: number): void {
+  const here = body.at(now);
   brush.ctx.setLineDash([0.1, 7]);
-  brush.line('#ffffff', 3, guard.goal.x, guard.goal.y, here.x, here.y);
+  brush.line('#ffffff', 3, body.goal.x, body.goal.y, here.x, here.y);
   brush.ctx.setLineDash([]);
   brush.ring('#ffffff', 2.5, here, 15, 0.45);
 }
