@@ -24,6 +24,8 @@ interface Memory {
  */
 export function streamSelector<B>(branches: readonly Branch<B>[]): bt.Node<B> {
   return bt.action<B, unknown, Memory>({
+    // Its memory says where to go on after a restore.
+    restartable: true,
     memory: () => ({ active: -1, skipped: new Map() }),
     run(ctx) {
       const { blackboard, memory } = ctx;

@@ -177,3 +177,10 @@ describe('with persistence', () => {
     expect(replayed.values).toEqual(live.values);
   });
 });
+
+test('a waiter that is reset joins the back', () => {
+  const { world, agents } = crowd(fighter({}, bt.wait(100, { name: 'attack' })), 3, 1);
+  agents[1].reset();
+  world.advance(100);
+  expect(doing(world)).toBe('2');
+});

@@ -401,3 +401,25 @@ describe('with persistence', () => {
     expect(run.world.agents.get('ann')!.blackboard.get('jobs')).toEqual(['ale']);
   });
 });
+
+test.each([
+  ['a number', 100],
+  ['a function', () => bt.wait(100)],
+  ['an array', [bt.wait(100)]],
+])('a script that yields %s fails with an error that says so', (what, step) => {
+  const { world, errors } = manualWorld();
+  const steps = function* () {
+    yield step;
+  };
+  expect(world.spawn(bt.defineTree({}, script(steps))).outcome).toBe('failure');
+  expect(String(errors)).toContain(`It yielded ${what}.`);
+});
+
+test('agent.node follows a step by the path that agent.active gives', () => {
+  const s = stage(script(() => succeeds('walk', 100)));
+  const step = s.agent.node(s.agent.active.at(-1)!.path);
+  const events = collect(step);
+  expect(step.state).toBe('running');
+  s.advance(100);
+  expect(events.values.at(-1)).toMatchObject({ state: 'done', outcome: 'success' });
+});

@@ -1,7 +1,8 @@
 import * as bt from 'rx-behavior-tree';
-import { ignoreElements, NEVER, Subject, throwError } from 'rxjs';
+import { concat, ignoreElements, NEVER, Subject, throwError } from 'rxjs';
 import { collect } from '../support/async.js';
 import { fails, leaf, on, pausable, succeeds, takes, throws } from '../support/leaves.js';
+import { manualWorld, restored, saved } from '../support/persistence.js';
 import { emptyStage, stage } from '../support/stage.js';
 
 const slow = () => leaf('child', { stop: takes(100) });
@@ -161,5 +162,33 @@ describe('ctx.send', () => {
 
   test('refuses a key that the agent does not have', () => {
     expect(() => pair().ctx.send('bob', 'inbx', 'hello')).toThrow('inbox');
+  });
+});
+
+describe("a hook that returns its child's stream", () => {
+  const parentOf = (child, options = {}) =>
+    bt.action((ctx) => bt.run(child, { parent: ctx }), { name: 'parent', ...options });
+
+  test('ends as that child does', () => {
+    const outcomes = [succeeds('child', 100), fails('child', 100)].map((child) => {
+      const s = stage(parentOf(child));
+      s.advance(100);
+      return s.agent.outcome;
+    });
+    expect(outcomes).toEqual(['success', 'failure']);
+  });
+
+  test.each([
+    ['within a child', (pay) => (ctx) => bt.run(bt.sequence([pay, bt.wait(100)]), { parent: ctx })],
+    ['as a child', (pay) => (ctx) => concat(...[pay, bt.wait(100)].map((it) => bt.run(it, { parent: ctx })))],
+  ])('does not repeat after a restore what had finished %s', (_where, hookOf) => {
+    const pay = jest.fn();
+    const tree = bt.defineTree({}, bt.action(hookOf(bt.action(pay))));
+    const { world } = manualWorld();
+    world.spawn(tree, { id: 'a' });
+    world.advance(50);
+    const copy = restored(saved(world), { trees: [tree] });
+    expect([pay.mock.calls.length, copy.world.agents.get('a')!.outcome]).toEqual([1, 'failure']);
+    expect(copy.errors).toHaveLength(1);
   });
 });

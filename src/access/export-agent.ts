@@ -176,14 +176,15 @@ function detailsOf(agent: AgentState, node: CompiledNode, tables: TableWriter): 
 }
 
 function exportScript(
-  { ctx, state, hasFinishedStep, hasEndedStep, mount, task }: Script,
+  { ctx, state, hasFinishedStep, hasEndedStep, mount }: Script,
   tables: TableWriter,
 ): ScriptRecord {
   const agent = mount as object as AgentState | undefined;
-  // What `run` has mounted is part of other work, which is called again as any is.
   const hasFinished =
-    task !== undefined &&
-    (hasFinishedStep || hasEndedStep || (agent !== undefined && hasFinishedAction(agent)));
+    hasFinishedStep ||
+    hasEndedStep ||
+    ctx.control?.hasFinishedChild === true ||
+    (agent !== undefined && hasFinishedAction(agent));
   return {
     phase: ctx.phase,
     state: state as ScriptRecord['state'],

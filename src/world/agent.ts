@@ -29,7 +29,7 @@ import { applyEvaluation, checkEvaluation } from './evaluation.js';
 import type { EventNames } from './event-names.js';
 import { agentEvents } from './event-streams.js';
 import { send } from './messages.js';
-import { NodeOfAgent } from './node-stream.js';
+import { nodeOf } from './node-stream.js';
 import { reset } from './reset.js';
 import { moveToBoards } from './sharing.js';
 import { checkScale, setAgentScale } from './time-scale.js';
@@ -186,7 +186,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   }
 
   node(nameOrPath: string): NodeStream {
-    return new NodeOfAgent(this, this.latestTree.find(nameOrPath).info.path);
+    return nodeOf(this, this.latestTree, nameOrPath);
   }
 
   start(): void {

@@ -5,10 +5,20 @@ import type { AgentState } from '../runtime/agent-state.js';
 import { visibleStateOf } from '../runtime/events.js';
 import type { VisibleState } from '../runtime/events.js';
 import { ALL_STATES } from '../runtime/listeners.js';
+import { withMounted } from '../runtime/mounted.js';
+import type { CompiledTree } from '../tree/compiled-tree.js';
 import { agentEvents } from './event-streams.js';
 
-/** What `agent.node` returns. */
-export class NodeOfAgent extends Observable<LifecycleEvent> implements NodeStream {
+/** What `agent.node` returns. A node that is mounted now can be given by its path. */
+export function nodeOf(agent: AgentState, tree: CompiledTree, nameOrPath: string): NodeStream {
+  const isMounted = (holderOf(agent, nameOrPath) ?? agent) !== agent;
+  return new NodeOfAgent(agent, isMounted ? nameOrPath : tree.find(nameOrPath).info.path);
+}
+
+const holderOf = (agent: AgentState, path: string): AgentState | undefined =>
+  withMounted(agent).find(({ tree }) => tree.at(path));
+
+class NodeOfAgent extends Observable<LifecycleEvent> implements NodeStream {
   constructor(
     private readonly agent: AgentState,
     private readonly path: string,
@@ -27,7 +37,7 @@ export class NodeOfAgent extends Observable<LifecycleEvent> implements NodeStrea
   }
 
   private get visible(): VisibleState {
-    const node = this.agent.tree.at(this.path);
-    return node ? visibleStateOf(this.agent, node) : { state: 'none' };
+    const holder = holderOf(this.agent, this.path);
+    return holder ? visibleStateOf(holder, holder.tree.at(this.path)!) : { state: 'none' };
   }
 }

@@ -28,6 +28,8 @@ export function reset(agent: AgentState, options: ResetOptions<Values>, then: ()
 }
 
 function forget(agent: AgentState): void {
+  // Nothing watches its claims now, so they leave their lines.
+  for (const node of agent.tree.claims) node.spec.onSettled!(agent, node);
   for (const key of agent.keys)
     if (!key.derive && (agent.cellOf(key)?.owner ?? agent) === agent)
       agent.write(key, key.freshDefault(), true);

@@ -34,6 +34,8 @@ export function runChild(
     const accepts = (compiled: object) => compiled === root && engine.current === child;
     const events = new Observable(agentEvents(agent.top, { states: ALL_STATES, accepts })).subscribe(
       (event) => {
+        if (event.outcome === 'failure') parent.more.lastChild = { done: event, result: child.result };
+        if (event.outcome === 'success') parent.more.hasFinishedChild = true;
         subscriber.next(event);
         if (event.state === 'done') end(event.outcome);
       },

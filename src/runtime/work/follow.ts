@@ -64,7 +64,7 @@ class Follower implements SinkHandlers<unknown> {
   }
 
   complete(): void {
-    this.end(finalResultOf(this.last));
+    this.end(finalResultOf(this.task.meaningOf(this.last)));
   }
 
   teardownError(error: unknown): void {

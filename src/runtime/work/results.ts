@@ -34,6 +34,14 @@ export function finalResultOf(value: unknown): Ending {
   return problem ? new Thrown(new TypeError(`It gave ${problem}.`)) : resultOf(value);
 }
 
+/** Refuses what was plainly meant as a step, and would be over at once. */
+export function checkYielded(value: unknown): void {
+  if (typeof value === 'number') throw new TypeError('It yielded a number. To wait, yield wait(ms).');
+  if (typeof value === 'function')
+    throw new TypeError('It yielded a function. Call it, or yield action(it).');
+  if (Array.isArray(value)) throw new TypeError('It yielded an array. Yield a sequence or a parallel.');
+}
+
 function problemWith(value: object): string | undefined {
   if (value instanceof NodeDefinition)
     return 'a node, which would never run. Return or yield the node itself';

@@ -7,7 +7,7 @@ import { abortedAround, markCleanUp } from '../errors.js';
 import type { WorkResult } from '../interceptor.js';
 import type { Mount } from '../mount.js';
 import { AsyncStep } from './async-step.js';
-import { finalResultOf, isScript } from './results.js';
+import { checkYielded, finalResultOf, isScript } from './results.js';
 import type { Ending, Steps } from './results.js';
 import type { Task } from './task.js';
 
@@ -142,6 +142,7 @@ export class Script {
       } else if (isThenable(step) || isStream(step)) {
         (this.pending = new AsyncStep(ctx, step)).onEnd = () => ctx.agent.whenRunning(() => this.wake());
       } else if (!this.waitsForFrame) {
+        if (this.steps) checkYielded(step);
         const result = finalResultOf(step);
         if (hasThrown(result)) this.value = result;
       }
@@ -154,7 +155,7 @@ export class Script {
     const { mount, pending } = this;
     if (mount ? !mount.closed : pending ? !pending.isOver : this.waitsForFrame && this.isAborted)
       return PENDING;
-    const value = mount ? mount.result : pending ? pending.value : this.value;
+    const value = mount ? mount.result : pending ? this.ctx.meaningOf(pending.value) : this.value;
     if ((mount ?? pending) || this.waitsForFrame) this.hasFinishedStep = true;
     this.mount = this.pending = this.value = undefined;
     this.waitsForFrame = false;

@@ -37,6 +37,9 @@ class TaskControl {
   script: { proceed(): WorkResult } | undefined = undefined;
   /** For the `ctx` of a script: the later work by which that goes on, after a suspension or during a stop. */
   successor: Task | undefined = undefined;
+  /** Of the nodes that it has run as streams: the last to fail, and whether any has succeeded. */
+  lastChild: { readonly done: object; readonly result: unknown } | undefined = undefined;
+  hasFinishedChild = false;
 }
 
 /** One piece of work of one node, which is also the `ctx` that its hook gets. */
@@ -150,6 +153,12 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
 
   private get latest(): Task {
     return this.control?.successor ?? this;
+  }
+
+  /** A stream that ends with the `done` event of a child ends as that child did. */
+  meaningOf(lastValue: unknown): unknown {
+    const child = this.control?.lastChild;
+    return child !== undefined && child.done === lastValue ? child.result : lastValue;
   }
 
   report(error: unknown): void {
