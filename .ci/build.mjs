@@ -112,6 +112,8 @@ await build({
   outfile: 'dist/cjs/core.js',
   // Keeps names and lines. Constants are folded and functions get shorter, so V8 inlines more of them.
   minifySyntax: true,
+  // esbuild leaves this out when the entry is no file.
+  banner: { js: "'use strict';" },
   // Values in place of esbuild's getters, which the other entries would call at each use of an import.
   footer: {
     js: "module.exports = Object.defineProperty({ ...module.exports }, '__esModule', { value: true });",
