@@ -7,8 +7,11 @@ import { readRecording, replay, restore, restoreAgent } from 'rx-behavior-tree/p
 import { Scene } from './fixtures/version-1/scene.js';
 import { TREES } from './fixtures/version-1/trees.js';
 
-/** Some agents of these trees meet a law that has changed since: fresh polls, exact cooldowns, loops that take items. */
-const MEET_NEW_LAWS = ['guards', 'limits', 'queues'];
+/**
+ * Some agents of these trees meet a law that has changed since: fresh polls, exact cooldowns, loops that take items,
+ * and a reactive node's earlier children coming first in a frame.
+ */
+const MEET_NEW_LAWS = ['guards', 'limits', 'queues', 'xml-reactive'];
 
 function expectAsBefore(name: string, events: string[], before: string[]) {
   if (!MEET_NEW_LAWS.includes(name)) return expect(events).toEqual(before);

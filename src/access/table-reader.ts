@@ -5,7 +5,7 @@ import type { Store } from '../blackboard/store.js';
 import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { Flag } from '../runtime/flags.js';
-import { AgentTimer } from '../runtime/timers.js';
+import { AgentTimer, frameListFor } from '../runtime/timers.js';
 import { frameListOf } from '../runtime/turns.js';
 import { suggestion } from '../support/checks.js';
 import type { FrameWaiter } from '../time/frames.js';
@@ -133,7 +133,7 @@ export class TableReader {
     }
     const framed = waiting.filter(([, , when]) => when[0] === 'frame').sort((a, b) => a[2][2] - b[2][2]);
     for (const [agent, waiter, [, time, seat]] of framed) {
-      const list = frameListOf(agent, waiter === agent.extras?.pollTimer ? 'polls' : 'frames');
+      const list = frameListOf(agent, frameListFor(waiter as FrameWaiter));
       if (this.keepsSeats) list.addAt(waiter as FrameWaiter, seat);
       else list.add(waiter as FrameWaiter, time + this.shift + this.elapsed);
     }

@@ -26,7 +26,7 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
 
   set(delay: Delay): this {
     const { clock } = this.agent.engine;
-    if (delay === 'frame') awaitFrame(this.agent, this, 'frames');
+    if (delay === 'frame') awaitFrame(this.agent, this, frameListFor(this));
     else if (delay < Infinity) clock.timers.add(this, clock.now + delay / this.agent.rate);
     return this;
   }
@@ -63,6 +63,14 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
     this.agent.engine.clock.impulse++;
     this.onTimer();
   }
+}
+
+/** In which part of a frame a waiter is served. */
+export function frameListFor(waiter: FrameWaiter): 'polls' | 'frames' {
+  if (!(waiter instanceof AgentTimer)) return 'frames';
+  return waiter.kind === 'poll' || (waiter.kind === 'wake' && waiter.node.spec.wakesFirst)
+    ? 'polls'
+    : 'frames';
 }
 
 /** The timer that an open node has set with `wake`, if any. The node must have `onWake`. */

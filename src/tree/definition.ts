@@ -43,6 +43,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     skips: given.skips === true,
     conditional: given.conditional === true,
     exclusive: given.exclusive === true,
+    wakesFirst: given.wakesFirst === true,
     isCheck: given.isCheck === true,
     waits: given.waits,
     entries: given.entries,

@@ -106,6 +106,8 @@ export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, 
   exclusive?: boolean;
   /** It runs children a bounded number of times, so those runs are no sign of a livelock (R7). */
   finite?: boolean;
+  /** In a frame, it is woken before any work is called. */
+  wakesFirst?: boolean;
   /** It only reads guards and ends at once, so a sequence's entry guards go on past it. */
   isCheck?: boolean;
   /** It can wait for a time, an event or a guard. Default: whether it has `onWake`, or is a leaf with `onChange`. */

@@ -2,7 +2,7 @@ import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { openNodes } from '../runtime/children.js';
 import { forEachFailed } from '../runtime/guards/failed-branches.js';
-import { wakeTimerOf } from '../runtime/timers.js';
+import { frameListFor, wakeTimerOf } from '../runtime/timers.js';
 import { awaitFrame } from '../runtime/turns.js';
 import { taskOf } from '../runtime/work/task.js';
 import { refuse } from '../support/checks.js';
@@ -24,14 +24,14 @@ export function applyEvaluation(agent: AgentState): void {
   agent.flags = (agent.flags & ~AgentFlag.Periodic) | AgentFlag.Polls;
   if (typeof more.evaluation === 'number') agent.flags |= AgentFlag.Periodic;
 
-  const move = (waiter: FrameWaiter | undefined, list: 'polls' | 'frames' = 'frames') => {
+  const move = (waiter: FrameWaiter | undefined) => {
     if (waiter?.list === undefined) return;
     const since = waiter.list.lastServed(waiter);
     waiter.list.remove(waiter);
-    awaitFrame(agent, waiter, list, since);
+    awaitFrame(agent, waiter, frameListFor(waiter), since);
   };
   const nodes = openNodes(agent);
-  move(more.pollTimer, 'polls');
+  move(more.pollTimer);
   for (const node of nodes) {
     if (node.wakeSlot !== NO_SLOT) move(wakeTimerOf(agent, node));
     forEachFailed(agent, node, ({ retryTimer }) => move(retryTimer));

@@ -15,6 +15,7 @@ import type { Part } from './nodes/status.js';
 import { checkKeys, slipHint } from './spelling.js';
 import { pointerOf, Usage } from './usage.js';
 import type { Context } from './usage.js';
+import { attributeOf } from './xml.js';
 import type { Attribute, Element } from './xml.js';
 
 /** How many names are searched for slips. Only generated files have more. */
@@ -117,7 +118,7 @@ export class Assembler {
     const kind = isSubtree ? 'subtree' : children.length > 0 ? 'parent' : 'leaf';
     const need: Need = { name: id, kind, isCondition, ports: attributes.map(({ name }) => name) };
     const ports = Object.fromEntries(
-      attributes.map((attribute) => {
+      [...(isSubtree ? [] : this.defaultsOf(use)), ...attributes].map((attribute) => {
         const value = isSubtree ? `{${this.remapOf(use, attribute) ?? ''}}` : '{}';
         return [attribute.name, use.port(value === '{}' ? attribute : { ...attribute, value }, true)];
       }),
@@ -129,6 +130,12 @@ export class Assembler {
     const named = (isShared && this.shared.get(id)) || renamed(node, use);
     if (isShared) this.shared.set(id, named);
     return { node: named, isInstant: isCondition };
+  }
+
+  /** The ports that a use of a host's node leaves out, and to which its model gives a value. */
+  private defaultsOf({ id, element }: Usage): Attribute[] {
+    const defaults = [...this.library.portsOf(id).values()].filter((port) => port !== undefined);
+    return defaults.filter(({ name }) => !attributeOf(element, name));
   }
 
   /** Warns of a port that the node's model lacks, and of a misspelt name that a stub would hide. */
@@ -154,7 +161,7 @@ export class Assembler {
   /** The caller's key that a port of a subtree stands for. The plain SubTree of version 3 takes it without braces. */
   private remapOf({ element, context }: Usage, attribute: Attribute): string | undefined {
     const isBare = context.version === 3 && element.tag !== 'SubTreePlus';
-    return pointerOf(attribute) ?? ((isBare && attribute.value.trim()) || undefined);
+    return pointerOf(attribute, context) ?? ((isBare && attribute.value.trim()) || undefined);
   }
 
   private subtree(use: Usage, definition: Definition): Part {
@@ -174,7 +181,7 @@ export class Assembler {
     if (!sharesAll) for (const port of use.portAttributes) bind(port, this.remapOf(use, port));
     if (!sharesAll && !remapsAll)
       for (const port of this.library.portsOf(use.id).values())
-        if (port && !board.uses.has(port.name)) bind(port, pointerOf(port));
+        if (port && !board.uses.has(port.name)) bind(port, pointerOf(port, context));
     const body = this.tree(definition, { ...context, board });
     if (!this.checked.has(definition)) checkKeys(board.uses, [], context.build);
     this.checked.add(definition);

@@ -15,6 +15,10 @@ function note(uses: KeyUses, name: string, at: Spot, mayBeWritten: boolean): voi
 export interface Board {
   /** Declares a key as the file writes it, and returns the name by which nodes reach it. */
   use(name: string, at: Spot, mayWrite: boolean): string;
+  /** Whether its nodes can reach a key that some part of the file, or the host, has declared. */
+  has(name: string): boolean;
+  /** Whether that key is its own, and not its caller's. */
+  owns(name: string): boolean;
 }
 
 /** The main tree's keys, which are the agent's. */
@@ -29,6 +33,14 @@ export class RootBoard implements Board {
     if (this.uses.has(name) || !this.build.defaults.has(name)) note(this.uses, name, at, mayWrite);
     this.build.useKey(name);
     return name;
+  }
+
+  has(name: string): boolean {
+    return this.build.defaults.has(name);
+  }
+
+  owns(name: string): boolean {
+    return this.has(name);
   }
 }
 
@@ -58,6 +70,14 @@ export class SubtreeBoard implements Board {
   hold(name: string, initial: unknown, at: Spot): void {
     note(this.uses, name, at, true);
     this.own.set(name, initial);
+  }
+
+  has(name: string): boolean {
+    return this.uses.has(name) || (this.sharesKey(name) && this.parent.has(name));
+  }
+
+  owns(name: string): boolean {
+    return this.own.has(name);
   }
 
   use(name: string, at: Spot, mayWrite: boolean): string {

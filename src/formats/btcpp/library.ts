@@ -4,6 +4,7 @@ import type { Outline } from '../loading/expansion.js';
 import { Includes } from '../loading/includes.js';
 import type { SourceFile } from '../loading/source.js';
 import { nearest } from '../loading/spelling.js';
+import { versionShownBy } from './version.js';
 import { attributeOf, readXml } from './xml.js';
 import type { Attribute, Element } from './xml.js';
 
@@ -23,6 +24,9 @@ const UNNAMED = 'tree';
 
 /** This much text in attributes counts as one more node, since every call of a subtree reads it again. */
 const NODE_WEIGHT = 256;
+
+/** So many ports in the model of a host's node count as one more, since every use looks at them. */
+const PORTS_PER_NODE = 16;
 
 const weightOf = ({ attributes }: Element): number =>
   attributes.reduce((sum, { name, value }) => sum + name.length + value.length, 0);
@@ -51,7 +55,7 @@ export class Library {
     private readonly isBuiltIn: (id: string) => boolean,
   ) {
     this.includes = new Includes(source, build);
-    this.root = this.read(source, build.options.xmlVersion ?? 3);
+    this.root = this.read(source, build.options.xmlVersion);
   }
 
   /** The tree that an element calls. One may also be named like a leaf, unless a node has that name. */
@@ -83,8 +87,11 @@ export class Library {
     const visit = (element: Element, depth: number) => {
       const called = this.calledBy(element);
       // A call gives each of the subtree's default ports a key, which costs as much as a node.
+      const ports = this.portsOf(idOf(element) ?? '').size;
       outline.size +=
-        1 + (called ? this.portsOf(called.id).size : 0) + Math.floor(weightOf(element) / NODE_WEIGHT);
+        1 +
+        (called ? ports : Math.floor(ports / PORTS_PER_NODE)) +
+        Math.floor(weightOf(element) / NODE_WEIGHT);
       outline.depth = Math.max(outline.depth, depth);
       if (called) outline.calls.push({ name: called.id, at: element, depth });
       for (const child of element.children) visit(child, depth + 1);
@@ -116,12 +123,12 @@ export class Library {
     return build.fatal(root, `Name the main tree with main_tree_to_execute: one of ${names.join(', ')}.`);
   }
 
-  private read(source: SourceFile, assumed: 3 | 4): Element {
+  private read(source: SourceFile, assumed: 3 | 4 | undefined): Element {
     const { build } = this;
     const root = readXml(source, build);
     if (root.tag !== 'root') build.fatal(root, `The outermost element must be <root>, but is <${root.tag}>.`);
     const format = attributeOf(root, 'BTCPP_format');
-    const version = format ? Number(format.value) : assumed;
+    const version = format ? Number(format.value) : (assumed ?? versionShownBy(root));
     if (version !== 3 && version !== 4)
       return build.fatal(
         format ?? root,

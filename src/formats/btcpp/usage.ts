@@ -22,9 +22,9 @@ export interface Context {
   readonly isWatched: boolean;
 }
 
-/** The key that `{key}` or `{=}` points to. */
-export function pointerOf({ name, value }: Attribute): string | undefined {
-  const text = value.trim();
+/** The key that `{key}` or `{=}` points to. Version 3 also has `${key}`. */
+export function pointerOf({ name, value }: Attribute, { version }: Context): string | undefined {
+  const text = version === 3 ? value.trim().replace(/^\$(?=\{)/, '') : value.trim();
   if (text === '=') return name;
   const key = text.length > 2 && text.startsWith('{') && text.endsWith('}') ? text.slice(1, -1).trim() : '';
   // JSON in a port is a literal.
@@ -62,7 +62,7 @@ export class Usage {
 
   /** An attribute as a constant or a key. */
   port(attribute: Attribute, mayWrite = false): Port {
-    const key = pointerOf(attribute);
+    const key = pointerOf(attribute, this.context);
     return key === undefined
       ? new Port(attribute.name, attribute.value)
       : new Port(attribute.name, undefined, this.context.board.use(key, attribute, mayWrite));
@@ -79,8 +79,25 @@ export class Usage {
   key(name: string, mayWrite: boolean): string | undefined {
     const attribute = this.attribute(name);
     return (
-      attribute && this.context.board.use(pointerOf(attribute) ?? attribute.value.trim(), attribute, mayWrite)
+      attribute &&
+      this.context.board.use(
+        pointerOf(attribute, this.context) ?? attribute.value.trim(),
+        attribute,
+        mayWrite,
+      )
     );
+  }
+
+  /** A port that names a key to change. In braces, it is a key that may hold the name of that one. */
+  target(name: string): ((bb: Values) => string) | undefined {
+    const key = this.key(name, true);
+    if (key === undefined) return undefined;
+    const { context } = this;
+    if (pointerOf(this.attribute(name)!, context) === undefined) return () => key;
+    return (bb) => {
+      const held = bb[key];
+      return typeof held === 'string' && context.board.has(held) ? held : key;
+    };
   }
 
   /** A port with a type. A constant is checked now, and a key's value whenever it is read. */
@@ -108,7 +125,7 @@ export class Usage {
   /** A port that shapes the node, and so cannot be a key. */
   constant<T>(name: string, type: Type<T>, fallback: T): T {
     const attribute = this.attribute(name);
-    if (attribute && pointerOf(attribute) !== undefined)
+    if (attribute && pointerOf(attribute, this.context) !== undefined)
       this.context.build.error(
         attribute,
         `Port "${name}" of ${this.id} must be ${type.expected}, not a key.`,

@@ -2,7 +2,7 @@ import { describe } from '../../internal.js';
 import type { Evaluate, Operators } from './operators.js';
 
 /** Numbers closer than this are equal: the precision of a C++ `float`. */
-const EPSILON = 2 ** -23;
+export const EPSILON = 2 ** -23;
 
 /** A port's constant is text, so text that spells a number or a truth value counts as one. */
 function toNumber(value: unknown): number {

@@ -2,6 +2,7 @@ import { FAILURE, match, scope, selector, sequence, SUCCESS, when } from '../../
 import type { Node, Result } from '../../../index.js';
 import { builtIn, inTurn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
+import { EPSILON } from '../../expressions/script-operators.js';
 import { BOOLEAN, NUMBER } from '../literals.js';
 import { afterwards } from '../nodes/afterwards.js';
 import type { Effect } from '../nodes/afterwards.js';
@@ -13,6 +14,7 @@ import { keyGuard, nodesOf, over } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';
 import type { FileNode } from '../../loading/build.js';
 import type { Usage } from '../usage.js';
+import { attributeOf } from '../xml.js';
 import { control, watching } from './built-in.js';
 import type { BuiltIn, BuiltIns } from './built-in.js';
 
@@ -63,10 +65,11 @@ function switchOf(count: number): BuiltIn {
   const names = Array.from({ length: count }, (_, index) => `case_${index + 1}`);
   const make = (use: Usage, children: readonly Part[]) => {
     const variable = use.required('variable');
-    const cases = names.map((name) => (use.attribute(name) ? use.required(name) : undefined));
-    const numberOf = (value: unknown) => use.enumValue(value) ?? NUMBER.from(value);
+    const cases = names.map((name) => attributeOf(use.element, name) && use.required(name));
+    const numberOf = (value: unknown) =>
+      typeof value === 'boolean' ? Number(value) : (use.enumValue(value) ?? NUMBER.from(value) ?? NaN);
     const isSame = (a: unknown, b: unknown) =>
-      b !== undefined && (String(a) === String(b) || (numberOf(a) ?? NaN) === numberOf(b));
+      b !== undefined && (String(a) === String(b) || Math.abs(numberOf(a) - numberOf(b)) <= EPSILON);
     const choose = (bb: Values) => {
       const value = variable.read(bb);
       return value === undefined

@@ -44,23 +44,28 @@ export const LEAVES: BuiltIns = {
 
   SetBlackboard: leaf(['value', 'output_key'], (use) => {
     const value = use.required('value');
-    const key = use.key('output_key', true);
+    const target = use.target('output_key');
     const blank = 'SetBlackboard has a blank "output_key", so it fails.';
-    if (key === undefined) {
+    if (target === undefined) {
       use.required('output_key');
       use.context.build.warn(use.element, blank);
     }
     return instant(use, (blackboard) => {
-      if (key === undefined) throw new Error(blank);
+      if (target === undefined) throw new Error(blank);
       const found = value.get({ blackboard });
       if (found === undefined) throw new Error(`SetBlackboard reads key "${value.key}", which has no value.`);
+      const key = target(blackboard.values);
       blackboard.set(key, likeCurrent(found, blackboard.get(key)));
     });
   }),
 
   UnsetBlackboard: leaf(['key'], (use) => {
-    const key = use.key('key', true) ?? use.missing('key')!;
-    return instant(use, (blackboard) => blackboard.set(key, undefined));
+    const target = use.target('key') ?? use.missing('key')!;
+    const { board } = use.context;
+    return instant(use, (blackboard) => {
+      const key = target(blackboard.values);
+      if (board.owns(key)) blackboard.set(key, undefined);
+    });
   }),
 
   Sleep: leaf(['msec'], (use) => {

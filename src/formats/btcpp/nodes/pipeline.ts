@@ -35,6 +35,7 @@ export function pipeline(name: string | undefined, children: readonly Part[]): P
     keys: { own: { [REACHED]: 0 } },
     // Time passes between one run of a child and the next.
     finite: true,
+    wakesFirst: true,
     memory: () => ({ resting: [], allSkipped: true }),
     onOutcome({ memory }, index, status) {
       memory.allSkipped &&= status === SKIPPED;

@@ -9,32 +9,40 @@ import type { Call, Part } from './status.js';
 interface QueueLoop {
   /** A queue key, which the loop drains, or the items themselves. */
   readonly queue: string | readonly unknown[];
-  /** Makes items of a key that holds text. */
+  /** Makes items of a key that holds text. The key stays as it is. */
   readonly parse: (text: string) => unknown[];
   readonly into: string | undefined;
   readonly ifEmpty: Verdict;
 }
 
+/** How many of the given items it has taken, or what is left of a key's text, the last item first. */
+type Memory = number | unknown[];
+
 /** Runs its child for each item of a queue, until the child fails. */
 export function queueLoop(name: string | undefined, options: QueueLoop, child: Part): Part {
   const { queue, parse, into, ifEmpty } = options;
-  const take = (n: Call<number>): { item: unknown } | undefined => {
-    if (typeof queue !== 'string') return n.memory < queue.length ? { item: queue[n.memory++] } : undefined;
+  const take = (n: Call<Memory>): { item: unknown } | undefined => {
+    const { memory } = n;
+    if (typeof queue !== 'string') {
+      n.memory = (memory as number) + 1;
+      return (memory as number) < queue.length ? { item: queue[memory as number] } : undefined;
+    }
     const content = n.values[queue];
-    if (typeof content === 'string') n.blackboard.set(queue, parse(content));
-    return content === undefined ? undefined : n.dequeue(queue);
+    if (typeof content !== 'string') return content === undefined ? undefined : n.dequeue(queue);
+    const left = (n.memory = typeof memory === 'number' ? parse(content).reverse() : memory);
+    return left.length > 0 ? { item: left.pop() } : undefined;
   };
-  const handOverNext = (n: Call<number>) => {
+  const handOverNext = (n: Call<Memory>) => {
     const entry = take(n);
     if (entry !== undefined && into !== undefined) n.blackboard.set(into, entry.item);
     return entry !== undefined;
   };
-  const round = (n: Call<number>) => {
+  const round = (n: Call<Memory>) => {
     if (handOverNext(n)) n.run(0);
     else if (ifEmpty === RUNNING) n.watch(0);
     else n.finish(ifEmpty);
   };
-  const node = builtIn<Values, unknown, number>({
+  const node = builtIn<Values, unknown, Memory>({
     kind: 'loop',
     name,
     children: [child.node],

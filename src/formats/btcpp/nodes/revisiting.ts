@@ -98,6 +98,8 @@ export function revisitingCalls(
 
   return {
     memory: () => ({ visits: {}, since: 0, isTrying: false, allSkipped: true }),
+    // An earlier child that now fails must do so before the running one can end.
+    wakesFirst: true,
     shiftMemory: (memory, ms) => ({ ...memory, since: memory.since + ms }),
     start: follow,
     onChange: follow,
