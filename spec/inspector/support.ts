@@ -82,5 +82,5 @@ export const linesOf = (happenings, nodes) =>
   happenings.map((it) =>
     it.is === 'write'
       ? `${it.time} ${it.key} = ${it.value.text}`
-      : `${it.time} ${nodes[it.node].name} ${it.is === 'guard' ? `reads ${it.value}` : it.state}`,
+      : `${it.time} ${(it.info ?? nodes[it.node]).name} ${it.is === 'guard' ? `reads ${it.value}` : it.state}`,
   );

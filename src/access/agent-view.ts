@@ -1,16 +1,17 @@
 import type { Observable } from 'rxjs';
-import type { LifecycleEvent } from '../api/events.js';
+import type { LifecycleEvent, NodeInfo } from '../api/events.js';
 import type { Evaluation } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
 import { AgentFlag } from '../runtime/agent-flags.js';
 import type { Meter } from '../runtime/agent-state.js';
-import { nextOpen } from '../runtime/children.js';
+import { nextOpen, openNodes } from '../runtime/children.js';
 import { visibleStateOf } from '../runtime/events.js';
 import type { VisibleState } from '../runtime/events.js';
 import { isAtRest, NodeState, stateOf } from '../runtime/flags.js';
 import { isPolled } from '../runtime/guards/polling.js';
 import { bitsOf, isWatched, keysRead, Reading, valueOf } from '../runtime/guards/readings.js';
 import type { AgentHandle } from '../runtime/interceptor.js';
+import { withMounted } from '../runtime/mounted.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import { LiveAgent } from '../world/agent.js';
 
@@ -61,6 +62,23 @@ export class AgentView {
 
   stateOf(node: CompiledNode): VisibleState {
     return visibleStateOf(this.agent, node);
+  }
+
+  /** The mounted nodes that have begun and are not done, parents first. */
+  mountedNodes(): { info: NodeInfo; state: VisibleState['state'] }[] {
+    return withMounted(this.agent)
+      .slice(1)
+      .flatMap((mounted) =>
+        openNodes(mounted)
+          .filter((node) => !isAtRest(mounted.flagsOf(node)))
+          .map((node) => ({ info: node.info, state: visibleStateOf(mounted, node).state })),
+      );
+  }
+
+  /** Calls back when a reload or a rollback is replacing the agent's state. Returns a function that ends that. */
+  onMoved(callback: () => void): () => void {
+    const callbacks = (this.agent.more.onMoved ??= new Set()).add(callback);
+    return () => void callbacks.delete(callback);
   }
 
   /** `undefined` for a guard of which the agent keeps no reading. */

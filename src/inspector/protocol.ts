@@ -23,6 +23,17 @@ export interface TreeNode {
   readonly guards: readonly string[];
 }
 
+/** A node that is mounted at run time. It has no index: its path says where it belongs. */
+export type MountedInfo = Pick<TreeNode, 'name' | 'kind' | 'path'>;
+
+/** The state that a node has entered. */
+interface Transition {
+  readonly state: State;
+  readonly outcome?: Outcome;
+  readonly cause?: Cause;
+  readonly error?: string;
+}
+
 /** A guard's latest reading. */
 export interface GuardReading {
   readonly node: number;
@@ -37,14 +48,8 @@ export interface GuardReading {
 
 /** Something that happened to the watched agent. */
 export type Happening = { readonly time: number } & (
-  | {
-      readonly is: 'event';
-      readonly node: number;
-      readonly state: State;
-      readonly outcome?: Outcome;
-      readonly cause?: Cause;
-      readonly error?: string;
-    }
+  | ({ readonly is: 'event'; readonly node: number } & Transition)
+  | ({ readonly is: 'mounted'; readonly info: MountedInfo } & Transition)
   | { readonly is: 'write'; readonly key: string; readonly value: Shown }
   | ({ readonly is: 'guard' } & GuardReading)
 );
@@ -53,6 +58,8 @@ export type Happening = { readonly time: number } & (
 export interface Baseline {
   readonly time: number;
   readonly states: readonly { readonly state: State; readonly outcome?: Outcome }[];
+  /** The mounted nodes that have begun and are not done, parents first. */
+  readonly mounted: readonly { readonly info: MountedInfo; readonly state: State }[];
   readonly keys: readonly {
     readonly name: string;
     readonly value: Shown;
@@ -106,7 +113,7 @@ export type Report =
       readonly total: number;
       readonly rows: readonly AgentRow[];
     }
-  /** On `watch`, after a reload, and after history had to be dropped (`isAfterGap`). */
+  /** On `watch`, after a reload or a rollback, and after history had to be dropped (`isAfterGap`). */
   | {
       readonly is: 'agent';
       readonly id: string;

@@ -1,10 +1,12 @@
 import { messageOf } from '../../internal.js';
 import type { RecordedAgent, RecordedStep, RecordingContents } from '../../persistence/index.js';
 import type { AgentRow, Baseline, Happening, Report, Request } from '../protocol.js';
+import { mountedAtStart } from './recorded-mounts.js';
 import { matcher, MAX_ERRORS, REPORT_INTERVAL } from './session.js';
 import type { Line, ListRequest, Session } from './session.js';
 import { clip, createShow, showError } from './show.js';
 import type { Show } from './show.js';
+import { mountedInfo } from './tree.js';
 
 /** How many happenings go in one report. */
 const CHUNK = 1000;
@@ -26,10 +28,16 @@ function rowOf(id: string, { tree, lastStates }: RecordedAgent): AgentRow {
   };
 }
 
-function happeningOf(step: Exclude<RecordedStep, { is: 'mounted' }>, show: Show): Happening {
+function happeningOf(step: RecordedStep, show: Show): Happening {
   const { time } = step;
-  if (step.is === 'event')
-    return { ...step, error: step.error === undefined ? undefined : showError(step.error, show) };
+  if (step.is === 'event' || step.is === 'mounted') {
+    const { state, outcome, cause } = step;
+    const error = step.error === undefined ? undefined : showError(step.error, show);
+    const transition = { time, state, outcome, cause, error };
+    return step.is === 'event'
+      ? { is: 'event', node: step.node, ...transition }
+      : { is: 'mounted', info: mountedInfo(step.info), ...transition };
+  }
   const { text } = show(step.value);
   if (step.is !== 'guard') return { is: 'write', time, key: step.key, value: { text, isEditable: false } };
   const { node, guard, keys, threw } = step;
@@ -54,13 +62,13 @@ function* reportsOf(id: string, agent: RecordedAgent, until: number): Generator<
     guards: Array.from({ length: Math.min(guardCount, CHUNK) }, () => '(not recorded)'),
   }));
   const states = nodes.map((_, index) => firstStates.get(index) ?? { state: 'none' as const });
-  const baseline = { time: since, states, keys, guards: [] };
+  const baseline = { time: since, states, mounted: mountedAtStart(agent), keys, guards: [] };
   yield { is: 'agent', id, tree: tree.name, evaluation, nodes, baseline, isAfterGap: false };
 
   let happenings: Happening[] = [];
   for (; !next.done; next = steps.next()) {
     const step = next.value;
-    if (step.is === 'mounted' || (step.is === 'write' && isHidden(step.key))) continue;
+    if (step.is === 'write' && isHidden(step.key)) continue;
     if (happenings.push(happeningOf(step, show)) < CHUNK) continue;
     yield { is: 'history', id, now: step.time, happenings };
     happenings = [];

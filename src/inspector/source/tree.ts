@@ -1,6 +1,6 @@
 import { AgentView, labelOfFunction, Source } from '../../internal.js';
 import type { AgentHandle, CompiledGuard, CompiledTree } from '../../internal.js';
-import type { AgentRow, Baseline, TreeNode } from '../protocol.js';
+import type { AgentRow, Baseline, MountedInfo, TreeNode } from '../protocol.js';
 import { clip } from './show.js';
 
 const MAX_GUARD_TEXT = 160;
@@ -26,6 +26,11 @@ export function nodesOf({ nodes }: CompiledTree): TreeNode[] {
 /** The state of each of an agent's nodes. */
 export function statesOf(view: AgentView): Baseline['states'] {
   return view.handle.tree.nodes.map((node) => view.stateOf(node));
+}
+
+/** What a view is told of a mounted node. */
+export function mountedInfo({ name, kind, path }: MountedInfo): MountedInfo {
+  return { name, kind, path };
 }
 
 /** An agent in the list. */

@@ -6,7 +6,7 @@ import type { Happening, Report } from '../protocol.js';
 import { GuardWatch } from './guards.js';
 import { KeyWatch } from './keys.js';
 import { createShow, showError } from './show.js';
-import { nodesOf, statesOf } from './tree.js';
+import { mountedInfo, nodesOf, statesOf } from './tree.js';
 
 /** About how many characters may wait for a view. Beyond that they are dropped, and it is told of the gap. */
 const MAX_BACKLOG = 1_000_000;
@@ -25,6 +25,8 @@ export class Watch {
   private reports: Report[] = [];
   private happenings: Happening[] = [];
   private backlog = 0;
+  /** A reload or a rollback has replaced the agent's state, with no events. */
+  private isMoved = false;
   /** The node whose code ran last, and when. The meter hears of a guard before its value is stored. */
   private lastRun: CompiledNode | undefined;
   private lastRunAt = 0;
@@ -35,6 +37,7 @@ export class Watch {
   ) {
     this.view = new AgentView(agent);
     this.rebase(false);
+    this.subscription.add(this.view.onMoved(() => (this.isMoved = true)));
     this.subscription.add(this.view.measure((node, ms) => this.ran(node, ms)));
     this.subscription.add(
       this.view.events$.subscribe((event) => {
@@ -48,7 +51,7 @@ export class Watch {
   take(): Report[] {
     const { agent } = this;
     if (this.hasGap) this.rebase(true);
-    else if (this.isReloaded) this.rebase(false);
+    else if (this.isOutdated) this.rebase(false);
     this.catchUp();
     const time = agent.engine.now;
     for (const [key, value] of this.keys.drifted()) this.add({ is: 'write', time, key, value }, value.text);
@@ -80,8 +83,12 @@ export class Watch {
     return this.agent.tree !== this.tree;
   }
 
+  private get isOutdated(): boolean {
+    return this.isMoved || this.isReloaded;
+  }
+
   private get isFollowing(): boolean {
-    return !this.hasGap && !this.isReloaded;
+    return !this.hasGap && !this.isOutdated;
   }
 
   /** Starts the history afresh from the agent as it is now. */
@@ -92,6 +99,7 @@ export class Watch {
     if (this.isReloaded) this.costs = new Map();
     if (isAfterGap) this.backlog = 0;
     this.tree = tree;
+    this.isMoved = false;
     this.lastRun = undefined;
     this.keys?.close();
     this.keys = new KeyWatch(view, show, (key) => this.wrote(key));
@@ -99,6 +107,7 @@ export class Watch {
     const baseline = {
       time: agent.engine.now,
       states: statesOf(view),
+      mounted: view.mountedNodes().map(({ info, state }) => ({ info: mountedInfo(info), state })),
       keys: this.keys.baseline(),
       guards: tree.guards.map((guard) => this.guards.read(guard)),
     };
@@ -132,7 +141,8 @@ export class Watch {
   }
 
   private entered(event: LifecycleEvent): void {
-    if (this.isReloaded && !this.hasGap) {
+    const isRebased = this.isOutdated && !this.hasGap;
+    if (isRebased) {
       this.rebase(false);
       this.spend(HAPPENING_SIZE * this.tree.nodes.length);
     }
@@ -140,9 +150,13 @@ export class Watch {
     this.catchUp();
     const { time, state, outcome, cause } = event;
     const error = 'error' in event ? showError(event.error, this.show) : undefined;
-    // A mounted node is no part of the tree.
-    const node = this.tree.at(event.node.path)?.rank;
-    if (node !== undefined) this.add({ is: 'event', time, node, state, outcome, cause, error }, error);
+    const transition = { time, state, outcome, cause, error };
+    const node = this.tree.at(event.node.path);
+    if (node) return this.add({ is: 'event', node: node.rank, ...transition }, error);
+    // The new baseline has this run already, and the view counts runs.
+    if (isRebased && state === 'initializing') return;
+    const info = mountedInfo(event.node);
+    this.add({ is: 'mounted', info, ...transition }, info.name + info.path + (error ?? ''));
   }
 
   private wrote(key: Key): void {

@@ -1,5 +1,6 @@
-import type { Happening, Report, TreeNode } from '../../protocol.js';
-import { Moment, type NodeState } from './moment.js';
+import type { Happening, Report } from '../../protocol.js';
+import { isActive, Moment, type NodeState } from './moment.js';
+import { NodeTable, type ViewNode } from './node-table.js';
 import { SwitchFinder } from './switches.js';
 
 const MAX_HAPPENINGS = 40_000;
@@ -11,7 +12,6 @@ export type Step = NodeState & { readonly time: number };
 
 /** The recent past of the watched agent. The oldest of it is folded into `base`. */
 export class History {
-  readonly nodes: readonly TreeNode[];
   start: number;
   now: number;
   base: Moment;
@@ -19,25 +19,39 @@ export class History {
   happenings: Happening[] = [];
   /** Each node's states, oldest first. */
   lanes: Step[][] = [];
+  private readonly table: NodeTable;
   private finder!: SwitchFinder;
   private dropped = 0;
 
   constructor(readonly agent: Extract<Report, { is: 'agent' }>) {
-    this.nodes = agent.nodes;
+    this.table = new NodeTable(agent.nodes);
     this.start = this.now = agent.baseline.time;
-    this.base = this.present = Moment.of(agent.baseline);
+    const mounted = agent.baseline.mounted.map(({ info, state }) =>
+      this.table.begin(info, state, this.start),
+    );
+    this.base = this.present = Moment.of(agent.baseline).after(mounted);
     this.reindex();
+  }
+
+  /** The tree's nodes, and then the mounted ones that this history has. */
+  get nodes(): readonly ViewNode[] {
+    return this.table.nodes;
   }
 
   get switches() {
     return this.finder.found;
   }
 
-  add(happenings: readonly Happening[], now: number): void {
+  /** If that drops mounted nodes, the rest are numbered anew, and it returns the numbers that they had. */
+  add(reported: readonly Happening[], now: number): number[] | undefined {
+    const happenings = reported.flatMap((each) =>
+      each.is === 'mounted' ? (this.table.eventOf(each) ?? []) : each,
+    );
+    while (this.lanes.length < this.nodes.length) this.lanes.push([{ state: 'none', time: this.start }]);
     this.now = Math.max(this.now, now);
     if (happenings.length > 0) this.present = this.present.after(happenings);
     for (const happening of happenings) this.index(happening, this.happenings.push(happening) - 1);
-    if (this.happenings.length > MAX_HAPPENINGS) this.forgetOldest();
+    return this.happenings.length > MAX_HAPPENINGS ? this.forgetOldest() : undefined;
   }
 
   /** The agent once everything at `time` had happened. */
@@ -47,9 +61,20 @@ export class History {
 
   /** Whether a node entered any state between two times. */
   hasChanged(node: number, from: number, to: number): boolean {
+    return this.lastChange(node, to) >= from;
+  }
+
+  /** Whether a node was active at any point between two times. */
+  wasActive(node: number, from: number, to: number): boolean {
+    const lane = this.lanes[node]!;
+    return this.hasChanged(node, from, to) || isActive(lane.findLast(({ time }) => time <= to) ?? lane[0]!);
+  }
+
+  /** When a node last entered a state, up to a time. `-Infinity` if it has not. */
+  lastChange(node: number, to: number): number {
     const lane = this.lanes[node]!;
     const last = lane.findLastIndex(({ time }) => time <= to);
-    return last > 0 && lane[last]!.time >= from;
+    return last > 0 ? lane[last]!.time : -Infinity;
   }
 
   /** What is still kept of all that came before the happening with this serial number. */
@@ -63,12 +88,27 @@ export class History {
     return (direction > 0 ? this.happenings.find(isBeyond) : this.happenings.findLast(isBeyond))?.time;
   }
 
-  private forgetOldest(): void {
+  private forgetOldest(): number[] | undefined {
     const oldest = this.happenings.splice(0, this.happenings.length - KEPT_HAPPENINGS);
     this.base = this.base.after(oldest);
     this.start = oldest.at(-1)!.time;
     this.dropped += oldest.length;
+    const kept = this.dropUnusedNodes();
     this.reindex();
+    return kept;
+  }
+
+  private dropUnusedNodes(): number[] | undefined {
+    const used = new Set(this.happenings.flatMap((each) => (each.is === 'event' ? each.node : [])));
+    const kept = this.table.keep((node) => used.has(node) || isActive(this.base.stateOf(node)));
+    if (!kept) return undefined;
+    const numbers = new Map(kept.map((old, node) => [old, node]));
+    this.happenings = this.happenings.map((each) =>
+      each.is === 'event' ? { ...each, node: numbers.get(each.node)! } : each,
+    );
+    this.base = this.base.keeping(kept);
+    this.present = this.present.keeping(kept);
+    return kept;
   }
 
   private reindex(): void {

@@ -37,6 +37,15 @@ export class Moment {
     return copy;
   }
 
+  /** A copy with only these nodes, numbered by their position in the list. */
+  keeping(nodes: readonly number[]): Moment {
+    return new Moment(
+      nodes.map((node) => this.stateOf(node)),
+      this.keys,
+      this.guards,
+    );
+  }
+
   stateOf(node: number): NodeState {
     return this.states[node] ?? { state: 'none' };
   }
@@ -48,7 +57,7 @@ export class Moment {
   private apply(happening: Happening): void {
     if (happening.is === 'event') this.states[happening.node] = happening;
     else if (happening.is === 'guard') this.guards.set(guardId(happening.node, happening.guard), happening);
-    else {
+    else if (happening.is === 'write') {
       const { key: name, value, time } = happening;
       const known = this.keys.get(name) ?? { name, isShared: false, isDerived: false };
       this.keys.set(name, { ...known, value, writtenAt: time });

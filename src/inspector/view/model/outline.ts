@@ -1,6 +1,9 @@
-import type { TreeNode } from '../../protocol.js';
+import type { ViewNode } from './node-table.js';
 
-/** The shape of a tree, less what is folded away. */
+const isSame = (list: readonly number[], set: ReadonlySet<number>): boolean =>
+  list.length === set.size && list.every((node) => set.has(node));
+
+/** The shape of a tree, less what is folded away or hidden. */
 export class Outline {
   readonly children: number[][];
   readonly depths: number[] = [];
@@ -8,8 +11,10 @@ export class Outline {
   readonly visible: number[];
 
   constructor(
-    readonly nodes: readonly TreeNode[],
+    readonly nodes: readonly ViewNode[],
     readonly folded: ReadonlySet<number> = new Set(),
+    /** Mounted nodes that the tree has no room for. */
+    readonly hidden: ReadonlySet<number> = new Set(),
   ) {
     this.children = nodes.map(() => []);
     nodes.forEach(({ parent }, node) => {
@@ -34,6 +39,10 @@ export class Outline {
   }
 
   shownChildren(node: number): readonly number[] {
+    return this.unfoldedChildren(node).filter((child) => !this.hidden.has(child));
+  }
+
+  unfoldedChildren(node: number): readonly number[] {
     return this.folded.has(node) ? [] : this.children[node]!;
   }
 
@@ -46,14 +55,14 @@ export class Outline {
   toggled(node: number): Outline {
     const folded = new Set(this.folded);
     if (!folded.delete(node) && this.isParent(node)) folded.add(node);
-    return new Outline(this.nodes, folded);
+    return new Outline(this.nodes, folded, this.hidden);
   }
 
   revealing(node: number): Outline {
     if (this.visible.includes(node)) return this;
     const folded = new Set(this.folded);
     for (const ancestor of this.ancestorsOf(node)) folded.delete(ancestor);
-    return new Outline(this.nodes, folded);
+    return new Outline(this.nodes, folded, this.hidden);
   }
 
   /** With just those branches folded that pass the test. It is the same outline if they already are. */
@@ -61,8 +70,12 @@ export class Outline {
     const folded = [...this.nodes.keys()].filter(
       (node) => node > 0 && this.isParent(node) && shouldFold(node),
     );
-    const isSame = folded.length === this.folded.size && folded.every((node) => this.folded.has(node));
-    return isSame ? this : new Outline(this.nodes, new Set(folded));
+    return isSame(folded, this.folded) ? this : new Outline(this.nodes, new Set(folded), this.hidden);
+  }
+
+  /** With just these nodes hidden. It is the same outline if they already are. */
+  hiding(hidden: readonly number[]): Outline {
+    return isSame(hidden, this.hidden) ? this : new Outline(this.nodes, this.folded, new Set(hidden));
   }
 
   countBelow(node: number): number {
@@ -74,7 +87,10 @@ export class Outline {
     for (let node = branch; ; node = this.children[node]![0]!) {
       const { name, kind } = this.nodes[node]!;
       if (name !== kind) return name;
-      if (this.children[node]!.length !== 1) return this.nodes[branch]!.path.split('/').at(-1)!;
+      const [only, second] = this.children[node]!.map((child) => this.nodes[child]!);
+      // One step does not name the script that yields it.
+      if (!only || second || only.isMounted !== this.nodes[node]!.isMounted)
+        return this.nodes[branch]!.path.split('/').at(-1)!;
     }
   }
 }

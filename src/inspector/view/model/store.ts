@@ -86,7 +86,7 @@ export class Store {
         this.watched = new Watched(report, watched);
         break;
       case 'history':
-        watchedIf(report.id)?.history.add(report.happenings, report.now);
+        watchedIf(report.id)?.add(report.happenings, report.now);
         break;
       case 'costs':
         if (watchedIf(report.id)) watched!.costs = report.rows;

@@ -1,4 +1,4 @@
-import type { Report } from '../../protocol.js';
+import type { Happening, Report, TreeNode } from '../../protocol.js';
 import { History } from './history.js';
 import { isActive, type Moment } from './moment.js';
 import { Outline } from './outline.js';
@@ -8,10 +8,14 @@ import type { Switch } from './switches.js';
 const MAX_NODES_IN_FULL = 30;
 /** A branch counts as idle this long after its end, so that a quick loop does not make the tree flicker. */
 const IDLE_AFTER = 3000;
+/** How many of a node's mounted children the tree shows, besides those that are active or selected. */
+const MAX_IDLE_MOUNTED = 8;
 
 /** The watched agent, and where in its tree and its past the user is looking. */
 export class Watched {
   readonly history: History;
+  /** The tree without mounted nodes. It is the same list for as long as the tree is the same. */
+  readonly tree: readonly TreeNode[];
   outline: Outline;
   costs: Extract<Report, { is: 'costs' }>['rows'] = [];
   isGone = false;
@@ -25,11 +29,16 @@ export class Watched {
   /** Folds and the selection are kept from `previous` if it has the same tree. */
   constructor(agent: Extract<Report, { is: 'agent' }>, previous?: Watched) {
     this.history = new History(agent);
-    const isSameTree = JSON.stringify(previous?.history.nodes) === JSON.stringify(agent.nodes);
+    const isSameTree = JSON.stringify(previous?.tree) === JSON.stringify(agent.nodes);
     const kept = isSameTree ? previous : undefined;
     const isLarge = agent.nodes.length > MAX_NODES_IN_FULL;
-    this.outline = kept?.outline ?? new Outline(agent.nodes);
-    this.selected = kept?.selected;
+    const isInTree = (node = Infinity) => node < agent.nodes.length;
+    this.tree = kept?.tree ?? agent.nodes;
+    this.outline = new Outline(
+      this.history.nodes,
+      new Set([...(kept?.outline.folded ?? [])].filter(isInTree)),
+    );
+    this.selected = isInTree(kept?.selected) ? kept?.selected : undefined;
     this.foldsIdle = kept?.foldsIdle ?? isLarge;
     this.hidesQuietLanes = kept?.hidesQuietLanes ?? isLarge;
   }
@@ -47,11 +56,21 @@ export class Watched {
     return this.past?.moment ?? this.history.present;
   }
 
-  /** Brings the folds up to date with the moment on show. */
+  /** Adds to the history, and follows the mounted nodes that it gains and drops. */
+  add(happenings: readonly Happening[], now: number): void {
+    const { history, outline } = this;
+    const kept = history.add(happenings, now);
+    if (kept) this.renumber(kept);
+    else if (history.nodes.length > outline.children.length)
+      this.outline = new Outline(history.nodes, outline.folded, outline.hidden);
+  }
+
+  /** Brings the folds and the hidden nodes up to date with the moment on show. */
   refold(): void {
-    if (!this.foldsIdle) return;
     const { history, moment, time } = this;
     const aboveSelected = this.outline.ancestorsOf(this.selected ?? 0);
+    this.outline = this.outline.hiding(this.surplusMounted([this.selected, ...aboveSelected]));
+    if (!this.foldsIdle) return;
     this.outline = this.outline.folding(
       (node) =>
         !isActive(moment.stateOf(node)) &&
@@ -63,7 +82,13 @@ export class Watched {
   /** The nodes that get a lane in a stretch of time. A quiet one stays idle, or runs a child, throughout. */
   lanesBetween(from: number, to: number): readonly number[] {
     const { outline, moment, history } = this;
-    if (!this.hidesQuietLanes) return outline.visible;
+    const hasLane = (node: number) =>
+      !outline.nodes[node]!.isMounted ||
+      node === this.selected ||
+      isActive(moment.stateOf(node)) ||
+      history.wasActive(node, from, to);
+    if (!this.hidesQuietLanes)
+      return outline.inOrder((node) => outline.unfoldedChildren(node)).filter(hasLane);
     return outline.inOrder().filter((node) => {
       const state = moment.stateOf(node);
       const isQuiet = !isActive(state) || (state.state === 'running' && outline.isParent(node));
@@ -97,5 +122,34 @@ export class Watched {
     this.outline = this.outline.revealing(chosen.entering.node);
     this.select(chosen.leaving.node);
     this.scrubTo(chosen.leaving.time);
+  }
+
+  /** Under each parent, the idle mounted nodes other than those that ran last before the time on show. */
+  private surplusMounted(needed: readonly (number | undefined)[]): number[] {
+    const { outline, history, moment, time } = this;
+    return outline.children.flatMap((children) => {
+      if (children.length <= MAX_IDLE_MOUNTED) return [];
+      return children
+        .filter((node) => outline.nodes[node]!.isMounted && !isActive(moment.stateOf(node)))
+        .map((node) => ({ node, at: history.lastChange(node, time) }))
+        .sort((a, b) => b.at - a.at || b.node - a.node)
+        .filter(
+          ({ node, at }, rank) => (rank >= MAX_IDLE_MOUNTED || at === -Infinity) && !needed.includes(node),
+        )
+        .map(({ node }) => node);
+    });
+  }
+
+  /** `kept` has the old number of each node that is left. */
+  private renumber(kept: readonly number[]): void {
+    const { history, outline, past, chosenSwitch } = this;
+    const folded = kept.flatMap((old, node) => (outline.folded.has(old) ? node : []));
+    const selected = kept.indexOf(this.selected ?? -1);
+    this.outline = new Outline(history.nodes, new Set(folded));
+    this.selected = selected < 0 ? undefined : selected;
+    this.past = past && { time: past.time, moment: past.moment.keeping(kept) };
+    this.chosenSwitch = history.switches.find(
+      ({ entering }) => entering.serial === chosenSwitch?.entering.serial,
+    );
   }
 }

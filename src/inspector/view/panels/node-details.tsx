@@ -40,7 +40,7 @@ export function NodeDetails({ store, watched }: AgentProps) {
 }
 
 function Selected({ store, watched: { outline, moment }, node }: AgentProps & { node: number }) {
-  const { name, kind, path, guards } = outline.nodes[node]!;
+  const { name, kind, path, guards, isMounted } = outline.nodes[node]!;
   const state = moment.stateOf(node);
   return (
     <>
@@ -51,6 +51,7 @@ function Selected({ store, watched: { outline, moment }, node }: AgentProps & { 
         <StateLabel look={lookOf(state)} />
       </div>
       <code class="path">{path}</code>
+      {isMounted && <p class="note">Mounted at run time. Its guards are not shown.</p>}
       {state.cause && (
         <p class="note cause">
           Cause: {state.cause.kind} {state.cause.path && `at ${state.cause.path}`}

@@ -12,6 +12,7 @@ export const tree = `
   border-color: transparent; background: var(--raised) padding-box; outline: 1px solid var(--edge); outline-offset: -2px;
 }
 :is(.card, .legend .state-label)[data-look=failure] { outline-color: var(--red); }
+.card.mounted { border-radius: 14px; }
 .card.folded { box-shadow: 3px 3px 0 -1px var(--raised), 3px 3px 0 0 var(--edge); }
 .card[aria-selected=true] { box-shadow: 0 0 0 2px var(--canvas), 0 0 0 4px var(--accent); }
 .card-title { display: flex; align-items: center; gap: 5px; height: 24px; padding: 0 9px 0 5px; }

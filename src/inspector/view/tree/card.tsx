@@ -8,7 +8,7 @@ import { GUARDS_ON_CARD, type Box } from './layout.js';
 export function Card(props: AgentProps & { node: number; box: Box; onFold(node: number): void }) {
   const { store, watched, node, box } = props;
   const { outline, moment } = watched;
-  const { name, kind, path, phase, guards } = outline.nodes[node]!;
+  const { name, kind, path, phase, guards, isMounted } = outline.nodes[node]!;
   const look = lookOf(moment.stateOf(node));
   const isFolded = outline.folded.has(node);
   const fold = (event: Event) => {
@@ -18,7 +18,7 @@ export function Card(props: AgentProps & { node: number; box: Box; onFold(node: 
   return (
     <div
       id={`node-${node}`}
-      class={classes('card', isFolded && 'folded', name === kind && 'unnamed')}
+      class={classes('card', isFolded && 'folded', isMounted && 'mounted', name === kind && 'unnamed')}
       role="treeitem"
       aria-label={`${name}, ${look}`}
       aria-level={outline.depths[node]! + 1}

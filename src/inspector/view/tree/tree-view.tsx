@@ -38,7 +38,7 @@ export function TreeView({ store, watched }: AgentProps) {
   }
 
   useLayoutEffect(() => void (camera.current = new Camera(frame.current!, plane.current!)), []);
-  useLayoutEffect(() => camera.current!.release(), [outline.nodes]);
+  useLayoutEffect(() => camera.current!.release(), [watched.tree]);
   useLayoutEffect(() => {
     if (width > 0)
       camera.current!.follow(around([...layout.values()]), layout.get(selected ?? tip) ?? layout.get(0)!);
@@ -55,7 +55,7 @@ export function TreeView({ store, watched }: AgentProps) {
     ArrowDown: move(1),
     ArrowUp: move(-1),
     ArrowLeft: () => goTo(outline.nodes[at()]!.parent),
-    ArrowRight: () => goTo(outline.children[at()]![0]),
+    ArrowRight: () => goTo(outline.children[at()]!.find((child) => !outline.hidden.has(child))),
     Enter: () => layout.has(at()) && fold(at()),
     b: store.handler(() => store.toggleBreakpoint(outline.nodes[at()]!.path, 'initializing')),
     Escape: store.handler(() => (watched.selected = undefined)),
@@ -70,7 +70,7 @@ export function TreeView({ store, watched }: AgentProps) {
       <header>
         <h2>{watched.history.agent.id}</h2>
         <small>
-          {watched.history.agent.tree} · {formatCount(outline.nodes.length)} nodes
+          {watched.history.agent.tree} · {formatCount(watched.tree.length)} nodes
         </small>
         {watched.isInPast && <span class="pill past">As at {formatTime(watched.time)}</span>}
         <span class="spacer" />
