@@ -265,6 +265,16 @@ describe('after a reload', () => {
     expect([game.errors, game.agent.node('rest').outcome]).toEqual([[], 'stopped']);
   });
 
+  test('a suspended selector that no longer reacts resumes the only branch that it holds', () => {
+    const game = new Game(bt.selector([bt.when(isA, idle('work')), idle('rest')], { preempt: 'suspend' }));
+    game.agent.blackboard.set('a', 1);
+    game.agent.suspend();
+    game.reload(bt.selector([idle('rest')], { preempt: 'suspend' }));
+    game.reload(bt.selector([idle('rest')], { reactive: false }));
+    game.agent.resume();
+    expect([game.errors, game.agent.node('rest').state]).toEqual([[], 'running']);
+  });
+
   test('a stream leaf is still sent its commands', () => {
     const heard: string[] = [];
     const root = () =>

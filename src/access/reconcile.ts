@@ -1,5 +1,5 @@
 import type { AgentState } from '../runtime/agent-state.js';
-import { flagsIfOpen, flagsOfChild, open, openNodes, someOpen } from '../runtime/children.js';
+import { flagsIfOpen, flagsOfChild, nextOpen, open, openNodes, someOpen } from '../runtime/children.js';
 import { lastOutcomeOf } from '../runtime/events.js';
 import {
   Flag,
@@ -150,6 +150,11 @@ function fill(agent: AgentState, node: CompiledNode, gaps: readonly Gap[], match
       const any = node.children.find((child) => flagsOfChild(agent, node, child) === 0);
       if (any) runChild(agent, any);
     }
+  }
+  if (!node.spec.onChange && !isLive(agent.flagsOf(node)) && !hasActiveChild(agent, node)) {
+    // It no longer chooses when it resumes, so a branch that it had suspended resumes with it.
+    const held = nextOpen(agent, node);
+    if (held) agent.update(held, Flag.Preempted, 0);
   }
 }
 
