@@ -136,6 +136,21 @@ describe('after a restore', () => {
   });
 });
 
+test('a periodic agent reads a polled guard afresh as its selector starts again, restored or not', () => {
+  let isSeen = false;
+  const tree = treeOf(
+    bt.forever(bt.selector([bt.when(() => isSeen, idle('chase')), bt.when(isA, bt.wait<Board>(10))])),
+  );
+  const world = bt.createWorld({ clock: 'manual' });
+  world.events$.subscribe();
+  world.spawn(tree, { id: 'a', evaluation: 1000, blackboard: { a: 1 } }).blackboard.set('a', 2);
+  world.advance(10);
+  const worlds = [world, restore(snapshot(world), { trees: [tree], clock: 'manual' })];
+  isSeen = true;
+  for (const each of worlds) each.advance(10);
+  expect(worlds.map(({ agents }) => agents.get('a')!.node('chase').state)).toEqual(['running', 'running']);
+});
+
 describe('after a reload', () => {
   test('an action is still initializing', () => {
     const root = () => bt.action<Board>({ init: slowly });

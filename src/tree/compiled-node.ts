@@ -168,7 +168,7 @@ export class CompiledGuard {
   view: Values | undefined = undefined;
   /** The tracker's `tick` when it was last read. */
   readAt = 0;
-  /** The same for its last call, if it is polled. */
+  /** The same for its last call. */
   evaluatedAt = 0;
   /** The first two of `keys`, which is all that most guards have. */
   firstKey: Key | undefined = undefined;

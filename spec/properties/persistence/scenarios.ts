@@ -51,9 +51,18 @@ export const saveScenarios = fc
     withListeners(companions ? 0 : 1, { ...scenario, setup: { ...scenario.setup, companions } }),
   );
 
+/**
+ * A turn's time is no whole number, so at another world time rounding may break its tie with a timer the other way.
+ * This period divides the time between the worlds, and seldom meets a timer.
+ */
+const withoutTies = <T>(evaluation: T) => (typeof evaluation === 'number' ? ((3000 / 128) as T) : evaluation);
+
 /** One agent, on a manual clock: on a scheduler each world has frames of its own. */
 export const moveScenarios = saves.map((it) =>
-  withListeners(1, { ...it, setup: { ...it.setup, clock: undefined } }),
+  withListeners(1, {
+    ...it,
+    setup: { ...it.setup, clock: undefined, evaluation: withoutTies(it.setup.evaluation) },
+  }),
 );
 
 /** One agent, whose tree is changed now and then. */

@@ -23,7 +23,9 @@ export function readGuard(agent: AgentState, guard: CompiledGuard, owner: number
   const slot = findOrAddReading(agent, guard);
   const bits = agent.slots[slot] as number;
   const previous = bits & Reading.Owner;
-  const isTrusted = (previous === owner && owner !== 0) || guard.readAt >= tracker.userCodeAt;
+  // A watcher hands on what it has just relied on. One that has let go vouches for nothing.
+  const knownAt = previous === 0 ? guard.evaluatedAt : guard.readAt;
+  const isTrusted = (previous === owner && owner !== 0) || knownAt >= tracker.userCodeAt;
   agent.slots[slot] = bits - previous + owner;
   guard.readAt = tracker.tick;
   if (owner === 0 && previous !== 0) review(agent, guard);
@@ -41,6 +43,7 @@ export function evaluate(agent: AgentState, guard: CompiledGuard, slot: number):
   tracker.store = agent;
   tracker.guard = guard;
   tracker.bits = 0;
+  guard.evaluatedAt = tracker.tick;
   const isWrapped = engine.interceptor !== undefined || agent.flags & AgentFlag.Metered;
   const value = isWrapped ? callWrapped(agent, guard, slot) : call(agent, guard, tracker);
   tracker.guard = undefined;

@@ -31,7 +31,6 @@ export function keepFresh(
   until?: number,
 ): void {
   const { source, every } = guard.definition;
-  guard.evaluatedAt = agent.tree.tracker.tick;
   if (source === Source.Predicate && isUntracked) addUntracked(agent, guard);
   setPolled(agent, guard, source === Source.Poll ? every === 0 : isKnownUntracked(agent, guard));
 
