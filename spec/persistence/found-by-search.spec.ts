@@ -151,6 +151,23 @@ test('a periodic agent reads a polled guard afresh as its selector starts again,
   expect(worlds.map(({ agents }) => agents.get('a')!.node('chase').state)).toEqual(['running', 'running']);
 });
 
+test('a restored periodic agent tries a failed branch again at its turn, and no sooner', () => {
+  const hasJobs = (bb: Board) => bb.jobs.length > 0;
+  const branch = bt.selector([
+    bt.when(hasJobs, idle('serve')),
+    bt.when(isA, idle('work')),
+    bt.action<Board>(() => false),
+  ]);
+  const tree = treeOf(bt.selector([branch, idle('rest')]));
+  const world = bt.createWorld({ clock: 'manual' });
+  world.spawn(tree, { id: 'a', evaluation: 30 }).blackboard.set('a', 1);
+  const copy = restore(snapshot(world), { trees: [tree], clock: 'manual' });
+  const work = copy.agents.get('a')!.node('work');
+  expect(work.state).toBe('none');
+  copy.advance(30);
+  expect(work.state).toBe('running');
+});
+
 describe('after a reload', () => {
   test('an action is still initializing', () => {
     const root = () => bt.action<Board>({ init: slowly });
@@ -288,6 +305,15 @@ describe('after a reload', () => {
     game.reload(bt.selector([idle('rest')], { reactive: false }));
     game.agent.resume();
     expect([game.errors, game.agent.node('rest').state]).toEqual([[], 'running']);
+  });
+
+  test('a removed branch that had ended while it was being suspended leaves the active one alone', () => {
+    const shielded = bt.uninterruptible(bt.wait<Board>(10));
+    const game = new Game(bt.selector([bt.when(isA, idle('work')), shielded], { preempt: 'suspend' }));
+    game.agent.blackboard.set('a', 1);
+    game.world.advance(10);
+    game.reload(bt.selector([bt.when(isA, idle('work'))], { preempt: 'suspend' }));
+    expect([game.errors, game.agent.node('work').state]).toEqual([[], 'running']);
   });
 
   test('a stream leaf is still sent its commands', () => {

@@ -97,12 +97,12 @@ export class Move implements PendingReload {
     const own = agent.flagsOf(node);
     const flags = agent.flagsOf(parent);
     const state = stateOf(flags);
-    // A suspended parent can be told nothing, not even a result.
-    const hasResult = (own | flags) & Flag.Decided && state !== NodeState.Suspended;
-    const isCutInit = state === NodeState.Suspending && node.phase !== undefined && node.phase !== 'run';
-    if (hasResult || isCutInit || state === NodeState.Stopping) return false;
     // Nobody waits for a branch that was set aside for another.
     const wasSetAside = own & Flag.Preempted && someOpen(agent, parent, (other) => !(other & Flag.Preempted));
+    // A suspended parent can be told nothing, not even a result.
+    const hasResult = (wasSetAside ? flags : own | flags) & Flag.Decided && state !== NodeState.Suspended;
+    const isCutInit = state === NodeState.Suspending && node.phase !== undefined && node.phase !== 'run';
+    if (hasResult || isCutInit || state === NodeState.Stopping) return false;
     if (wasSetAside && node.phase === undefined) close(agent, node);
     else agent.update(node, Flag.Preempted, Flag.StartPending);
     return true;

@@ -1,12 +1,12 @@
 import type { AgentState } from '../runtime/agent-state.js';
 import { flagsIfOpen } from '../runtime/children.js';
-import { isAtRest, NodeState, stateOf } from '../runtime/flags.js';
-import { evaluate } from '../runtime/guards/evaluate.js';
+import { isAtRest } from '../runtime/flags.js';
+import { evaluate, peek } from '../runtime/guards/evaluate.js';
 import { resubscribeLater, subscribeGuard } from '../runtime/guards/hosted.js';
 import { expire } from '../runtime/guards/invalidate.js';
 import { isPolled } from '../runtime/guards/polling.js';
 import { bitsOf, findReading, guardsInUse, isWatched, Reading, valueOf } from '../runtime/guards/readings.js';
-import { hasIdentity, hasThrown } from '../support/values.js';
+import { hasIdentity, hasThrown, isSame } from '../support/values.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard } from '../tree/compiled-node.js';
 import { SOME_OBJECT } from './import-guards.js';
@@ -37,9 +37,9 @@ export function weighAgain(importer: AgentImporter, isNew: boolean): void {
     const outdated = bitsOf(agent, guard) & Reading.Outdated;
     const isRecovered = !outdated && valueOf(agent, guard) === SOME_OBJECT;
     if (isRecovered) recoverObject(agent, guard);
-    else if (!matters(agent, guard)) {
-      if (isNew && !isWatched(agent, guard)) markExpired(agent, guard);
-    } else if (isNew || (outdated ? !agent.extras?.turn?.changes : !waitsForPoll(agent, guard)))
+    else if (!isWatched(agent, guard)) {
+      if (isNew) markExpired(agent, guard);
+    } else if (isNew || (outdated ? !agent.extras?.turn?.changes : mayReadNow(agent, guard)))
       expire(agent, guard, false);
   }
   if (isNew) reconcile(importer);
@@ -55,10 +55,12 @@ export function recoverObject(agent: AgentState, guard: CompiledGuard): void {
   expire(agent, guard, false);
 }
 
-/** Whether a guard is worth reading again. The debouncing of a node that is stopping can decide nothing. */
-function matters(agent: AgentState, guard: CompiledGuard): boolean {
-  const isOver = guard.isDebounced && stateOf(flagsIfOpen(agent, guard.host)) === NodeState.Stopping;
-  return !isOver && isWatched(agent, guard);
+/** Reading one guard of a failed branch reads them all, and that would bring forward those that wait for a turn. */
+function mayReadNow(agent: AgentState, guard: CompiledGuard): boolean {
+  if (waitsForPoll(agent, guard)) return false;
+  if (!agent.extras?.turn?.changes || !(bitsOf(agent, guard) & Reading.Failed)) return true;
+  const before = valueOf(agent, guard);
+  return !isSame(peek(agent, guard, before), before);
 }
 
 function waitsForPoll(agent: AgentState, guard: CompiledGuard): boolean {

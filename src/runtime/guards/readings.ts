@@ -165,7 +165,8 @@ export function failedBranchOf(
 export function isDebouncing(agent: AgentState, guard: CompiledGuard): boolean {
   if (!guard.isDebounced) return false;
   const flags = flagsIfOpen(agent, guard.host);
-  return !isAtRest(flags) && stateOf(flags) !== NodeState.Suspended;
+  // Under a node that is stopping, it could decide nothing.
+  return !isAtRest(flags) && stateOf(flags) !== NodeState.Suspended && stateOf(flags) !== NodeState.Stopping;
 }
 
 /** Whether a change of a guard matters to anything. */
