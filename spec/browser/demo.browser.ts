@@ -118,7 +118,8 @@ describe('the village demo', () => {
   it('shows the baker and her script in the inspector when she is clicked', async () => {
     await press('Pause');
     await picture();
-    await clickMap(await find(BAKER_COAT));
+    const coat = await find(BAKER_COAT);
+    await clickMap({ x: coat.x + 5, y: coat.y + 4 });
     for (const text of ['Greta', 'day'])
       await page
         .locator('#inspector')

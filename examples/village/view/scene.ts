@@ -41,8 +41,11 @@ export class Scene {
   /** The id of the villager whose figure covers a place. Specks are passed over, or a crowd would leave no ground to aim at. */
   villagerAt(place: Point): string | undefined {
     const feet = { x: place.x, y: place.y + 18 };
-    const isThere = (body: Body) => distance(body.at(this.village.world.now), feet) < 20;
-    return this.fullyDrawn().find(isThere)?.id ?? (isThere(this.village.baker) ? BAKER : undefined);
+    const { baker, world } = this.village;
+    const away = (body: Body) => distance(body.at(world.now), feet);
+    const villagers = this.fullyDrawn().map((body): [string, number] => [body.id, away(body)]);
+    const [id, gap] = villagers.reduce((a, b) => (b[1] < a[1] ? b : a), [BAKER, away(baker)]);
+    return gap < 20 ? id : undefined;
   }
 
   draw(selectedId: string): void {
