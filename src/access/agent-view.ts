@@ -13,6 +13,7 @@ import { bitsOf, isWatched, keysRead, Reading, valueOf } from '../runtime/guards
 import type { AgentHandle } from '../runtime/interceptor.js';
 import { withMounted } from '../runtime/mounted.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
+import { onMoved } from '../world/active.js';
 import { LiveAgent } from '../world/agent.js';
 
 /** What a guard said when it was last read. */
@@ -77,8 +78,7 @@ export class AgentView {
 
   /** Calls back when a reload or a rollback is replacing the agent's state. Returns a function that ends that. */
   onMoved(callback: () => void): () => void {
-    const callbacks = (this.agent.more.onMoved ??= new Set()).add(callback);
-    return () => void callbacks.delete(callback);
+    return onMoved(this.agent, callback);
   }
 
   /** `undefined` for a guard of which the agent keeps no reading. */

@@ -19,7 +19,13 @@ export function activeNodes(agent: AgentState, list: NodeInfo[] = []): NodeInfo[
   return list;
 }
 
-/** That list now, and whenever the world has settled with another. */
+/** Calls back when a reload or a rollback is replacing an agent's state. Returns a function that ends that. */
+export function onMoved(agent: AgentState, callback: () => void): () => void {
+  const callbacks = (agent.more.onMoved ??= new Set()).add(callback);
+  return () => void callbacks.delete(callback);
+}
+
+/** The active nodes now, and whenever the world has settled with another. */
 export function activeStream(agent: AgentState): Observable<readonly NodeInfo[]> {
   return new Observable((subscriber) => {
     let last: NodeInfo[] | undefined;
@@ -41,8 +47,7 @@ export function activeStream(agent: AgentState): Observable<readonly NodeInfo[]>
     subscriber.add(listener);
     agentEvents(agent, { states: ALL_STATES })(listener);
     // A reload and a rollback change the list with no event.
-    const moves = (agent.more.onMoved ??= new Set()).add(lookLater);
-    subscriber.add(() => moves.delete(lookLater));
+    subscriber.add(onMoved(agent, lookLater));
     look();
   });
 }

@@ -16,7 +16,7 @@ export function nodeOf(agent: AgentState, tree: CompiledTree, nameOrPath: string
 }
 
 const holderOf = (agent: AgentState, path: string): AgentState | undefined =>
-  withMounted(agent).find(({ tree }) => tree.at(path));
+  agent.tree.at(path) ? agent : withMounted(agent).find(({ tree }) => tree.at(path));
 
 class NodeOfAgent extends Observable<LifecycleEvent> implements NodeStream {
   constructor(

@@ -1,3 +1,4 @@
+import type { Blackboard } from '../../index.js';
 import { labelled, labelOfFunction } from '../../internal.js';
 import { describe } from '../../internal.js';
 import type { Values } from '../../internal.js';
@@ -89,13 +90,13 @@ export class Usage {
   }
 
   /** A port that names a key to change. In braces, it is a key that may hold the name of that one. */
-  target(name: string): ((bb: Values) => string) | undefined {
+  target(name: string): ((blackboard: Blackboard<Values>) => string) | undefined {
     const key = this.key(name, true);
     if (key === undefined) return undefined;
     const { context } = this;
     if (pointerOf(this.attribute(name)!, context) === undefined) return () => key;
-    return (bb) => {
-      const held = bb[key];
+    return (blackboard) => {
+      const held = blackboard.get(key);
       return typeof held === 'string' && context.board.has(held) ? held : key;
     };
   }

@@ -54,7 +54,7 @@ export const LEAVES: BuiltIns = {
       if (target === undefined) throw new Error(blank);
       const found = value.get({ blackboard });
       if (found === undefined) throw new Error(`SetBlackboard reads key "${value.key}", which has no value.`);
-      const key = target(blackboard.values);
+      const key = target(blackboard);
       blackboard.set(key, likeCurrent(found, blackboard.get(key)));
     });
   }),
@@ -63,7 +63,7 @@ export const LEAVES: BuiltIns = {
     const target = use.target('key') ?? use.missing('key')!;
     const { board } = use.context;
     return instant(use, (blackboard) => {
-      const key = target(blackboard.values);
+      const key = target(blackboard);
       if (board.owns(key)) blackboard.set(key, undefined);
     });
   }),
