@@ -34,6 +34,8 @@ const savedWatchdog = (store: Store, key: Key): Watchdog | undefined =>
 
 /** Writes a sensor's values and status, and reports its errors. */
 class Feed implements SinkHandlers<unknown> {
+  /** The key of a sensor that only writes it. A reading then touches no other memory. */
+  private plainKey: Key | undefined = undefined;
   private readonly keys: readonly Key[];
   private readonly isPatch: boolean;
   private readonly status: Key | undefined;
@@ -59,6 +61,8 @@ class Feed implements SinkHandlers<unknown> {
       const name = isPatch ? key.name : 'fallback';
       this.watch(key, name in fallbacks ? { staleAfter, fallback: fallbacks[name] } : undefined);
     }
+    if (!isPatch && !status && this.watchdogs.every(({ rule }) => rule.staleAfter === Infinity))
+      this.plainKey = this.keys[0];
     if (status === undefined) return;
     // One that takes the place of a saved sensor goes on with its status.
     if (!savedWatchdog(store, status) || store.read(status) === 'dead') store.write(status, 'waiting');
@@ -66,11 +70,11 @@ class Feed implements SinkHandlers<unknown> {
   }
 
   next(value: unknown): void {
+    if (this.plainKey !== undefined) return this.store.write(this.plainKey, value);
     if (this.isPatch && !isRecord(value))
       return this.error(new TypeError(`Each reading must be an object, but one is ${describe(value)}.`));
     for (const watchdog of this.watchdogs) watchdog.expectMore();
-    if (this.isPatch || this.status) this.writeTogether(value);
-    else this.store.write(this.keys[0]!, value);
+    this.writeTogether(value);
   }
 
   error(error: unknown): void {
