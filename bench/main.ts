@@ -21,7 +21,8 @@ function fail(message: string): void {
 
 async function runInOwnProcess(script: string, request: Request): Promise<Finding | undefined> {
   const child = fork(script, [JSON.stringify(request)], {
-    execArgv: ['--expose-gc'],
+    // By default V8 has four helper threads, which on fewer cores take turns with the one that is timed.
+    execArgv: ['--expose-gc', '--v8-pool-size=0'],
     env: { ...process.env, NODE_ENV: 'production' },
     timeout: CELL_TIMEOUT_MS + request.seconds * 1000,
   });

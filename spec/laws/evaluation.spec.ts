@@ -112,3 +112,13 @@ test('R3: a periodic agent reacts at once to its own write of a shared key that 
   advance(1);
   expect(s.starts('next')).toBe(0);
 });
+
+test("R3: a periodic agent's turn does not cut short an async hook that has cleared its own guard", async () => {
+  const { spawn, advance } = emptyStage();
+  const clear = bt.action<any>(async ({ blackboard }) => blackboard.set('x', 0));
+  const root = bt.when((bb: any) => bb.x, bt.sequence([bt.wait(10), clear]));
+  const { agent } = spawn(bt.defineTree({ x: 1 }, root), { evaluation: 30 });
+  agent.blackboard.set('x', 2);
+  advance(40);
+  expect(agent.state).toBe('running');
+});

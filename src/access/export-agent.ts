@@ -158,7 +158,8 @@ function detailsOf(agent: AgentState, node: CompiledNode, tables: TableWriter): 
       }),
     );
   }
-  if (extras.causes?.has(node)) (details ??= {}).cause = copyOfCause(extras.causes.get(node)!);
+  const cause = extras.causes?.get(node);
+  if (cause) (details ??= {}).cause = copyOfCause(cause);
   const successor = extras.successors?.get(node);
   if (successor)
     (details ??= {}).successor = {

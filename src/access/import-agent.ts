@@ -3,6 +3,7 @@ import type { Key } from '../blackboard/keys.js';
 import { setMembership } from '../blackboard/shared.js';
 import { AgentFlag } from '../runtime/agent-flags.js';
 import { keepCause } from '../runtime/causes.js';
+import { SmallMap } from '../support/small-map.js';
 import { flagsIfOpen, open } from '../runtime/children.js';
 import { keepMessage } from '../runtime/errors.js';
 import { keepOutcome } from '../runtime/events.js';
@@ -172,7 +173,7 @@ export class AgentImporter {
     }
     keepCause(agent, node, frozen(cause));
     if (successor)
-      (agent.more.successors ??= new Map()).set(node, { ...successor, cause: frozen(successor.cause) });
+      (agent.more.successors ??= new SmallMap()).set(node, { ...successor, cause: frozen(successor.cause) });
     if (origin !== undefined)
       (agent.more.origins ??= new Map()).set(node, origin === null ? null : this.reader.cell(origin));
     const thrown = error ?? errorBelow;

@@ -158,7 +158,7 @@ export function* reloadAgents(
   let deadline = performance.now() + sliceTime;
   plan.to.family = plan.from.family;
   for (const agent of only ? [only] : isSliced ? everyAgent(engine) : engine.allAgents) {
-    if (group.push(agent) < GROUP || !isSliced) continue;
+    if (group.push(agent) < (count === 0 ? 1 : GROUP) || !isSliced) continue;
     move();
     if (performance.now() < deadline) continue;
     yield count;

@@ -7,6 +7,7 @@ import type { Cell } from '../blackboard/cell.js';
 import type { Key } from '../blackboard/keys.js';
 import { Store } from '../blackboard/store.js';
 import type { Fifo } from '../support/fifo.js';
+import type { SmallMap } from '../support/small-map.js';
 import type { AgentScheduler } from '../time/scheduler.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
@@ -81,25 +82,30 @@ export type Meter = (node: CompiledNode, ms: number) => void;
 
 /** What few agents need, kept apart so that the others stay small. */
 class Extras {
-  evaluation: Evaluation = 'events';
-  commands: Fifo<Step> | undefined = undefined;
+  // What every start and stop looks for comes first, so that it lies close together in memory.
+  turn: Turn | undefined = undefined;
   listeners: Listeners | undefined = undefined;
-  /** Called once the root is done. */
-  onDone: (() => void)[] | undefined = undefined;
-  /** Called when its state has been replaced by a reload or a rollback. */
-  onMoved: Set<() => void> | undefined = undefined;
   /** Why each node that is slow to stop or suspend is doing so. */
-  causes: Map<CompiledNode, Cause> | undefined = undefined;
+  causes: SmallMap<CompiledNode, Cause> | undefined = undefined;
   /** The error by which each node fails, until it is done. */
   errors: Map<CompiledNode, NodeError> | undefined = undefined;
   /** The reason for which each node fails, until it is done. */
   messages: Map<CompiledNode, string> | undefined = undefined;
-  /** The scripts and mounted nodes of each node's hooks, oldest first. */
-  scripts: Map<CompiledNode, Script[]> | undefined = undefined;
   /** What went wrong with a node's stop, until its `done` event says so. */
   cleanUps: Map<CompiledNode, CleanUp> | undefined = undefined;
   /** For each node whose child is slow to leave: which child is to follow, and the change that last altered that. */
-  successors: Map<CompiledNode, { child: number; cause?: Cause }> | undefined = undefined;
+  successors: SmallMap<CompiledNode, { child: number; cause?: Cause }> | undefined = undefined;
+  /** Where a node's queue item came from, if its key has been moved since. `null`: it is not to be given back. */
+  origins: Map<CompiledNode, Cell | null> | undefined = undefined;
+
+  evaluation: Evaluation = 'events';
+  commands: Fifo<Step> | undefined = undefined;
+  /** Called once the root is done. */
+  onDone: (() => void)[] | undefined = undefined;
+  /** Called when its state has been replaced by a reload or a rollback. */
+  onMoved: Set<() => void> | undefined = undefined;
+  /** The scripts and mounted nodes of each node's hooks, oldest first. */
+  scripts: Map<CompiledNode, Script[]> | undefined = undefined;
   failed: Map<CompiledNode, FailedBranch> | undefined = undefined;
 
   /** The node whose async hook wrote last, and the guards whose changes wait for such a hook to end (R3). */
@@ -130,8 +136,6 @@ class Extras {
 
   /** By `waitFor` node: the events of a burst that it has yet to take. */
   backlogs: Map<CompiledNode, Fifo<{ value: unknown; isOutside: boolean }>> | undefined = undefined;
-  /** Where a node's queue item came from, if its key has been moved since. `null`: it is not to be given back. */
-  origins: Map<CompiledNode, Cell | null> | undefined = undefined;
 
   /** The cooldowns and counts of the nodes that it has mounted. */
   keptByName: Map<string, Kept> | undefined = undefined;
@@ -140,7 +144,6 @@ class Extras {
   time: AgentTime | undefined = undefined;
   /** By claim: its place in the line, or the unit that it has reserved. See claims/. */
   tickets: Map<CompiledNode, object> | undefined = undefined;
-  turn: Turn | undefined = undefined;
   restartLog: RestartLog | undefined = undefined;
   throttle: Throttle | undefined = undefined;
   meter: Meter | undefined = undefined;
@@ -149,17 +152,18 @@ class Extras {
 
 /** An agent as data. Its slots hold its keys' values, the state of its open nodes and its guards' readings. */
 export abstract class AgentState extends Store implements AgentHandle {
-  readonly blackboard: Board;
+  // What every write reads comes first, so that it lies close together in memory.
+  readonly blackboard: Board = undefined!;
   /** The agent that users know: this one, unless it is mounted. */
   top: AgentState = this;
   /** The outermost of the guards that it has yet to react to. */
   dirty: CompiledGuard | undefined = undefined;
-  /** The rest of them, and the written keys, if there are any to note. */
-  changes: Changes | undefined = undefined;
   extras: Extras | undefined = undefined;
+  /** The rest of those guards, and the written keys, if there are any to note. */
+  changes: Changes | undefined = undefined;
   /** Where the last outcome of each of its nodes is kept. */
-  outcomeOffset: number;
-  outcomePage: Uint8Array;
+  outcomeOffset = 0;
+  outcomePage: Uint8Array = undefined!;
   /** How often its nodes have run a child again, and since which of the clock's impulses and moments (R7). */
   restarts = 0;
   restartImpulse = 0;
@@ -226,7 +230,8 @@ export abstract class AgentState extends Store implements AgentHandle {
   }
 
   get isFrozen(): boolean {
-    return this.engine.held !== undefined || (this.top.flags & AgentFlag.Frozen) !== 0;
+    const { flags } = this.flags & AgentFlag.Mounted ? this.top : this;
+    return (flags & AgentFlag.Frozen) !== 0 || this.engine.held !== undefined;
   }
 
   /** Makes a call now, or if the agent is frozen, once it no longer is. */

@@ -1,6 +1,7 @@
 import type { Cause } from '../api/events.js';
 import { HIDDEN } from '../blackboard/keys.js';
 import type { Key } from '../blackboard/keys.js';
+import { SmallMap } from '../support/small-map.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import { AgentFlag } from './agent-flags.js';
 import type { AgentState } from './agent-state.js';
@@ -35,7 +36,7 @@ export function guardCauseOf(guard: CompiledGuard, written: readonly Key[]): Cau
 export function keepCause(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
   if (cause === undefined) return;
   agent.update(node, 0, Flag.HasCause);
-  (agent.more.causes ??= new Map()).set(node, cause);
+  (agent.more.causes ??= new SmallMap()).set(node, cause);
 }
 
 /** Takes back the cause that was kept for a node, if any. */
@@ -45,21 +46,16 @@ export function takeCause(agent: AgentState, node: CompiledNode): Cause | undefi
 
 /** Notes which child of a node is to follow the one that is leaving. A change that alters that becomes its cause. */
 export function noteSuccessor(agent: AgentState, node: CompiledNode, child: number, cause?: Cause): void {
-  const successors = (agent.more.successors ??= new Map());
+  const successors = (agent.more.successors ??= new SmallMap());
   if (child !== (successors.get(node)?.child ?? -1)) successors.set(node, { child, cause });
 }
 
 /** That cause, now that the child has left. */
 export function takeSuccessorCause({ more }: AgentState, node: CompiledNode): Cause | undefined {
-  const cause = more.successors?.get(node)?.cause;
-  more.successors?.delete(node);
-  return cause;
+  return more.successors?.take(node)?.cause;
 }
 
 function removeCause(agent: AgentState, node: CompiledNode): Cause | undefined {
-  const causes = agent.more.causes!;
-  const cause = causes.get(node);
-  causes.delete(node);
   agent.update(node, Flag.HasCause, 0);
-  return cause;
+  return agent.more.causes!.take(node);
 }

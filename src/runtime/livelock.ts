@@ -14,7 +14,9 @@ const MAX_FRAMES = 100;
 
 /** The agent's log, if it has restarted nodes often enough to have one. */
 export const restartLogOf = (agent: AgentState): RestartLog | undefined =>
-  agent.flags & AgentFlag.LogsRestarts && isStillCounting(agent) ? agent.more.restartLog : undefined;
+  agent.flags & AgentFlag.LogsRestarts ? presentLog(agent) : undefined;
+
+const presentLog = (agent: AgentState) => (isStillCounting(agent) ? agent.more.restartLog : undefined);
 
 const OWN_WORK = AgentFlag.OwnResult | AgentFlag.AsyncWrite;
 

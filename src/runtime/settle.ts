@@ -111,6 +111,10 @@ function endVisit(agent: AgentState): void {
   const { flags } = agent;
   agent.flags = flags & ~PER_VISIT;
   agent.engine.current = agent.tree.tracker.store = undefined;
+  if (flags & (AgentFlag.HasBacklog | AgentFlag.HasEnded | AgentFlag.Mounted)) endUnusualVisit(agent, flags);
+}
+
+function endUnusualVisit(agent: AgentState, flags: number): void {
   if (flags & AgentFlag.HasBacklog && !(flags & AgentFlag.OutOfRestarts)) dropBacklogs(agent);
   if (flags & (AgentFlag.HasEnded | AgentFlag.Mounted)) agent.onFinished();
 }

@@ -44,7 +44,12 @@ export class Turn implements Timer {
     const { agent, changes } = this;
     if (changes === undefined) return;
     this.changes = undefined;
-    while (changes.guards.size > 0) addDirty(agent, changes.guards.take());
+    while (changes.guards.size > 0) {
+      const guard = changes.guards.take();
+      // One that has been read since, and now waits for an async hook to end, goes on waiting (R3).
+      if (!agent.more.postponed?.has(guard)) addDirty(agent, guard);
+    }
+    if (agent.dirty === undefined) return;
     for (const key of changes.keys) changesOf(agent).addKey(key);
   }
 

@@ -59,7 +59,7 @@ export class Clock {
 
   /** User code has run, and may have blocked the host. */
   noticeStall(): void {
-    if (this.source !== undefined && this.isCurrent && !this.isPaused) this.skipStall(this.source());
+    if (this.source !== undefined) this.checkHostTime();
   }
 
   /** Fires the timers that fall due up to `target`, and then serves a frame if asked to. Once the host's time
@@ -100,6 +100,10 @@ export class Clock {
   clear(): void {
     while (this.timers.size > 0) this.timers.takeNext();
     this.frames.clear();
+  }
+
+  private checkHostTime(): void {
+    if (this.isCurrent && !this.isPaused) this.skipStall(this.source!());
   }
 
   private skipStall(hostTime: number): void {

@@ -71,6 +71,8 @@ export class WorldEngine extends Engine {
   }
 }
 
+const logWrite = (agent: AgentState, key: Key) => restartLogOf(agent)?.noteWrite(key, agent.content(key));
+
 function destroy(state: AgentState): void {
   const agent = state as LiveAgent;
   if (!abortRoot(agent, 'destroy')) return;
@@ -286,7 +288,7 @@ export class LiveAgent extends AgentState implements Agent<Values> {
   }
 
   protected invalidate(key: Key): boolean {
-    restartLogOf(this)?.noteWrite(key, this.content(key));
+    if (this.flags & AgentFlag.LogsRestarts) logWrite(this, key);
     return !this.closed && invalidateKey(this, key);
   }
 

@@ -24,12 +24,16 @@ export function invalidateKey(agent: AgentState, key: Key): boolean {
     if (bits & Reading.Keys && invalidate(agent, guards[bits & Reading.Tag]!, slot, key)) found = true;
   }
   if (agent.flags & AgentFlag.HasOverflow && invalidateOverflow(agent, readers, key)) found = true;
-  const isPeriodic = (agent.flags & AgentFlag.Periodic) !== 0;
-  if (!isPeriodic && agent.dirty === undefined) return false;
+  if (agent.flags & AgentFlag.Periodic) return afterPeriodicWrite(agent, key) || found;
+  if (agent.dirty !== undefined && isObserved(agent)) noteWritten(agent, key);
+  return found;
+}
+
+/** One that waits for its turn must still hear of a write of its own. */
+function afterPeriodicWrite(agent: AgentState, key: Key): boolean {
   if (isObserved(agent)) noteWritten(agent, key);
-  if (isPeriodic && isWrittenFromWithin(agent)) agent.more.turn?.beginTurn();
-  // One that waits for its turn must still hear of a write of its own.
-  return found || (isPeriodic && hasDirtyGuards(agent));
+  if (isWrittenFromWithin(agent)) agent.more.turn?.beginTurn();
+  return hasDirtyGuards(agent);
 }
 
 /** A write of a mounted node is its agent's own too, but is recorded as one from outside and then a turn. */

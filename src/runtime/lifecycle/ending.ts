@@ -70,8 +70,11 @@ export function abort(agent: AgentState, node: CompiledNode, cause: Cause | unde
 /** Carries out a node's request to halt a child. */
 export function halt(agent: AgentState, request: Halt): void {
   haltChild(agent, request);
-  const { child, successor } = request;
-  if (successor >= 0 && isLeaving(flagsIfOpen(agent, child))) noteSuccessor(agent, child.parent!, successor);
+  if (request.successor >= 0) expectSuccessor(agent, request);
+}
+
+function expectSuccessor(agent: AgentState, { child, successor }: Halt): void {
+  if (isLeaving(flagsIfOpen(agent, child))) noteSuccessor(agent, child.parent!, successor);
 }
 
 function haltChild(agent: AgentState, { child, how, cause }: Halt): void {
@@ -178,14 +181,18 @@ function tellParent(
 ): Walk | undefined {
   const parent = child.parent!;
   const flags = agent.flagsOf(parent);
-  if (end === 'failure' && child.cleansFor === parent && !parent.spec.stopMayFail)
-    failCleanUp(agent, parent, child.phase!, (agent.flagsOf(child) & Flag.Errored) !== 0);
+  if (child.cleansFor === parent) checkCleanUp(agent, child, end);
   leaveParent(agent, child);
   if (!isLive(flags)) return isNextUnsettled(agent, parent, child) ? undefined : Walk.Continue;
   const result = isUndecided(flags) ? callOnChild(agent, parent, child, end, cause) : NodeOutcome.Stopped;
   if (result === NodeOutcome.None) return undefined;
   beginFinish(agent, parent, result, cause);
   return Walk.Begin;
+}
+
+function checkCleanUp(agent: AgentState, subtree: CompiledNode, end: Outcome | 'suspended'): void {
+  if (end === 'failure' && !subtree.parent!.spec.stopMayFail)
+    failCleanUp(agent, subtree.parent!, subtree.phase!, (agent.flagsOf(subtree) & Flag.Errored) !== 0);
 }
 
 /** Spares a wide parallel that is suspending a look at all its children for each one that settles. */
@@ -215,7 +222,7 @@ function callOnChild(
 ) {
   // Any other ending of a phase's subtree has decided the node already.
   if (child.phase !== undefined) return afterInit(agent, node, NodeOutcome.Success, cause);
-  if (agent.extras !== undefined) cause = takeSuccessorCause(agent, node) ?? cause;
+  if (agent.extras !== undefined && node.watches) cause = takeSuccessorCause(agent, node) ?? cause;
   // The guards behind a shield could not be read when the branch was marked as failed.
   if (child.hasShield) recheckFailed(agent, child, false);
   if (node.spec.onChild !== undefined)

@@ -239,9 +239,7 @@ export class NodeContext implements BuiltInScope {
   }
 
   expect(index: number): void {
-    if (this.cause === undefined) return;
-    if (this.status(this.active) === 'leaving') noteSuccessor(this.agent, this.node, index, this.cause);
-    else this.successor = index;
+    if (this.cause !== undefined) this.noteExpected(index);
   }
 
   halt(index: number, how: Preempt = 'stop'): void {
@@ -265,6 +263,11 @@ export class NodeContext implements BuiltInScope {
     const mustYield = endRound(this.agent, this.node);
     if (mustYield) this.wake('frame');
     return mustYield;
+  }
+
+  private noteExpected(index: number): void {
+    if (this.status(this.active) === 'leaving') noteSuccessor(this.agent, this.node, index, this.cause);
+    else this.successor = index;
   }
 
   private child(index: number): CompiledNode {

@@ -20,11 +20,15 @@ export function decide(agent: AgentState, node: CompiledNode, result: number): v
     const { parent } = node;
     if (parent === undefined || agent.flagsOf(parent) & Flag.Decided) return;
     const flags = agent.flagsOf(node);
-    if (flags & Flag.Errored) passErrorUp(agent, node);
-    if (agent.extras?.messages) keepMessage(agent, parent, messageOfFailure(agent, node));
+    if (flags & Flag.Errored || agent.extras !== undefined) passReasonUp(agent, node);
     result = resultAfterChild(agent, parent, node, flags);
     node = parent;
   }
+}
+
+function passReasonUp(agent: AgentState, node: CompiledNode): void {
+  if (agent.flagsOf(node) & Flag.Errored) passErrorUp(agent, node);
+  if (agent.extras?.messages) keepMessage(agent, node.parent!, messageOfFailure(agent, node));
 }
 
 /** The result of a node that follows from that in a child's flags, or `None`. */

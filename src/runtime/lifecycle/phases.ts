@@ -140,7 +140,12 @@ function perform(
   const outcome = callHook(task);
   agent.tree.tracker.noteUserCode();
   agent.engine.clock.noticeStall();
-  if (outcome !== NodeOutcome.None) return outcome;
+  return outcome === NodeOutcome.None ? goOn(task) : outcome;
+}
+
+/** Waits for work that has not ended, unless its node is being aborted. */
+function goOn(task: Task): NodeOutcome {
+  const { agent, owner: node } = task;
   const aborted = abortedAround(agent, node);
   if (aborted === undefined) {
     awaitTask(task);

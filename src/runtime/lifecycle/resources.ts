@@ -64,7 +64,7 @@ export function forgetDetails({ more, flags }: AgentState, node: CompiledNode): 
   more.errors?.delete(node);
   more.messages?.delete(node);
   more.cleanUps?.delete(node);
-  more.successors?.delete(node);
+  if (node.watches) more.successors?.take(node);
   more.origins?.delete(node);
 }
 

@@ -24,8 +24,10 @@ export function callHook(task: Task): NodeOutcome {
     engine.interceptor !== undefined || agent.flags & AgentFlag.Metered
       ? attemptWrapped(task)
       : attempt(task);
-  const outcome =
-    result === 'success' && task.list === undefined ? NodeOutcome.Success : accept(task, result);
+  // Mostly the work is over at once, or goes on for another frame.
+  const isFirst = task.list === undefined;
+  const isUsual = isFirst ? result === 'success' : result === 'frame';
+  const outcome = isUsual ? (isFirst ? NodeOutcome.Success : NodeOutcome.None) : accept(task, result);
   engine.flush();
   return outcome;
 }
