@@ -6,6 +6,7 @@ import type { AgentState } from '../agent-state.js';
 import { Flag } from '../flags.js';
 import { clearFailed, forEachFailed } from '../guards/failed-branches.js';
 import { closeHosted, openHosted, resumeHosted } from '../guards/hosted.js';
+import { review } from '../guards/readings.js';
 import { unwatchAll } from '../guards/watching.js';
 import { clearWakeTimer, wakeTimerOf } from '../timers.js';
 import { taskOf } from '../work/task.js';
@@ -41,6 +42,8 @@ export function release(agent: AgentState, node: CompiledNode): void {
   taskOf(agent, node)?.cancel();
   if (node.wakeSlot !== NO_SLOT) clearWakeTimer(agent, node);
   if (agent.flagsOf(node) & Flag.HasFailedChildren) cancelRetries(agent, node);
+  // A guard that was polled only to be debounced can decide nothing any more.
+  for (let index = 0; index < node.hostedGuards.length; index++) review(agent, node.hostedGuards[index]!);
 }
 
 /** At `done`. The node's slots are left empty for the next to use them. */
