@@ -22,13 +22,15 @@ import {
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { bundleView } from './build-view.mjs';
+import { bundleWithLicences } from './bundle.mjs';
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const subpaths = Object.keys(exports)
   .filter((key) => key !== '.' && !key.endsWith('.json'))
   .map((key) => key.slice('./'.length));
 const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
+
+const INLINED = { 'jsonc-parser': 'createScanner, printParseErrorCode, visit', sax: 'parser' };
 
 const commonJs = {
   target: 'es2022',
@@ -40,7 +42,7 @@ const commonJs = {
   supported: { 'dynamic-import': false },
 };
 
-const page = JSON.stringify(await bundleView('src/inspector/page/main.ts', 'iife'));
+const page = JSON.stringify(await bundleWithLicences('src/inspector/page/main.ts', 'iife'));
 const pageModule = `export const pageScript = async () => ${page};`;
 const builtPage = {
   name: 'built-page',
@@ -62,7 +64,14 @@ function shareCode(subpath) {
     if (subpaths.includes(top) && file === 'index.js') return { path: `./${top}.js`, external: true };
     return { errors: [{ text: `Import src/${target} through src/index.ts or src/internal.ts.` }] };
   };
-  return { name: 'share-code', setup: (bundler) => bundler.onResolve({ filter: /^\./ }, resolve) };
+  const setup = (bundler) => {
+    bundler.onResolve({ filter: /^\./ }, resolve);
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(INLINED).join('|')})$`) }, ({ path: name }) => ({
+      path: `./vendor/${name}.js`,
+      external: true,
+    }));
+  };
+  return { name: 'share-code', setup };
 }
 
 async function publicNames() {
@@ -93,11 +102,28 @@ for (const folder of [
   rmSync(`dist/${folder}`, { recursive: true });
 writeFileSync('dist/esm/inspector/server/page-script.js', pageModule);
 mkdirSync('dist/esm/inspector/view');
-writeFileSync('dist/esm/inspector/view/mount.js', await bundleView('src/inspector/view/mount.tsx', 'esm'));
+writeFileSync(
+  'dist/esm/inspector/view/mount.js',
+  await bundleWithLicences('src/inspector/view/mount.tsx', 'esm'),
+);
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 
-// For Node, esbuild takes jsonc-parser's UMD main, whose inner requires no bundler can follow.
-replaceIn(filesIn('dist/esm', '.js'), "from 'jsonc-parser'", "from 'jsonc-parser/lib/esm/main.js'");
+// No bundler can follow the requires in jsonc-parser's main file, and each warns of the Node built-in that sax asks
+// for. So both are shipped inside, with what we use of them.
+for (const [name, names] of Object.entries(INLINED)) {
+  for (const format of ['esm', 'cjs']) {
+    const stdin = { contents: `export { ${names} } from '${name}';`, resolveDir: '.' };
+    const options = { entryPoints: [], stdin, minify: false, alias: { stream: './.ci/no-stream.cjs' } };
+    mkdirSync(`dist/${format}/vendor`, { recursive: true });
+    writeFileSync(`dist/${format}/vendor/${name}.js`, await bundleWithLicences('', format, options));
+  }
+  for (const file of filesIn('dist/esm', '.js')) {
+    const vendored = path
+      .relative(path.dirname(file), `dist/esm/vendor/${name}.js`)
+      .replaceAll(path.sep, '/');
+    replaceIn([file], `from '${name}'`, `from './${vendored}'`);
+  }
+}
 // "moduleResolution": "node10" cannot find pure-rand's types, and no public type needs them.
 replaceIn(
   filesIn('dist/types', '.d.ts'),
@@ -139,7 +165,13 @@ for (const name of subpaths) {
     plugins: [shareCode(name), builtPage],
   });
 }
-writeFileSync('dist/cjs/inspector-view.js', await bundleView('src/inspector/view/mount.tsx', 'cjs'));
+await build({
+  ...commonJs,
+  entryPoints: ['src/inspector/browser.ts'],
+  outfile: 'dist/cjs/inspector-browser.js',
+  plugins: [shareCode('inspector')],
+});
+writeFileSync('dist/cjs/inspector-view.js', await bundleWithLicences('src/inspector/view/mount.tsx', 'cjs'));
 
 await build({
   ...commonJs,

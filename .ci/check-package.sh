@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Lints the package, then installs it outside the checkout, from a tarball and from a git URL (so from the
-# last commit), and runs a tree in each install.
+# last commit), and runs a tree in each install and in a bundle from each common bundler.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 repo=$PWD
@@ -42,3 +42,9 @@ install_and_run() {
 
 install_and_run "$tarball"
 install_and_run "git+file://$repo"
+
+cp -r "$repo/.ci/bundlers" "$scratch"
+cd "$scratch/bundlers"
+npm ci --no-audit --no-fund --prefer-offline
+npm install --no-audit --no-fund --prefer-offline "$tarball"
+node check.mjs

@@ -38,7 +38,7 @@ export { Source } from './tree/guard-definition.js';
 // What the nodes of the file formats are made of.
 export { MAX_CONCURRENCY } from './nodes/decorators/for-each-concurrent.js';
 export { inTurn } from './nodes/composites/in-turn.js';
-export { together, toTheEnd } from './nodes/composites/together.js';
+export { together, toTheEnd, type Counts } from './nodes/composites/together.js';
 export { countedRounds } from './nodes/decorators/rounds.js';
 export {
   SKIPPED,

@@ -3,14 +3,18 @@ import { build } from 'esbuild';
 import { OURS } from '../harness/catalog.js';
 import type { Finding, Measure } from '../harness/workload.js';
 
+const EIGHT = `export { createWorld, defineTree, selector, sequence, when, action, wait, lifecycle } from '${OURS}';`;
+
 const CASES = {
-  'The eight names': '{ createWorld, defineTree, selector, sequence, when, action, wait, lifecycle }',
-  'The whole core': '*',
+  'The eight names': EIGHT,
+  'The whole core': `export * from '${OURS}';`,
+  'The eight names and `loadJsonTree`': `${EIGHT} export { loadJsonTree } from '${OURS}/formats';`,
+  'The eight names and `loadTree`': `${EIGHT} export { loadTree } from '${OURS}/formats';`,
 };
 
-async function weigh(names: string): Promise<Finding> {
+async function weigh(source: string): Promise<Finding> {
   const { outputFiles } = await build({
-    stdin: { contents: `export ${names} from '${OURS}';`, resolveDir: __dirname },
+    stdin: { contents: source, resolveDir: __dirname },
     bundle: true,
     minify: true,
     format: 'esm',
@@ -29,5 +33,5 @@ async function weigh(names: string): Promise<Finding> {
 export const measure: Measure = {
   summary: 'a browser bundle, without RxJS',
   trials: () =>
-    Object.entries(CASES).map(([label, names]) => ({ engine: OURS, label, run: () => weigh(names) })),
+    Object.entries(CASES).map(([label, source]) => ({ engine: OURS, label, run: () => weigh(source) })),
 };

@@ -27,6 +27,29 @@ describe('rxbt check', () => {
     expect(out).toContain('  Methods to supply:\n    Go\n    Greet\n    IsFit: condition\n');
   });
 
+  it('lists the functions that expressions call', async () => {
+    const { out } = await rxbt('check', file('a.json', json({ type: 'waitUntil', guard: 'canSee(enemy)' })));
+    expect(out).toContain('  Functions to supply:\n    canSee(0)\n');
+  });
+
+  it('checks every tree of a file that has no main tree', async () => {
+    const trees = (second: string) =>
+      `<root><BehaviorTree ID="A"><Go/></BehaviorTree><BehaviorTree ID="B">${second}</BehaviorTree></root>`;
+    const sound = await rxbt('check', file('a.xml', trees('<Stay/>')));
+    expect(sound).toMatchObject({ code: 0, out: expect.stringContaining('    Go\n    Stay\n') });
+    expect((await rxbt('check', file('a.xml', trees('<Inverter/>')))).err).toContain(
+      'Inverter must have 1 child',
+    );
+  });
+
+  it.each(['utf16le', 'latin1'] as const)('says that a file in %s is not UTF-8', async (encoding) => {
+    const { code, err } = await rxbt(
+      'check',
+      file('a.xml', Buffer.from(`\uFEFF${xml('<Café/>')}`, encoding)),
+    );
+    expect([code, err]).toEqual([2, expect.stringContaining('not UTF-8')]);
+  });
+
   it('finds includes beside the file that includes them', async () => {
     file('parts/inner.xml', '<root BTCPP_format="4"><BehaviorTree ID="Part"><Inner/></BehaviorTree></root>');
     file('parts/outer.xml', '<root BTCPP_format="4"><include path="inner.xml"/></root>');

@@ -89,3 +89,9 @@ describe('rxbt run', () => {
     });
   });
 });
+
+it('a dry run goes on past a script that reads the output of a stub', async () => {
+  const body = '<Sequence><Measure out="{size}"/><ScriptCondition code="size > 0"/></Sequence>';
+  const { code, out } = await rxbt('run', file('a.xml', xml(body)));
+  expect([code, out]).toEqual([0, expect.stringContaining('The tree ended: success.')]);
+});

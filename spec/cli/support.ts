@@ -8,7 +8,7 @@ beforeAll(() => void (folder = mkdtempSync(join(tmpdir(), 'rxbt-'))));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Writes a file into a scratch folder, and returns its path. */
-export function file(name: string, text: string): string {
+export function file(name: string, text: string | Buffer): string {
   const path = join(folder, name);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);

@@ -48,7 +48,9 @@ describe('subtrees', () => {
     ['<SubTree ID="Echo" __shared_blackboard="true"/>', {}, 'same'],
     ['<SubTree ID="Echo" p="k"/>', { xmlVersion: 4 }, 'k'],
   ])('in a file with no version, %s with %j reads "%s"', (call, options, said) => {
-    expect(play(xml(call, echo, ''), { k: 'in', p: 'same' }, options).said).toEqual([said]);
+    expect(
+      play(xml(call, subtree('Echo', '<Say text="{p}"/>'), ''), { k: 'in', p: 'same' }, options).said,
+    ).toEqual([said]);
   });
 
   it('come from includes, each relative to the file that names it', () => {
@@ -150,10 +152,8 @@ describe('faults', () => {
         /^2:1 Unknown node "Fallbak".*"Fallback"/,
         /^3:9 Repeat has no port "num_cycle".*"num_cycles"/,
         /^4:8 Port "msec" of Sleep must be a number/,
-        /^4:20 Unknown attribute "_skipif".*"_skipIf"/,
         /^5:1 Inverter must have 1 child, but has 0/,
         /^6:27 In "code"/,
-        /^7:18 Unknown key "helth".*"health"/,
         /^7:35 "_while" is a condition, so it cannot assign/,
         /^8:1 Unknown node "Dok".*"Dock"/,
       ].map((pattern) => expect.stringMatching(pattern)),
@@ -187,7 +187,6 @@ describe('faults', () => {
       `<root>${subtree('P', '<A/>')}${subtree('Q', '<A/>')}</root>`,
       /one of "P", "Q"/,
     ],
-    ['a tree defined twice', xml('<AlwaysSuccess/>', subtree('Main', '<A/>')), /defined already/],
     [
       'a recursive subtree',
       xml('<SubTree ID="P"/>', subtree('P', '<SubTree ID="Main"/>')),

@@ -1,5 +1,10 @@
 import fc from 'fast-check';
-import { compileExpression, ExpressionError } from '../../src/formats/expressions/index';
+import {
+  compileExpression,
+  ExpressionError,
+  JS_OPERATORS,
+  scriptOperators,
+} from '../../src/formats/expressions/index';
 
 class Ship {
   get speed() {
@@ -19,8 +24,13 @@ function run(text, syntax, extra = {}) {
     ship: new Ship(),
     ...extra,
   };
-  const { evaluate } = compileExpression<any>(text, syntax, (name) =>
-    name === 'RED' ? { constant: 4 } : name,
+  const { evaluate } = compileExpression<any>(
+    text,
+    syntax === 'js' ? JS_OPERATORS : scriptOperators({ RED: 4 }),
+    {
+      meaningOf: (name) => (name === 'RED' ? { constant: 4 } : name),
+      call: () => () => true,
+    },
   );
   return evaluate(bb, { set: (key, value) => (bb[key] = value) });
 }
@@ -53,8 +63,9 @@ describe('an expression', () => {
     'process.env',
   ])('cannot reach %s', (text) => expect(run(text, 'js')).toBeUndefined());
 
-  it('does not take an inherited getter for a missing property', () => {
-    expect(() => run('ship.speed', 'js')).toThrow('"speed" is inherited');
+  it('reads the getter of a class, and does not take a method for true', () => {
+    expect(run('ship.speed', 'js')).toBe(1);
+    expect(() => run('list.pop', 'js')).toThrow('"pop" is a method');
   });
 
   it.each([
@@ -81,6 +92,11 @@ describe('a script', () => {
     ['0.1 + 0.2 == 0.3', true],
     ['true || (a = 5); a', 5],
     ["!'false' ? @top : 0", 9],
+    ['c := 1\n d := 2 (c + d)', 3],
+    ["true ? s := 'y' : 'z'; s", 'y'],
+    ["'RED' == 4 && 3 < 'RED'", true],
+    ["a = '7'; a", 7],
+    ["a = 'RED'; a", 4],
   ])('%s is %p', (text, value) => expect(run(text, 'script', { '@top': 9 })).toBe(value));
 
   it.each([
@@ -88,10 +104,13 @@ describe('a script', () => {
     ['s * 2', 'needs a number'],
     ['RED = 1', 'is a constant'],
     ['list.length', 'Expected'],
+    ['a(1)', 'cannot call'],
   ])('%s is an error', (text, cause) => expect(() => run(text, 'script')).toThrow(cause));
 
   it('tells the keys that it reads and writes', () => {
-    const { reads, writes } = compileExpression('x := y; z += 1', 'script', (name) => name);
+    const { reads, writes } = compileExpression('x := y; z += 1', scriptOperators(), {
+      meaningOf: (name) => name,
+    });
     expect([[...reads], [...writes]]).toEqual([
       ['y', 'z'],
       ['x', 'z'],
@@ -115,7 +134,10 @@ describe.each(['js', 'script'] as const)('the %s syntax', (syntax) => {
     );
     const check = (tokens: string[]) => {
       try {
-        compileExpression(tokens.join(''), syntax, (name) => name);
+        compileExpression(tokens.join(''), syntax === 'js' ? JS_OPERATORS : scriptOperators(), {
+          meaningOf: (name) => name,
+          call: () => () => true,
+        });
       } catch (error) {
         expect(error).toBeInstanceOf(ExpressionError);
       }

@@ -140,7 +140,10 @@ describe('generated trees, in MDSL and JSON, beside the mistreevous package', ()
     compare('while until entry exit wait all', (calls) => calls.toSorted());
   });
 
-  // The original gives every child of a parallel or a race one more turn after the result is certain.
+  it('give every child of a parallel or a race its turn', () => {
+    compare('while until entry exit all parallel race', (calls) => calls.toSorted());
+  });
+
   it('end in the same frame with the same outcome, with every kind of node', () => {
     compare('while until entry step exit wait all parallel race', () => []);
   });

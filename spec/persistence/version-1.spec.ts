@@ -4,14 +4,15 @@ import { gunzipSync } from 'node:zlib';
 import * as bt from 'rx-behavior-tree';
 import { drawTree } from 'rx-behavior-tree/formats';
 import { readRecording, replay, restore, restoreAgent } from 'rx-behavior-tree/persistence';
+import { callsTree, playCalls } from './fixtures/version-1/calls.js';
 import { Scene } from './fixtures/version-1/scene.js';
 import { TREES } from './fixtures/version-1/trees.js';
 
 /**
  * Some agents of these trees meet a law that has changed since: fresh polls, exact cooldowns, loops that take items,
- * and a reactive node's earlier children coming first in a frame.
+ * a reactive node's earlier children coming first in a frame, and every child of an MDSL parallel having its turn.
  */
-const MEET_NEW_LAWS = ['guards', 'limits', 'queues', 'xml-reactive'];
+const MEET_NEW_LAWS = ['guards', 'limits', 'queues', 'xml-reactive', 'mdsl-callbacks'];
 
 function expectAsBefore(name: string, events: string[], before: string[]) {
   if (!MEET_NEW_LAWS.includes(name)) return expect(events).toEqual(before);
@@ -59,7 +60,8 @@ describe.each(Object.keys(TREES))('version 1 data of the tree "%s"', (name) => {
   test('a recording replays to the recorded events, or says that it is older than a law', () => {
     const player = replay(stored.recording, { trees });
     const scene = new Scene().enter(player.world).listen();
-    if (name === 'limits' || name === 'queues') return expect(() => player.run()).toThrow('older than a law');
+    if (['limits', 'queues', 'mdsl-callbacks'].includes(name))
+      return expect(() => player.run()).toThrow('older than a law');
     player.run();
     expect(scene.events).toEqual(stored.recordedEvents);
   });
@@ -67,5 +69,23 @@ describe.each(Object.keys(TREES))('version 1 data of the tree "%s"', (name) => {
   test('a recording can be read without its tree', () => {
     const steps = readRecording(stored.recording).agents.flatMap((agent) => [...agent.steps()]);
     expect(steps.filter(({ is }) => is === 'event')).toHaveLength(stored.recordedEvents.length);
+  });
+});
+
+describe('version 1 data of a JSON tree whose calls now name their nodes', () => {
+  const stored = JSON.parse(
+    gunzipSync(readFileSync(`${__dirname}/fixtures/version-1/calls.json.gz`)).toString(),
+  );
+
+  test('a snapshot goes on as it did in its release', () => {
+    const world = restore(stored.snapshot, { trees: [callsTree()], clock: 'manual' });
+    expect(playCalls(world, 400)).toEqual(stored.eventsAfterRestore);
+  });
+
+  test('a recording replays to the recorded events', () => {
+    const player = replay(stored.recording, { trees: [callsTree()] });
+    const events = playCalls(player.world, 0);
+    player.run();
+    expect(events.slice(-stored.eventsAfterRestore.length)).toEqual(stored.eventsAfterRestore);
   });
 });

@@ -58,6 +58,10 @@ export function traitsOf(
         own(node) && (names[node] === undefined) === isOld
           ? `${nodes[node]!.slice(2)} ${own(node)}`
           : undefined,
+      (node) =>
+        !hasCode && (isOld ? names[node] === undefined : tree?.nodes[node]!.spec.isNamedByCall)
+          ? nodes[node]!.slice(2).join()
+          : undefined,
     ],
   };
 }

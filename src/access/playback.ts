@@ -12,6 +12,7 @@ import type { AgentHandle, Input, Interceptor, Trigger, WorkResult } from '../ru
 import { random } from '../runtime/random.js';
 import { visit } from '../runtime/settle.js';
 import { AgentTimer } from '../runtime/timers.js';
+import { WakeJob } from '../runtime/wake-last.js';
 import { taskOf } from '../runtime/work/task.js';
 import { isRecord } from '../support/values.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
@@ -248,7 +249,7 @@ export class Playback {
     const mayBeLate = time === skippedTo || time === this.start.world.time;
     const isDue = Math.abs(due - time) < TOLERANCE || (due < time && mayBeLate);
     // When a guard is polled has no effect of its own.
-    if (!waiter.list && trigger.kind !== 'recheck' && !isDue) return due;
+    if (!waiter.list && !(waiter instanceof WakeJob) && trigger.kind !== 'recheck' && !isDue) return due;
     timers.remove(waiter);
     return void waiter.onTimer();
   }

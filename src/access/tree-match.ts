@@ -7,7 +7,7 @@ import { traitsOf } from './node-traits.js';
 import { DamagedData, entry } from './records.js';
 import type { TreeShape } from './records.js';
 import { SiblingDiff } from './sibling-diff.js';
-import { shapeOf } from './tree-shape.js';
+import { nameIn, shapeOf } from './tree-shape.js';
 
 /** Which nodes and keys of a saved tree live on in today's. Children are matched as a diff matches lines. */
 export class TreeMatch {
@@ -34,14 +34,14 @@ export class TreeMatch {
     readonly from?: CompiledTree,
   ) {
     const today = shapeOf(tree);
-    const looksAlike = saved === today || isAlike(saved, today);
+    const looksAlike = saved === today || isAlike(saved, today, tree);
     const isSameTree = from ? from.root.definition === tree.root.definition : looksAlike;
     this.nodes = isSameTree ? tree.nodes : this.diff(today);
     this.isExact =
       this.nodes === tree.nodes ||
       (this.nodes.length === tree.nodes.length && this.nodes.every((node, at) => node?.rank === at));
     this.isAlike = looksAlike && this.isExact;
-    this.keys = this.isAlike ? saved.keys.map((id) => tree.keyById(id)) : this.matchKeys();
+    this.keys = this.isAlike && saved.code ? saved.keys.map((id) => tree.keyById(id)) : this.matchKeys();
     this.streamGuards = tree.guards.filter(({ streamKey }) => streamKey !== undefined);
     this.keepsKeys = this.keys.every((key) => key && !key.derive);
   }
@@ -132,12 +132,17 @@ export function reconsiders({ spec }: CompiledNode): boolean {
   return spec.chooses === true && spec.onChange !== undefined && spec.order === undefined;
 }
 
-function isAlike(saved: TreeShape, today: TreeShape): boolean {
+function isAlike(saved: TreeShape, today: TreeShape, tree: CompiledTree): boolean {
+  const wasUnnamed = (at: number) => tree.nodes[at]!.spec.isNamedByCall || !nameIn(today.nodes[at]![1]);
+  // Version 1 data, which has no code, may lack names that a file now gives.
+  const hasOldSegment = (at: number) => !saved.code && !nameIn(saved.nodes[at]![1]) && wasUnnamed(at);
   return (
     saved.nodes.length === today.nodes.length &&
     today.nodes.every(
       (node, at) =>
-        node.every((field, position) => field === saved.nodes[at]![position]) &&
+        node.every(
+          (field, position) => field === saved.nodes[at]![position] || (position === 1 && hasOldSegment(at)),
+        ) &&
         (saved.code === undefined || saved.code.fingerprints[at] === today.code!.fingerprints[at]),
     )
   );

@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { formatProblem, MAX_FILE_SIZE, readTreeFile } from '../formats/index.js';
-import type { Problem, TreeFile } from '../formats/index.js';
+import { formatProblem, MAX_FILE_SIZE, NAV2_RELEASES, readTreeFile } from '../formats/index.js';
+import type { LoadOptions, Problem, TreeFile } from '../formats/index.js';
 import type { Tree } from '../index.js';
 import { messageOf } from '../internal.js';
 import type { Values } from '../internal.js';
@@ -16,6 +16,7 @@ import type { Terminal } from './terminal.js';
 export interface FileOptions {
   main?: string;
   xmlVersion?: string;
+  nav2?: LoadOptions['nav2'];
   enum?: [name: string, value: number][];
 }
 
@@ -26,6 +27,7 @@ export function withFileOptions(command: Command): Command {
     .addOption(
       new Option('--xml-version <n>', 'of BehaviorTree.CPP XML that states none').choices(['3', '4']),
     )
+    .addOption(new Option('--nav2 <release>', 'of Nav2 that XML was written for').choices(NAV2_RELEASES))
     .option('--enum <NAME=NUMBER>', 'a constant that XML scripts use (repeatable)', repeated(parseEnum));
 }
 
@@ -35,9 +37,13 @@ function readText(path: string, maxSize = MAX_FILE_SIZE): string {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
     if (stats.size > maxSize) throw new Error(`it is larger than ${maxSize / 2 ** 20} MB`);
-    return readFileSync(path, 'utf8');
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (cause) {
-    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    const { code, errno = 0 } = cause as NodeJS.ErrnoException;
+    const isUndecodable = code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+    const reason = isUndecodable
+      ? 'it is not UTF-8. Save it in that encoding'
+      : getSystemErrorMap().get(errno)?.[1];
     throw new Error(`${reason ?? messageOf(cause)}.`, { cause });
   }
 }
@@ -74,6 +80,7 @@ export function openFile(
       },
       main: options.main,
       xmlVersion: options.xmlVersion === undefined ? undefined : (Number(options.xmlVersion) as 3 | 4),
+      nav2: options.nav2,
       enums: Object.fromEntries(options.enum ?? []),
     },
     stubs.make,
@@ -85,6 +92,7 @@ export function openFile(
 
 /** The tree of a file, or `undefined` if its errors have been reported. */
 export function treeIn(path: string, { tree, kind, errors }: TreeFile): Tree<Values> | undefined {
-  if (!tree && errors.length === 0) throw new UsageError(`${path} is a ${kind} file: it has no tree.`);
+  const advice = kind === 'palette' ? 'it has no tree' : 'name one of its trees with --main';
+  if (!tree && errors.length === 0) throw new UsageError(`${path} is a ${kind} file: ${advice}.`);
   return tree;
 }

@@ -1,4 +1,4 @@
-import type { Need, Stub } from '../formats/index.js';
+import type { Need, PortContext, Ports, Stub } from '../formats/index.js';
 import { condition, defineNode, FAILURE, RUNNING, SUCCESS } from '../index.js';
 import type { Node, Result } from '../index.js';
 import { builtIn, inTurn, suggestion } from '../internal.js';
@@ -23,16 +23,22 @@ export class Stubs {
   constructor(private readonly duration = DEFAULT_DURATION) {}
 
   /** For `readTreeFile`. */
-  readonly make: Stub = ({ name, kind, isCondition, isCallback }, _ports, children) => {
-    if (children.length > 0) return parentStub(name, children);
-    if (isCondition) return condition({ poll: () => this.holds(name) }, { name });
-    if (isCallback) return this.action(name, 'callback', 0);
-    return this.action(name, kind === 'subtree' ? 'subtree' : 'action', this.duration);
-  };
+  readonly make: Stub = Object.assign(this.node.bind(this), { answer: this.holds.bind(this) });
 
   /** Gives a name its results from now on, one for each run. */
   script(name: string, steps: readonly Step[]): void {
     this.scripts.set(name, [...steps]);
+  }
+
+  private node(
+    { name, kind, isCondition, isCallback }: Need,
+    ports: Ports,
+    children: readonly Node<Values>[],
+  ): Node<Values> {
+    if (children.length > 0) return parentStub(name, ports, children);
+    if (isCondition) return condition({ poll: () => this.holds(name) }, { name });
+    if (isCallback) return this.action(name, 'callback', ports, 0);
+    return this.action(name, kind === 'subtree' ? 'subtree' : 'action', ports, this.duration);
   }
 
   private holds(name: string): boolean {
@@ -44,12 +50,13 @@ export class Stubs {
     return steps.length > 1 ? steps.shift()! : steps[0]!;
   }
 
-  private action(name: string, kind: string, usualDuration: number): Node<Values> {
+  private action(name: string, kind: string, ports: Ports, usualDuration: number): Node<Values> {
     return defineNode<Values, unknown, Result>({
       kind,
       name,
       memory: () => SUCCESS,
       start: (n) => {
+        fillPorts(n, ports);
         const { result, duration = usualDuration } = this.nextStep(name);
         if (result === RUNNING) return;
         n.memory = result;
@@ -61,13 +68,23 @@ export class Stubs {
   }
 }
 
+/** Any port may be an output, which later nodes read. This text also passes for a number and for true. */
+function fillPorts(ctx: PortContext, ports: Ports): void {
+  for (const port of Object.values(ports))
+    if (port.key !== undefined && port.get(ctx) === undefined) port.set(ctx, '1');
+}
+
 /** Runs as a sequence, but has a kind of its own, so that nothing is concluded about the real node. */
-function parentStub(name: string, children: readonly Node<Values>[]): Node<Values> {
+function parentStub(name: string, ports: Ports, children: readonly Node<Values>[]): Node<Values> {
   return builtIn({
     kind: 'custom',
     name,
     children: children as Node<unknown>[],
     ...inTurn(children.length, SUCCESS),
+    start(n) {
+      fillPorts(n, ports);
+      n.run(0);
+    },
   });
 }
 

@@ -1,8 +1,17 @@
 export { drawTree, type DrawOptions } from './drawing/draw.js';
 export type { Drawable } from './drawing/figure.js';
 export { MAX_SIZE as MAX_FILE_SIZE } from './loading/limits.js';
-export { loadTree, readTreeFile, type TreeFile } from './load.js';
+export { loadJsonTree } from './load-json.js';
+export { loadTree, readTreeFile } from './load.js';
+export type { TreeFile } from './read.js';
 export type { Need, Stub } from './loading/build.js';
-export type { Format, LoadOptions, Resolver, Supply } from './loading/options.js';
+export {
+  NAV2_RELEASES,
+  type Format,
+  type HostFunction,
+  type LoadOptions,
+  type Resolver,
+  type Supply,
+} from './loading/options.js';
 export { Port, type PortContext, type Ports } from './loading/port.js';
 export { formatProblem, TreeFileError, type Problem } from './loading/problems.js';

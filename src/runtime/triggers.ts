@@ -16,6 +16,7 @@ import { onThrottleFrame } from './livelock.js';
 import { post, visit } from './settle.js';
 import { clearWakeTimer } from './timers.js';
 import type { AgentTimer } from './timers.js';
+import { WakeJob } from './wake-last.js';
 import { accept, acceptUnawaited, callHook } from './work/hooks.js';
 import { isCleanUp } from './work/task.js';
 import type { Task } from './work/task.js';
@@ -37,7 +38,8 @@ function resubscribe(agent: AgentState, { guard }: AgentTimer): void {
 
 /** Puts a timer back until the polled guards have been read, since one of them may cancel it (R2). */
 function pollFirst(agent: AgentState, timer: AgentTimer): boolean {
-  if (timer.list !== undefined || agent.engine.isReplay || !hasStalePolls(agent)) return false;
+  if (timer.list !== undefined || timer instanceof WakeJob || agent.engine.isReplay || !hasStalePolls(agent))
+    return false;
   agent.engine.clock.timers.putBack(timer);
   onTimer(agent, agent.more.pollTimer!);
   return true;

@@ -87,10 +87,12 @@ export class Turn implements Timer {
     this.servedIn = engine.clock.moment;
     polls.admit();
     frames.admit();
+    engine.clock.isInFrame = true;
     this.beginTurn();
     polls.serve(engine.clock.now);
     engine.drain();
     frames.serve(engine.clock.now);
+    engine.clock.endFrame();
     if (this.isIdle && agent.more.turn === this) this.cancel();
   }
 }

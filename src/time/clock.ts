@@ -1,3 +1,4 @@
+import { Fifo } from '../support/fifo.js';
 import { FrameList } from './frames.js';
 import { Timers } from './timers.js';
 
@@ -10,6 +11,9 @@ export class Clock {
   /** Polled guards. They are served before the work that they may stop. */
   readonly polls = new FrameList();
   readonly frames = new FrameList();
+  /** Whether a frame or a turn is being served, and what waits for the end of that. */
+  isInFrame = false;
+  readonly frameEnd = new Fifo<{ serve(): void }>();
   /** Changes with each outside input and whenever time passes. T3 counts within one moment. */
   moment = 1;
   /** Changes with the moment, and with each timer or frame call that was due anyway. R7 counts within one. */
@@ -82,9 +86,17 @@ export class Clock {
     }
     this.tick(target);
     if (withFrame) {
+      this.isInFrame = true;
       polls.serve(this.time);
       frames.serve(this.time);
+      this.endFrame();
     }
+  }
+
+  /** Called after the last work of a frame, or of a periodic agent's turn. */
+  endFrame(): void {
+    while (!this.frameEnd.isEmpty) this.frameEnd.take().serve();
+    this.isInFrame = false;
   }
 
   /** Sets the time. What is waiting keeps the delay that it has left. */

@@ -57,6 +57,7 @@ function uniform(given: NodeSpec): Record<keyof NodeSpec, unknown> & NodeSpec {
     params: given.params,
     borrows: given.borrows,
     restartable: given.restartable,
+    isNamedByCall: given.isNamedByCall,
     kept: given.kept,
     keys: given.keys,
     phases: phases && {

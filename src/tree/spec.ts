@@ -53,6 +53,8 @@ export interface BuiltInScope<B = Values, S = unknown, M = unknown>
   keepGuards(): boolean;
   /** Says which child would follow the active one, or -1, so that its start can name the change that decided it. */
   expect(index: number): void;
+  /** Wakes the node once its children have started, and have had their turns in this frame. */
+  wakeLast(): void;
   /** Takes the oldest item from a queue key. */
   dequeue(key: string): TakenEntry | undefined;
   /** Says that an item has been used up, so that the loops around the node need not wait for a frame (T3). */
@@ -92,6 +94,8 @@ export interface NodeSpec<B = Values, S = unknown, M = unknown> extends Data<B, 
   restored?: (ctx: Context<B, S, M>) => unknown;
   /** Called each time its agent has settled, whether or not the node is active. Returns whether it has written a key. */
   onSettled?(agent: object, node: object): boolean;
+  /** Its name is that of its `call` in a JSON file. In version 1 data it has none. */
+  isNamedByCall?: boolean;
   /** Its script may start again after a restore. */
   restartable?: boolean;
   /** In place of `run` work: the node that it mounts, given its parent's memory. That is saved where it stands. */

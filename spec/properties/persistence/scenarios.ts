@@ -29,10 +29,16 @@ function withKeptDeadlines(node: NodeSpec): NodeSpec {
   return { ...node, children, options: Object.fromEntries(options) };
 }
 
+/** An abort leaves the Promises of a `stop` subtree to run on. Nobody waits for them, so what they write is in no save. */
+function withoutLateCleanUp(node: NodeSpec): NodeSpec {
+  if (node.kind !== 'lifecycle') return { ...node, children: node.children.map(withoutLateCleanUp) };
+  return JSON.parse(JSON.stringify(node), (key, it) => (key === 'writesLast' ? undefined : it));
+}
+
 const saves = sprinkled(
   fc.constantFrom<SaveStep[]>({ do: 'save' }, { do: 'save' }, { do: 'next agent' }),
   10,
-).map((scenario) => ({ ...scenario, tree: withKeptDeadlines(scenario.tree) }));
+).map((scenario) => ({ ...scenario, tree: withoutLateCleanUp(withKeptDeadlines(scenario.tree)) }));
 
 /** The order in which listeners subscribe again to one stream is open, so no more than `most` are kept. */
 function withListeners<T>(most: number, scenario: T, mayPoll = true): T {

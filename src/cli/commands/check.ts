@@ -13,6 +13,7 @@ const HEADINGS: Readonly<Record<Need['kind'], string>> = {
   leaf: 'Leaves',
   parent: 'Custom nodes',
   method: 'Methods',
+  function: 'Functions',
   subtree: 'Outside subtrees',
 };
 
@@ -22,7 +23,7 @@ function listNeeds(needs: readonly Need[], terminal: Terminal): void {
     if (group.length > 0) terminal.print(`  ${heading} to supply:`);
     for (const { name, ports, isCondition } of group.sort((a, b) => a.name.localeCompare(b.name, 'en'))) {
       const signature = ports.length > 0 ? `${name}(${ports.join(', ')})` : name;
-      terminal.print(`    ${signature}${isCondition ? ': condition' : ''}`);
+      terminal.print(`    ${signature}${isCondition && kind !== 'function' ? ': condition' : ''}`);
     }
   }
 }
@@ -46,10 +47,12 @@ function warnOfUnreachable(
 function check(path: string, options: FileOptions, terminal: Terminal): void {
   const file = openFile(path, options, new Stubs(), terminal);
   if (file.errors.length > 0) return terminal.print(`${path}: ${counted(file.errors.length, 'error')}`);
-  if (!file.tree) return terminal.print(`${path}: ok, a ${file.kind} file with no tree`);
-  const { name, nodes } = checkTree(path, file.tree);
-  warnOfUnreachable(path, file, nodes, terminal);
-  terminal.print(`${path}: ok, tree "${name}" (${file.format}, ${counted(nodes.length, 'node')})`);
+  if (file.tree) {
+    const { name, nodes } = checkTree(path, file.tree);
+    warnOfUnreachable(path, file, nodes, terminal);
+    terminal.print(`${path}: ok, tree "${name}" (${file.format}, ${counted(nodes.length, 'node')})`);
+  } else
+    terminal.print(`${path}: ok, a ${file.kind} file with no ${file.kind === 'palette' ? '' : 'main '}tree`);
   listNeeds(file.needs, terminal);
 }
 

@@ -1,8 +1,8 @@
 import { scope } from '../../index.js';
-import { builtIn as defineBuiltIn, checkNode } from '../../internal.js';
 import type { FileNode, Need } from '../loading/build.js';
 import { MAX_PROBLEMS } from '../loading/limits.js';
-import { nearest } from '../loading/spelling.js';
+import { renamed } from '../loading/naming.js';
+import { nearest, resembles, slipHint } from '../loading/spelling.js';
 import { SubtreeBoard } from './board.js';
 import type { BuiltIn } from './built-ins/built-in.js';
 import { unskipped } from './built-ins/controls.js';
@@ -12,7 +12,7 @@ import { idOf, isSubtreeTag } from './library.js';
 import type { Definition, Library } from './library.js';
 import { BOOLEAN, natural } from './literals.js';
 import type { Part } from './nodes/status.js';
-import { checkKeys, slipHint } from './spelling.js';
+import { checkKeys } from './spelling.js';
 import { pointerOf, Usage } from './usage.js';
 import type { Context } from './usage.js';
 import { attributeOf } from './xml.js';
@@ -26,14 +26,6 @@ function describeRange([min, max]: BuiltIn['children']): string {
   if (max === 0) return 'no children';
   if (max === Infinity) return `${min} or more children`;
   return min === max ? `${min} ${min === 1 ? 'child' : 'children'}` : `${min} or ${max} children`;
-}
-
-/** A host's node under the file's label. One with no name of its own takes the one that it was supplied by. */
-function renamed(node: FileNode, { name, id, portAttributes }: Usage): FileNode {
-  const { spec } = checkNode(id, node);
-  const wanted = name ?? spec.name ?? id;
-  const params = [...(spec.params ?? []), ...portAttributes.map((port) => `${port.name}=${port.value}`)];
-  return wanted === spec.name ? node : defineBuiltIn({ ...spec, name: wanted, params });
 }
 
 /** Turns the elements of a library's trees into nodes. */
@@ -59,9 +51,8 @@ export class Assembler {
     const use = new Usage(id, element, context, stage);
     const builtIn = isSubtreeTag(element) || build.supplyOf(id) ? undefined : BUILT_INS.get(id);
     const inner = builtIn?.watches && !context.isWatched ? { ...context, isWatched: true } : context;
-    const isPipeline = builtIn !== undefined && id === 'PipelineSequence';
     const children = element.children.map((child, index) =>
-      this.part(child, inner, isPipeline ? index : undefined),
+      this.part(child, inner, builtIn?.reruns ? index : undefined),
     );
 
     const called = this.library.calledBy(element);
@@ -82,7 +73,7 @@ export class Assembler {
     return part;
   }
 
-  /** Editors add attributes of their own that start with `_`, so only a near miss of a condition is an error. */
+  /** Editors add attributes of their own that start with `_`, so only a near miss of a condition gets a warning. */
   private hasConditions({ element, context }: Usage): boolean {
     let found = false;
     for (const attribute of element.attributes) {
@@ -90,7 +81,7 @@ export class Assembler {
       if (name[0] !== '_') continue;
       found = true;
       const hint = !UNDERSCORED.includes(name) && slipHint(name, UNDERSCORED);
-      if (hint) context.build.error(attribute, `Unknown attribute "${name}".${hint}`);
+      if (hint) context.build.warn(attribute, `Attribute "${name}" is ignored.${hint}`);
     }
     return found;
   }
@@ -127,7 +118,14 @@ export class Assembler {
     this.doubt(use, model);
     const node = build.supplied(element, need, ports, children.map(unskipped), others);
     const isShared = use.name === undefined && node === build.supplyOf(id);
-    const named = (isShared && this.shared.get(id)) || renamed(node, use);
+    const named =
+      (isShared && this.shared.get(id)) ||
+      renamed(
+        node,
+        id,
+        use.name,
+        attributes.map(({ name, value }) => `${name}=${value}`),
+      );
     if (isShared) this.shared.set(id, named);
     return { node: named, isInstant: isCondition };
   }
@@ -145,11 +143,12 @@ export class Assembler {
   ): void {
     if (model) {
       const ports = this.library.portsOf(id);
+      const unused = [...ports.keys()].filter((name) => !attributeOf(element, name));
       for (const stranger of portAttributes.filter(({ name }) => !ports.has(name)))
         if (build.warnings.length < MAX_PROBLEMS)
           build.warn(
             stranger,
-            `The model of ${id} has no port "${stranger.name}".${nearest(stranger.name, ports.keys())}`,
+            `The model of ${id} has no port "${stranger.name}".${slipHint(stranger.name, unused, resembles)}`,
           );
     } else if (build.stub && !build.supplyOf(id) && !this.checked.has(id) && this.checked.size < MAX_NAMES) {
       this.checked.add(id);
@@ -161,6 +160,7 @@ export class Assembler {
   /** The caller's key that a port of a subtree stands for. The plain SubTree of version 3 takes it without braces. */
   private remapOf({ element, context }: Usage, attribute: Attribute): string | undefined {
     const isBare = context.version === 3 && element.tag !== 'SubTreePlus';
+    if (attribute.value === '=' && !isBare) return undefined;
     return pointerOf(attribute, context) ?? ((isBare && attribute.value.trim()) || undefined);
   }
 
@@ -176,12 +176,19 @@ export class Assembler {
 
     const bind = (port: Attribute, outer: string | undefined) =>
       outer === undefined
-        ? board.hold(port.name, natural(port.value), port)
+        ? board.hold(port.name, natural(port.value, context.version), port)
         : board.alias(port.name, outer, port);
     if (!sharesAll) for (const port of use.portAttributes) bind(port, this.remapOf(use, port));
     if (!sharesAll && !remapsAll)
-      for (const port of this.library.portsOf(use.id).values())
-        if (port && !board.uses.has(port.name)) bind(port, pointerOf(port, context));
+      for (const [name, port] of this.library.portsOf(use.id)) {
+        if (board.uses.has(name)) continue;
+        if (port) bind(port, pointerOf(port, context));
+        else if (context.version === 4)
+          context.build.warn(
+            use.element,
+            `Port "${name}" of ${use.id} has no default, so BehaviorTree.CPP demands it here.`,
+          );
+      }
     const body = this.tree(definition, { ...context, board });
     if (!this.checked.has(definition)) checkKeys(board.uses, [], context.build);
     this.checked.add(definition);

@@ -3,7 +3,7 @@ import { emptyOutline } from '../loading/expansion.js';
 import type { Outline } from '../loading/expansion.js';
 import { Includes } from '../loading/includes.js';
 import type { SourceFile } from '../loading/source.js';
-import { nearest } from '../loading/spelling.js';
+import { nearest, slipHint } from '../loading/spelling.js';
 import { versionShownBy } from './version.js';
 import { attributeOf, readXml } from './xml.js';
 import type { Attribute, Element } from './xml.js';
@@ -100,8 +100,8 @@ export class Library {
     return outline;
   }
 
-  /** The caller's choice, else the file's, else the only tree of the file that no other calls. */
-  main(): Definition {
+  /** The caller's choice, else the file's, else the only tree of the file that no other calls. A tool may do without. */
+  main(): Definition | undefined {
     const { build, root, trees } = this;
     const stated = attributeOf(root, 'main_tree_to_execute');
     const id = build.options.main ?? stated?.value;
@@ -119,8 +119,12 @@ export class Library {
     }
     if (candidates.length === 1) return candidates[0]!;
     if (candidates.length === 0) return build.fatal(root, 'There is no <BehaviorTree> in <root>.');
+    if (build.stub) return undefined;
     const names = candidates.slice(0, 10).map((tree) => `"${tree.id}"`);
-    return build.fatal(root, `Name the main tree with main_tree_to_execute: one of ${names.join(', ')}.`);
+    return build.fatal(
+      root,
+      `Name the main tree with main_tree_to_execute or the option "main": one of ${names.join(', ')}.`,
+    );
   }
 
   private read(source: SourceFile, assumed: 3 | 4 | undefined): Element {
@@ -128,29 +132,34 @@ export class Library {
     const root = readXml(source, build);
     if (root.tag !== 'root') build.fatal(root, `The outermost element must be <root>, but is <${root.tag}>.`);
     const format = attributeOf(root, 'BTCPP_format');
-    const version = format ? Number(format.value) : (assumed ?? versionShownBy(root));
+    const version = format ? Number(format.value) : (assumed ?? versionShownBy(root, build));
     if (version !== 3 && version !== 4)
       return build.fatal(
         format ?? root,
         `The format's version must be 3 or 4, but is "${format?.value ?? assumed}".`,
       );
 
+    // The original reads what a file includes before the file's own trees.
+    for (const section of root.children) if (section.tag === 'include') this.include(section, version);
     for (const section of root.children) {
-      if (section.tag === 'BehaviorTree') this.define(section, version);
-      else if (section.tag === 'include') this.include(section, version);
-      else if (section.tag === 'TreeNodesModel')
+      const { tag } = section;
+      if (tag === 'BehaviorTree') this.define(section, version);
+      else if (tag === 'TreeNodesModel')
         for (const model of section.children) this.models.set(idOf(model) ?? '', model);
-      else build.error(section, `<root> cannot hold <${section.tag}>.${nearest(section.tag, SECTIONS)}`);
+      else if (tag !== 'include') build.warn(section, `<${tag}> is ignored here.${slipHint(tag, SECTIONS)}`);
     }
     return root;
   }
 
+  /** Of two trees with one name, version 4 takes the later and version 3 the earlier. */
   private define(element: Element, version: 3 | 4): void {
     const id = attributeOf(element, 'ID')?.value || UNNAMED;
     const first = this.trees.get(id)?.element;
-    if (!first) return void this.trees.set(id, { id, element, version });
-    const { line } = first.source.locate(first.offset);
-    this.build.error(element, `Tree "${id}" is defined already, at ${first.source.name}:${line}.`);
+    if (!first || version === 4) this.trees.set(id, { id, element, version });
+    if (!first) return;
+    const place = `${first.source.name}:${first.source.locate(first.offset).line}`;
+    const winner = version === 4 ? 'This' : 'That';
+    this.build.warn(element, `Tree "${id}" is defined already, at ${place}. ${winner} one counts.`);
   }
 
   private include(element: Element, version: 3 | 4): void {

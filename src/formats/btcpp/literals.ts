@@ -8,15 +8,22 @@ export interface Type<T> {
   readonly from: (value: unknown) => T | undefined;
 }
 
-function numeric(expected: string, isValid: (value: number) => boolean): Type<number> {
+/** As the original does, it reads the number with which a text begins, and of a whole one only the digits. */
+function numeric(
+  expected: string,
+  parse: (text: string) => number,
+  isValid: (value: number) => boolean,
+): Type<number> {
   return {
     expected,
     from(value) {
-      const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+      const number = typeof value === 'string' ? parse(value) : value;
       return typeof number === 'number' && Number.isFinite(number) && isValid(number) ? number : undefined;
     },
   };
 }
+
+const parseWhole = (text: string) => parseInt(text, 10);
 
 function oneOf<T>(expected: string, words: Readonly<Record<string, T>>): Type<T> {
   const meanings = new Map(Object.entries(words));
@@ -24,18 +31,22 @@ function oneOf<T>(expected: string, words: Readonly<Record<string, T>>): Type<T>
 }
 
 /** Any finite number. */
-export const NUMBER = numeric('a number', () => true);
+export const NUMBER = numeric('a number', parseFloat, () => true);
 /** A number with no fraction. */
-export const INTEGER = numeric('a whole number', Number.isInteger);
-/** The rounds of a loop. */
-export const COUNT = numeric('a whole number, or -1 for no limit', (n) => Number.isInteger(n) && n >= -1);
+export const INTEGER = numeric('a whole number', parseWhole, Number.isInteger);
+/** The rounds of a loop. Below -1 there are none. */
+export const COUNT = { ...INTEGER, expected: 'a whole number, or -1 for no limit' };
 /** A span of time. */
-export const MILLISECONDS = numeric('a number of milliseconds, 0 or more', (n) => n >= 0);
+export const MILLISECONDS = numeric('a number of milliseconds, 0 or more', parseWhole, (n) => n >= 0);
 /** Runs a second. */
-export const FREQUENCY = numeric('a number above 0, up to 1000000', (n) => n > 0 && n <= 1e6);
+export const FREQUENCY = numeric('a number above 0, up to 1000000', parseFloat, (n) => n > 0 && n <= 1e6);
 /** A number of children. Below 0 it counts from the end: -1 is all. */
 export const threshold = (count: number): Type<number> =>
-  numeric(`a whole number up to ${count}, the number of children`, (n) => Number.isInteger(n) && n <= count);
+  numeric(
+    `a whole number up to ${count}, the number of children`,
+    parseWhole,
+    (n) => Number.isInteger(n) && n <= count,
+  );
 /** A truth value. */
 export const BOOLEAN = oneOf('true or false', { true: true, false: false, 1: true, 0: false });
 /** A status by name. */
@@ -51,8 +62,9 @@ export const TEXT: Type<string> = {
   from: (value) => (value === undefined ? value : String(value)),
 };
 
-/** The number or truth value that a text spells exactly, or else the text. */
-export function natural(text: string): unknown {
+/** The number or truth value that a text spells, or else the text. Version 3 keeps texts, so there no digit may be lost. */
+export function natural(text: string, version: 3 | 4): unknown {
   if (text === 'true' || text === 'false') return text === 'true';
-  return /^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text) ? Number(text) : text;
+  const isNumber = /^-?(\d{1,15}(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text);
+  return isNumber && (version === 4 || String(Number(text)) === text) ? Number(text) : text;
 }

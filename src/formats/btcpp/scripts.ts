@@ -1,6 +1,8 @@
 import type { Blackboard } from '../../index.js';
+import { labelled, refuse } from '../../internal.js';
 import type { Values } from '../../internal.js';
-import { compileExpression, ExpressionError } from '../expressions/index.js';
+import { compileExpression, ExpressionError, scriptOperators } from '../expressions/index.js';
+import type { Operators } from '../expressions/index.js';
 import type { Build } from '../loading/build.js';
 import type { Board } from './board.js';
 import { spotIn } from './xml.js';
@@ -14,36 +16,63 @@ export interface Script {
 }
 
 const BROKEN: Script = { evaluate: () => false, assigns: false };
+/** So many of the texts that one key has held stay compiled. */
+const MAX_HELD = 64;
 
 /** Compiles scripts, each once for each blackboard. */
 export class Scripts {
   private readonly compiled = new Map<Board, Map<string, Script>>();
+  private readonly operators: Operators;
 
-  constructor(private readonly build: Build) {}
+  constructor(private readonly build: Build) {
+    this.operators = scriptOperators(build.options.enums);
+  }
 
   /** The script in an attribute. A faulty one is reported. */
   read(attribute: Attribute, board: Board): Script {
     if (!this.compiled.has(board)) this.compiled.set(board, new Map());
     const known = this.compiled.get(board)!;
-    const script = known.get(attribute.value) ?? this.compile(attribute, board);
-    if (script !== BROKEN) known.set(attribute.value, script);
-    return script;
-  }
-
-  private compile(attribute: Attribute, board: Board): Script {
-    const { enums = {} } = this.build.options;
     try {
-      const { evaluate, writes } = compileExpression<Blackboard<Values>>(
-        attribute.value,
-        'script',
-        (name, _, isWrite) =>
-          Object.hasOwn(enums, name) ? { constant: enums[name] } : board.use(name, attribute, isWrite),
-      );
-      return { evaluate: evaluate as Script['evaluate'], assigns: writes.size > 0 };
+      const { value } = attribute;
+      if (!known.has(value))
+        known.set(
+          value,
+          this.compile(value, (name, isWrite) => board.use(name, attribute, isWrite)),
+        );
+      return known.get(value)!;
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       this.build.error(spotIn(attribute, error.offset), `In "${attribute.name}": ${error.message}`);
       return BROKEN;
     }
+  }
+
+  /** The script that a key holds when it is run. It can name only keys that the tree has. */
+  held(key: string, { value: label }: Attribute, board: Board): Script {
+    const known = new Map<string, Script>();
+    const keyOf = (name: string) => {
+      if (board.has(name)) return name;
+      throw new Error(`The script in key "${key}" names "${name}". Give that key a default in "blackboard".`);
+    };
+    const evaluate: Script['evaluate'] = (bb, blackboard) => {
+      const text = bb[key];
+      if (typeof text !== 'string') refuse(`Key "${key}"`, 'the text of a script', text);
+      if (known.size > MAX_HELD) known.clear();
+      if (!known.has(text)) known.set(text, this.compile(text, keyOf));
+      const script = known.get(text)!;
+      if (script.assigns && !blackboard)
+        throw new Error(`Key "${key}" holds a condition, so that cannot assign.`);
+      return script.evaluate(bb, blackboard);
+    };
+    return { evaluate: labelled(evaluate, label), assigns: false };
+  }
+
+  private compile(text: string, keyOf: (name: string, isWrite: boolean) => string): Script {
+    const { enums = {} } = this.build.options;
+    const { evaluate, writes } = compileExpression<Blackboard<Values>>(text, this.operators, {
+      meaningOf: (name, _, isWrite) =>
+        Object.hasOwn(enums, name) ? { constant: enums[name] } : keyOf(name, isWrite),
+    });
+    return { evaluate: evaluate as Script['evaluate'], assigns: writes.size > 0 };
   }
 }

@@ -1,5 +1,7 @@
+import { refuse } from '../../internal.js';
 import type { Build, Translator } from '../loading/build.js';
 import { checkExpansion, emptyOutline } from '../loading/expansion.js';
+import { NAV2_RELEASES } from '../loading/options.js';
 import { Assembler } from './assemble.js';
 import { RootBoard } from './board.js';
 import { unskipped } from './built-ins/controls.js';
@@ -16,7 +18,7 @@ function assemble(library: Library, tree: Definition, board: RootBoard, build: B
   return new Assembler(library).tree(tree, context);
 }
 
-/** Finds the errors in all the trees of a project. Together they have one limit on size. */
+/** Finds the errors in all the trees of a project or a library. Together they have one limit on size. */
 function checkEveryTree(library: Library, build: Build): void {
   const trees = [...library.trees.values()];
   const calls = trees.map(({ id, element }) => ({ name: id, at: element, depth: 0 }));
@@ -27,6 +29,9 @@ function checkEveryTree(library: Library, build: Build): void {
 
 /** Translates BehaviorTree.CPP's XML, of version 4 or 3. */
 export const translateXml: Translator = (source, build) => {
+  const { nav2 } = build.options;
+  if (nav2 !== undefined && !NAV2_RELEASES.includes(nav2))
+    refuse('loadTree: nav2', `one of ${NAV2_RELEASES.join(', ')}`, nav2);
   const library = new Library(source, build, (id) => BUILT_INS.has(id));
   const { root } = library;
   const has = (tag: string) => root.children.some((section) => section.tag === tag);
@@ -39,6 +44,10 @@ export const translateXml: Translator = (source, build) => {
   }
 
   const main = library.main();
+  if (main === undefined) {
+    checkEveryTree(library, build);
+    return { kind: 'library' };
+  }
   if (!checkExpansion(main.id, (id) => library.outline(id), build))
     return { kind: 'tree', name: main.id, root: build.broken };
   const board = new RootBoard(build);

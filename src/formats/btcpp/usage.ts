@@ -44,7 +44,7 @@ export class Usage {
     readonly id: string,
     readonly element: Element,
     readonly context: Context,
-    /** Its place in the PipelineSequence that is its parent. */
+    /** Its place in a parent that `reruns` it. */
     readonly stage: number | undefined,
   ) {
     this.name = this.attribute('name')?.value;
@@ -114,10 +114,15 @@ export class Usage {
     if (key === undefined) {
       const constant = type.from(value) ?? type.from(this.enumValue(attribute.value));
       if (constant === undefined) this.context.build.error(attribute, complaint(value));
+      else if (typeof constant === 'number' && constant !== (this.enumValue(value) ?? Number(value)))
+        this.context.build.warn(
+          attribute,
+          `Port "${name}" of ${this.id} reads ${describe(value)} as ${constant}.`,
+        );
       return fixed(constant as T);
     }
     return (bb) => {
-      const found = type.from(bb[key]);
+      const found = type.from(bb[key]) ?? type.from(this.enumValue(bb[key]));
       if (found === undefined) throw new TypeError(`${complaint(bb[key])} It is read from key "${key}".`);
       return found;
     };
@@ -140,10 +145,13 @@ export class Usage {
     return typeof text === 'string' && Object.hasOwn(enums, text) ? enums[text] : undefined;
   }
 
-  /** The script in an attribute. */
+  /** The script in an attribute, or in the key that a port points to. */
   script(name: string): Script | undefined {
     const attribute = this.attribute(name);
-    return attribute && this.context.scripts.read(attribute, this.context.board);
+    const { scripts, board } = this.context;
+    if (attribute === undefined) return undefined;
+    const { key } = name.startsWith('_') ? {} : this.port(attribute);
+    return key === undefined ? scripts.read(attribute, board) : scripts.held(key, attribute, board);
   }
 
   /** A script that is run for what it writes. */

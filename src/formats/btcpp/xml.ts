@@ -1,4 +1,4 @@
-import sax from 'sax';
+import { parser as saxParser } from 'sax';
 import type { Build } from '../loading/build.js';
 import { TOO_DEEP } from '../loading/expansion.js';
 import { MAX_DEPTH } from '../loading/limits.js';
@@ -21,6 +21,13 @@ const REFERENCE = '(?:amp|lt|gt|quot|apos|#\\d+|#x[\\da-fA-F]+);';
 // Real files have `a && b` in attributes. A noncharacter of the same length carries it through the parser.
 const RAW_AMPERSAND = new RegExp(`&(?!${REFERENCE})`, 'g');
 const STAND_IN = '\uFDD0';
+/** A comment or a quoted value. The original takes any dashes in a comment, so they are blanked. */
+const COMMENT_OR_VALUE = /(?<=<!--)[^]*?(?=-->|$)|=\s*(?:"[^"]*"|'[^']*')/g;
+const blankDashes = (match: string, offset: number, text: string) =>
+  text.endsWith('<!--', offset) ? match.replaceAll('-', ' ') : match;
+/** What the parser complains of, and the original takes. */
+const HARMLESS =
+  /^(No whitespace between attributes|Text data outside of root node|Non-whitespace before first tag|Inappropriately located doctype)/;
 /** `<root>` and `<BehaviorTree>`. */
 const OUTER_LEVELS = 2;
 
@@ -31,7 +38,7 @@ export function attributeOf(element: Element, name: string): Attribute | undefin
 
 /** Where a character of an attribute's value is written, allowing for character references before it. */
 export function spotIn({ source, offset }: Attribute, index: number): Spot {
-  const step = new RegExp(`&${REFERENCE}|[^]`, 'y');
+  const step = new RegExp(`&${REFERENCE}|\\r\\n|[^]`, 'y');
   step.lastIndex = offset + source.text.slice(offset).search(/["']/) + 1;
   for (let passed = 0; passed < index; passed++) step.test(source.text);
   return { source, offset: step.lastIndex };
@@ -40,7 +47,7 @@ export function spotIn({ source, offset }: Attribute, index: number): Spot {
 /** Reads a file's outermost element. A fault of syntax is fatal. */
 export function readXml(source: SourceFile, build: Build): Element {
   const { text } = source;
-  const parser = sax.parser(true, { position: true });
+  const parser = saxParser(true, { position: true });
   const document: Element = { source, offset: 0, tag: '', attributes: [], children: [] };
   const open = [document];
   const tagSpot = (): Spot => ({ source, offset: parser.startTagPosition - 1 });
@@ -59,7 +66,8 @@ export function readXml(source: SourceFile, build: Build): Element {
   };
   parser.onattribute = ({ name, value }) => {
     expectNext((offset) => text.startsWith(name, offset));
-    open.at(-1)!.attributes.push({ source, offset: cursor, name, value: value.replaceAll(STAND_IN, '&') });
+    const plain = value.replaceAll(STAND_IN, '&').replaceAll('\r\n', '\n');
+    open.at(-1)!.attributes.push({ source, offset: cursor, name, value: plain });
     cursor = parser.position;
   };
   parser.onopentag = () => expectNext((offset) => text[offset] === '/' || text[offset] === '>');
@@ -69,6 +77,7 @@ export function readXml(source: SourceFile, build: Build): Element {
       build.fatal({ source, offset: text.indexOf('<!ENTITY') }, 'Entities are not expanded. Use a SubTree.');
   };
   parser.onerror = ({ message }) => {
+    if (HARMLESS.test(message)) return void parser.resume();
     const cause = message.split('\n')[0]!.replace(/\.$/, '');
     const inner = open.at(-1)!;
     const isUnclosed = /^(Unexpected close|Unclosed root)/.test(cause) && inner !== document;
@@ -77,9 +86,9 @@ export function readXml(source: SourceFile, build: Build): Element {
     const at = cause.startsWith('Unclosed') ? { source, offset: text.length } : tagSpot();
     build.fatal(at, `<${inner.tag}> of line ${source.locate(inner.offset).line} is not closed.`);
   };
-  parser.write(text.replace(RAW_AMPERSAND, STAND_IN)).close();
+  parser.write(text.replace(RAW_AMPERSAND, STAND_IN).replace(COMMENT_OR_VALUE, blankDashes)).close();
 
   const [root, second] = document.children;
-  if (second) build.fatal(second, 'A file has one outermost element, and this is a second.');
+  if (second) build.warn(second, `What follows </${root!.tag}> is ignored.`);
   return root ?? build.fatal(document, 'There is no <root> element.');
 }

@@ -1,17 +1,20 @@
 import { labelled } from '../../internal.js';
 import { MAX_EXPRESSION } from '../loading/limits.js';
 import { parse, SyntaxError as ParseError } from './expression.parser.js';
-import { JS_OPERATORS, memberOf } from './operators.js';
+import { memberOf, memberOfSelf } from './members.js';
 import type { Evaluate, Operators } from './operators.js';
-import { COMPARISONS, SCRIPT_OPERATORS } from './script-operators.js';
 import { ExpressionError } from './terms.js';
 import type { Syntax, Term } from './terms.js';
 
 /** What a name stands for: a key, a constant, or something that is read from `ctx`. */
 type Meaning<C> = string | { readonly constant: unknown } | { readonly read: Evaluate<C> };
 
-/** Gives a name its meaning. `offset` is within the expression. */
-type Names<C> = (name: string, offset: number, isWrite: boolean) => Meaning<C>;
+/** What the names in an expression mean. Each `offset` is within the expression. */
+export interface Names<C> {
+  meaningOf(name: string, offset: number, isWrite: boolean): Meaning<C>;
+  /** For our JSON: makes the call of a function. */
+  call?(name: string, offset: number, args: readonly Evaluate<C>[]): Evaluate<C>;
+}
 
 /** What a script that assigns must be given as its `ctx`: the blackboard whose values are its `bb`. */
 interface Writer {
@@ -45,11 +48,15 @@ class Compiler {
     const { unary, binary, withConstant, isTrue } = this.operators;
     switch (type) {
       case 'member': {
-        const { type, value: name } = term.parts[1]!;
+        const [owner, { type, value: name }] = term.parts as [Term, Term];
+        if (value === '.' && owner.type === 'name' && owner.value === 'self')
+          return memberOfSelf(a, name as string);
         return type === 'literal'
           ? (bb, ctx) => memberOf(a(bb, ctx), name)
           : (bb, ctx) => memberOf(a(bb, ctx), b(bb, ctx));
       }
+      case 'call':
+        return this.names.call!(value as string, term.offset, parts);
       case 'unary':
         return unary[value as string]!(a);
       case 'binary': {
@@ -65,14 +72,14 @@ class Compiler {
         return (bb, ctx) => {
           let left = a(bb, ctx);
           return (value as string[]).every((operator, index) =>
-            COMPARISONS[operator]!(left, (left = parts[index + 1]!(bb, ctx))),
+            this.operators.comparisons![operator]!(left, (left = parts[index + 1]!(bb, ctx))),
           );
         };
     }
   }
 
   private read({ value, offset }: Term): Evaluate {
-    const meaning = this.names(value as string, offset, false);
+    const meaning = this.names.meaningOf(value as string, offset, false);
     if (typeof meaning === 'object') return 'read' in meaning ? meaning.read : () => meaning.constant;
     this.reads.add(meaning);
     return this.operators.key(meaning, value as string);
@@ -80,14 +87,15 @@ class Compiler {
 
   private assign({ value: operator, parts }: Term): Evaluate {
     const [target, source] = parts as [Term, Term];
-    const key = this.names(target.value as string, target.offset, true);
+    const key = this.names.meaningOf(target.value as string, target.offset, true);
     if (typeof key !== 'string')
       throw new ExpressionError(`"${target.value}" is a constant, so it cannot be assigned.`, target.offset);
     this.writes.add(key);
     const update = this.operators.binary[(operator as string).slice(0, -1)];
     const evaluate = update ? update(this.read(target), this.compile(source)) : this.compile(source);
+    const { likeCurrent } = this.operators;
     return (bb, ctx) => {
-      const value = evaluate(bb, ctx);
+      const value = likeCurrent!(evaluate(bb, ctx), bb[key]);
       (ctx as Writer).set(key, value);
       return value;
     };
@@ -110,8 +118,12 @@ function parseTerm(text: string, syntax: Syntax): Term {
 }
 
 /** Compiles an expression or a script. Throws an `ExpressionError` if it is faulty. */
-export function compileExpression<C = void>(text: string, syntax: Syntax, names: Names<C>): Expression<C> {
-  const compiler = new Compiler(syntax === 'js' ? JS_OPERATORS : SCRIPT_OPERATORS, names as Names<unknown>);
-  const evaluate = labelled(compiler.compile(parseTerm(text, syntax)), text);
+export function compileExpression<C = void>(
+  text: string,
+  operators: Operators,
+  names: Names<C>,
+): Expression<C> {
+  const compiler = new Compiler(operators, names as Names<unknown>);
+  const evaluate = labelled(compiler.compile(parseTerm(text, operators.syntax)), text);
   return { evaluate, reads: compiler.reads, writes: compiler.writes };
 }

@@ -201,17 +201,18 @@ function peg$parse(input, options) {
   const peg$c14 = '[';
   const peg$c15 = '(';
   const peg$c16 = ')';
-  const peg$c17 = '@';
-  const peg$c18 = '0x';
-  const peg$c19 = 'e';
-  const peg$c20 = 'true';
-  const peg$c21 = 'false';
-  const peg$c22 = 'null';
-  const peg$c23 = "'";
-  const peg$c24 = '"';
-  const peg$c25 = '\\';
-  const peg$c26 = 'n';
-  const peg$c27 = 't';
+  const peg$c17 = ',';
+  const peg$c18 = '@';
+  const peg$c19 = '0x';
+  const peg$c20 = 'e';
+  const peg$c21 = 'true';
+  const peg$c22 = 'false';
+  const peg$c23 = 'null';
+  const peg$c24 = "'";
+  const peg$c25 = '"';
+  const peg$c26 = '\\';
+  const peg$c27 = 'n';
+  const peg$c28 = 't';
 
   const peg$r0 = /^[\-+*\/]/;
   const peg$r1 = /^[=!<>]/;
@@ -241,33 +242,35 @@ function peg$parse(input, options) {
   const peg$e4 = peg$literalExpectation('=', false);
   const peg$e5 = peg$literalExpectation('?', false);
   const peg$e6 = peg$literalExpectation(':', false);
-  const peg$e7 = peg$literalExpectation('||', false);
-  const peg$e8 = peg$literalExpectation('&&', false);
-  const peg$e9 = peg$classExpectation(['=', '!', '<', '>'], false, false, false);
-  const peg$e10 = peg$literalExpectation('..', false);
-  const peg$e11 = peg$classExpectation(['<', '>', '|', '^', '&'], false, false, false);
-  const peg$e12 = peg$literalExpectation('??', false);
-  const peg$e13 = peg$classExpectation(['=', '!'], false, false, false);
-  const peg$e14 = peg$classExpectation(['<', '>'], false, false, false);
-  const peg$e15 = peg$classExpectation(['-', '+', '*', '/', '%'], false, false, false);
-  const peg$e16 = peg$otherExpectation('a value');
-  const peg$e17 = peg$classExpectation(['-', '!'], false, false, false);
-  const peg$e18 = peg$literalExpectation('~', false);
-  const peg$e19 = peg$literalExpectation('+', false);
-  const peg$e20 = peg$literalExpectation(']', false);
-  const peg$e21 = peg$literalExpectation('?.', false);
-  const peg$e22 = peg$classExpectation([['0', '9']], false, false, false);
-  const peg$e23 = peg$literalExpectation('.', false);
-  const peg$e24 = peg$literalExpectation('[', false);
-  const peg$e25 = peg$literalExpectation('(', false);
-  const peg$e26 = peg$classExpectation([['0', '9'], '.', "'", '"', 't', 'f', 'n'], false, false, false);
-  const peg$e27 = peg$literalExpectation(')', false);
-  const peg$e28 = peg$literalExpectation('@', false);
-  const peg$e29 = peg$otherExpectation('a name');
-  const peg$e30 = peg$classExpectation(['\\p{L}', '_', '$'], false, false, true);
-  const peg$e31 = peg$classExpectation(['\\p{L}', '\\p{M}', ['0', '9'], '_', '$'], false, false, true);
-  const peg$e32 = peg$literalExpectation('0x', true);
-  const peg$e33 = peg$classExpectation(
+  const peg$e7 = peg$anyExpectation();
+  const peg$e8 = peg$literalExpectation('||', false);
+  const peg$e9 = peg$literalExpectation('&&', false);
+  const peg$e10 = peg$classExpectation(['=', '!', '<', '>'], false, false, false);
+  const peg$e11 = peg$literalExpectation('..', false);
+  const peg$e12 = peg$classExpectation(['<', '>', '|', '^', '&'], false, false, false);
+  const peg$e13 = peg$literalExpectation('??', false);
+  const peg$e14 = peg$classExpectation(['=', '!'], false, false, false);
+  const peg$e15 = peg$classExpectation(['<', '>'], false, false, false);
+  const peg$e16 = peg$classExpectation(['-', '+', '*', '/', '%'], false, false, false);
+  const peg$e17 = peg$otherExpectation('a value');
+  const peg$e18 = peg$classExpectation(['-', '!'], false, false, false);
+  const peg$e19 = peg$literalExpectation('~', false);
+  const peg$e20 = peg$literalExpectation('+', false);
+  const peg$e21 = peg$literalExpectation(']', false);
+  const peg$e22 = peg$literalExpectation('?.', false);
+  const peg$e23 = peg$classExpectation([['0', '9']], false, false, false);
+  const peg$e24 = peg$literalExpectation('.', false);
+  const peg$e25 = peg$literalExpectation('[', false);
+  const peg$e26 = peg$literalExpectation('(', false);
+  const peg$e27 = peg$classExpectation([['0', '9'], '.', "'", '"', 't', 'f', 'n'], false, false, false);
+  const peg$e28 = peg$literalExpectation(')', false);
+  const peg$e29 = peg$literalExpectation(',', false);
+  const peg$e30 = peg$literalExpectation('@', false);
+  const peg$e31 = peg$otherExpectation('a name');
+  const peg$e32 = peg$classExpectation(['\\p{L}', '_', '$'], false, false, true);
+  const peg$e33 = peg$classExpectation(['\\p{L}', '\\p{M}', ['0', '9'], '_', '$'], false, false, true);
+  const peg$e34 = peg$literalExpectation('0x', true);
+  const peg$e35 = peg$classExpectation(
     [
       ['0', '9'],
       ['a', 'f'],
@@ -276,96 +279,103 @@ function peg$parse(input, options) {
     true,
     false,
   );
-  const peg$e34 = peg$literalExpectation('e', true);
-  const peg$e35 = peg$classExpectation(['-', '+'], false, false, false);
-  const peg$e36 = peg$literalExpectation('true', false);
-  const peg$e37 = peg$literalExpectation('false', false);
-  const peg$e38 = peg$literalExpectation('null', false);
-  const peg$e39 = peg$literalExpectation("'", false);
-  const peg$e40 = peg$classExpectation(["'"], true, false, false);
-  const peg$e41 = peg$literalExpectation('"', false);
-  const peg$e42 = peg$classExpectation(['"'], true, false, false);
-  const peg$e43 = peg$classExpectation(["'", '\\'], true, false, false);
-  const peg$e44 = peg$classExpectation(['"', '\\'], true, false, false);
-  const peg$e45 = peg$classExpectation(["'", '"'], false, false, false);
-  const peg$e46 = peg$literalExpectation('\\', false);
-  const peg$e47 = peg$classExpectation(["'", '"', '\\'], false, false, false);
-  const peg$e48 = peg$literalExpectation('n', false);
-  const peg$e49 = peg$literalExpectation('t', false);
-  const peg$e50 = peg$classExpectation([' ', '\t', '\r', '\n', '\xA0'], false, false, false);
+  const peg$e36 = peg$literalExpectation('e', true);
+  const peg$e37 = peg$classExpectation(['-', '+'], false, false, false);
+  const peg$e38 = peg$literalExpectation('true', false);
+  const peg$e39 = peg$literalExpectation('false', false);
+  const peg$e40 = peg$literalExpectation('null', false);
+  const peg$e41 = peg$literalExpectation("'", false);
+  const peg$e42 = peg$classExpectation(["'"], true, false, false);
+  const peg$e43 = peg$literalExpectation('"', false);
+  const peg$e44 = peg$classExpectation(['"'], true, false, false);
+  const peg$e45 = peg$classExpectation(["'", '\\'], true, false, false);
+  const peg$e46 = peg$classExpectation(['"', '\\'], true, false, false);
+  const peg$e47 = peg$classExpectation(["'", '"'], false, false, false);
+  const peg$e48 = peg$literalExpectation('\\', false);
+  const peg$e49 = peg$classExpectation(["'", '"', '\\'], false, false, false);
+  const peg$e50 = peg$literalExpectation('n', false);
+  const peg$e51 = peg$literalExpectation('t', false);
+  const peg$e52 = peg$classExpectation([' ', '\t', '\r', '\n', '\xA0'], false, false, false);
 
   function peg$f0(head, tail) {
     return tail.length === 0 ? head : term('steps', offset(), undefined, [head, ...tail]);
   }
   function peg$f1(target, operator, value) {
-    return value;
-  }
-  function peg$f2(target, operator, value) {
     return term('assign', offset(), operator, [target, value]);
   }
-  function peg$f3(test) {
-    return test;
-  }
-  function peg$f4(test, branches) {
-    return test;
-  }
-  function peg$f5(test, branches) {
+  function peg$f2(test, branches) {
     return branches ? term('choice', offset(), undefined, [test, ...branches]) : test;
   }
-  function peg$f6() {
+  function peg$f3() {
     checkDepth(++depth, offset());
     return true;
   }
-  function peg$f7() {
+  function peg$f4() {
     depth--;
     return true;
   }
-  function peg$f8() {
-    return isScript;
-  }
-  function peg$f9(head, tail) {
-    return combine(head, tail, options.syntax);
-  }
-  function peg$f10(signs, operand) {
-    return signs.reduceRight((inner, sign) => term('unary', offset(), sign, [inner]), operand);
-  }
-  function peg$f11(head, members) {
-    return members.reduce((object, member) => term('member', offset(), undefined, [object, member]), head);
-  }
-  function peg$f12(name) {
-    return term('literal', offset(), name);
-  }
-  function peg$f13() {
-    error('An expression cannot call functions.');
-  }
-  function peg$f14(value) {
-    return term('literal', offset(), value);
-  }
-  function peg$f15(name) {
-    return term('name', offset(), name);
-  }
-  function peg$f16(digits) {
-    return Number(digits);
-  }
-  function peg$f17() {
-    return true;
-  }
-  function peg$f18() {
+  function peg$f5() {
     return false;
   }
+  function peg$f6() {
+    return isScript;
+  }
+  function peg$f7(head, tail) {
+    return combine(head, tail, options.syntax);
+  }
+  function peg$f8(signs, operand) {
+    return signs.reduceRight((inner, sign) => term('unary', offset(), sign, [inner]), operand);
+  }
+  function peg$f9(head, members) {
+    return members.reduce((object, [dot, name]) => term('member', offset(), dot, [object, name]), head);
+  }
+  function peg$f10(dot, name) {
+    return [dot, term('literal', offset(), name)];
+  }
+  function peg$f11() {
+    return input[offset() - 1] <= ' ';
+  }
+  function peg$f12() {
+    error(
+      isScript
+        ? 'A script cannot call functions.'
+        : 'Only a function of the host can be called, by its name.',
+    );
+  }
+  function peg$f13(value) {
+    return term('literal', offset(), value);
+  }
+  function peg$f14(name, args) {
+    return args ? term('call', offset(), name.value, args) : name;
+  }
+  function peg$f15(args) {
+    return args;
+  }
+  function peg$f16(name) {
+    return term('name', offset(), name);
+  }
+  function peg$f17(digits) {
+    return Number(digits);
+  }
+  function peg$f18() {
+    return true;
+  }
   function peg$f19() {
+    return false;
+  }
+  function peg$f20() {
     return null;
   }
-  function peg$f20(parts) {
+  function peg$f21(parts) {
     return parts.join('');
   }
-  function peg$f21() {
+  function peg$f22() {
     error('This string has no closing quote, or an unknown escape.');
   }
-  function peg$f22() {
+  function peg$f23() {
     return '\n';
   }
-  function peg$f23() {
+  function peg$f24() {
     return '\t';
   }
   let peg$currPos = options.peg$currPos | 0;
@@ -543,14 +553,12 @@ function peg$parse(input, options) {
         s4 = [];
         s5 = peg$currPos;
         s6 = peg$parseSeparator();
-        if (s6 !== peg$FAILED) {
-          s7 = peg$parseStatement();
-          if (s7 !== peg$FAILED) {
-            s5 = s7;
-          } else {
-            peg$currPos = s5;
-            s5 = peg$FAILED;
-          }
+        if (s6 === peg$FAILED) {
+          s6 = null;
+        }
+        s7 = peg$parseStatement();
+        if (s7 !== peg$FAILED) {
+          s5 = s7;
         } else {
           peg$currPos = s5;
           s5 = peg$FAILED;
@@ -559,14 +567,12 @@ function peg$parse(input, options) {
           s4.push(s5);
           s5 = peg$currPos;
           s6 = peg$parseSeparator();
-          if (s6 !== peg$FAILED) {
-            s7 = peg$parseStatement();
-            if (s7 !== peg$FAILED) {
-              s5 = s7;
-            } else {
-              peg$currPos = s5;
-              s5 = peg$FAILED;
-            }
+          if (s6 === peg$FAILED) {
+            s6 = null;
+          }
+          s7 = peg$parseStatement();
+          if (s7 !== peg$FAILED) {
+            s5 = s7;
           } else {
             peg$currPos = s5;
             s5 = peg$FAILED;
@@ -668,7 +674,7 @@ function peg$parse(input, options) {
   }
 
   function peg$parseStatement() {
-    let s0, s1, s2, s3, s4, s5, s6, s7;
+    let s0, s1, s2, s3, s4, s5, s6;
 
     s0 = peg$currPos;
     s1 = peg$parseKey();
@@ -680,20 +686,13 @@ function peg$parse(input, options) {
         if (s4 !== peg$FAILED) {
           s5 = peg$parseStatement();
           if (s5 === peg$FAILED) {
-            s5 = null;
+            s5 = peg$parseFail();
           }
-          s6 = peg$parseShallower();
-          if (s6 !== peg$FAILED) {
-            peg$savedPos = peg$currPos;
-            s7 = peg$f1(s1, s2, s5);
-            if (s7) {
-              s7 = undefined;
-            } else {
-              s7 = peg$FAILED;
-            }
-            if (s7 !== peg$FAILED) {
+          if (s5 !== peg$FAILED) {
+            s6 = peg$parseShallower();
+            if (s6 !== peg$FAILED) {
               peg$savedPos = s0;
-              s0 = peg$f2(s1, s2, s5);
+              s0 = peg$f1(s1, s2, s5);
             } else {
               peg$currPos = s0;
               s0 = peg$FAILED;
@@ -827,51 +826,44 @@ function peg$parse(input, options) {
   }
 
   function peg$parseExpression() {
-    let s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10;
+    let s0, s1, s2, s3, s4, s5, s6, s7, s8, s9;
 
     s0 = peg$currPos;
     s1 = peg$parseDeeper();
     if (s1 !== peg$FAILED) {
       s2 = peg$parseOperation();
       if (s2 === peg$FAILED) {
-        s2 = null;
+        s2 = peg$parseFail();
       }
-      s3 = peg$currPos;
-      peg$savedPos = peg$currPos;
-      s4 = peg$f3(s2);
-      if (s4) {
-        s4 = undefined;
-      } else {
-        s4 = peg$FAILED;
-      }
-      if (s4 !== peg$FAILED) {
+      if (s2 !== peg$FAILED) {
+        s3 = peg$currPos;
         if (input.charCodeAt(peg$currPos) === 63) {
-          s5 = peg$c3;
+          s4 = peg$c3;
           peg$currPos++;
         } else {
-          s5 = peg$FAILED;
+          s4 = peg$FAILED;
           if (peg$silentFails === 0) {
             peg$fail(peg$e5);
           }
         }
-        if (s5 !== peg$FAILED) {
-          s6 = peg$parse_();
-          s7 = peg$parseExpression();
-          if (s7 !== peg$FAILED) {
+        if (s4 !== peg$FAILED) {
+          s5 = peg$parse_();
+          s6 = peg$parseInner();
+          if (s6 !== peg$FAILED) {
             if (input.charCodeAt(peg$currPos) === 58) {
-              s8 = peg$c4;
+              s7 = peg$c4;
               peg$currPos++;
             } else {
-              s8 = peg$FAILED;
+              s7 = peg$FAILED;
               if (peg$silentFails === 0) {
                 peg$fail(peg$e6);
               }
             }
-            if (s8 !== peg$FAILED) {
-              s9 = peg$parse_();
-              s10 = peg$parseExpression();
-              if (s10 !== peg$FAILED) {
-                s3 = [s7, s10];
+            if (s7 !== peg$FAILED) {
+              s8 = peg$parse_();
+              s9 = peg$parseExpression();
+              if (s9 !== peg$FAILED) {
+                s3 = [s6, s9];
               } else {
                 peg$currPos = s3;
                 s3 = peg$FAILED;
@@ -888,25 +880,13 @@ function peg$parse(input, options) {
           peg$currPos = s3;
           s3 = peg$FAILED;
         }
-      } else {
-        peg$currPos = s3;
-        s3 = peg$FAILED;
-      }
-      if (s3 === peg$FAILED) {
-        s3 = null;
-      }
-      s4 = peg$parseShallower();
-      if (s4 !== peg$FAILED) {
-        peg$savedPos = peg$currPos;
-        s5 = peg$f4(s2, s3);
-        if (s5) {
-          s5 = undefined;
-        } else {
-          s5 = peg$FAILED;
+        if (s3 === peg$FAILED) {
+          s3 = null;
         }
-        if (s5 !== peg$FAILED) {
+        s4 = peg$parseShallower();
+        if (s4 !== peg$FAILED) {
           peg$savedPos = s0;
-          s0 = peg$f5(s2, s3);
+          s0 = peg$f2(s2, s3);
         } else {
           peg$currPos = s0;
           s0 = peg$FAILED;
@@ -927,7 +907,7 @@ function peg$parse(input, options) {
     let s0;
 
     peg$savedPos = peg$currPos;
-    s0 = peg$f6();
+    s0 = peg$f3();
     if (s0) {
       s0 = undefined;
     } else {
@@ -941,10 +921,52 @@ function peg$parse(input, options) {
     let s0;
 
     peg$savedPos = peg$currPos;
-    s0 = peg$f7();
+    s0 = peg$f4();
     if (s0) {
       s0 = undefined;
     } else {
+      s0 = peg$FAILED;
+    }
+
+    return s0;
+  }
+
+  function peg$parseFail() {
+    let s0, s1, s2, s3;
+
+    s0 = peg$currPos;
+    s1 = peg$parseShallower();
+    if (s1 !== peg$FAILED) {
+      peg$savedPos = peg$currPos;
+      s2 = peg$f5();
+      if (s2) {
+        s2 = undefined;
+      } else {
+        s2 = peg$FAILED;
+      }
+      if (s2 !== peg$FAILED) {
+        if (input.length > peg$currPos) {
+          s3 = input.charAt(peg$currPos);
+          peg$currPos++;
+        } else {
+          s3 = peg$FAILED;
+          if (peg$silentFails === 0) {
+            peg$fail(peg$e7);
+          }
+        }
+        if (s3 !== peg$FAILED) {
+          s1 = [s1, s2, s3];
+          s0 = s1;
+        } else {
+          peg$currPos = s0;
+          s0 = peg$FAILED;
+        }
+      } else {
+        peg$currPos = s0;
+        s0 = peg$FAILED;
+      }
+    } else {
+      peg$currPos = s0;
       s0 = peg$FAILED;
     }
 
@@ -955,7 +977,7 @@ function peg$parse(input, options) {
     let s0;
 
     peg$savedPos = peg$currPos;
-    s0 = peg$f8();
+    s0 = peg$f6();
     if (s0) {
       s0 = undefined;
     } else {
@@ -1006,7 +1028,7 @@ function peg$parse(input, options) {
         }
       }
       peg$savedPos = s0;
-      s0 = peg$f9(s1, s2);
+      s0 = peg$f7(s1, s2);
     } else {
       peg$currPos = s0;
       s0 = peg$FAILED;
@@ -1029,7 +1051,7 @@ function peg$parse(input, options) {
       } else {
         s3 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e7);
+          peg$fail(peg$e8);
         }
       }
       if (s3 === peg$FAILED) {
@@ -1039,7 +1061,7 @@ function peg$parse(input, options) {
         } else {
           s3 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e8);
+            peg$fail(peg$e9);
           }
         }
         if (s3 === peg$FAILED) {
@@ -1050,7 +1072,7 @@ function peg$parse(input, options) {
           } else {
             s4 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e9);
+              peg$fail(peg$e10);
             }
           }
           if (s4 !== peg$FAILED) {
@@ -1081,7 +1103,7 @@ function peg$parse(input, options) {
             } else {
               s3 = peg$FAILED;
               if (peg$silentFails === 0) {
-                peg$fail(peg$e10);
+                peg$fail(peg$e11);
               }
             }
             if (s3 === peg$FAILED) {
@@ -1132,7 +1154,7 @@ function peg$parse(input, options) {
                 } else {
                   s3 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e11);
+                    peg$fail(peg$e12);
                   }
                 }
               }
@@ -1175,7 +1197,7 @@ function peg$parse(input, options) {
         } else {
           s3 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e7);
+            peg$fail(peg$e8);
           }
         }
         if (s3 === peg$FAILED) {
@@ -1185,7 +1207,7 @@ function peg$parse(input, options) {
           } else {
             s3 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e8);
+              peg$fail(peg$e9);
             }
           }
           if (s3 === peg$FAILED) {
@@ -1195,7 +1217,7 @@ function peg$parse(input, options) {
             } else {
               s3 = peg$FAILED;
               if (peg$silentFails === 0) {
-                peg$fail(peg$e12);
+                peg$fail(peg$e13);
               }
             }
             if (s3 === peg$FAILED) {
@@ -1206,7 +1228,7 @@ function peg$parse(input, options) {
               } else {
                 s4 = peg$FAILED;
                 if (peg$silentFails === 0) {
-                  peg$fail(peg$e13);
+                  peg$fail(peg$e14);
                 }
               }
               if (s4 !== peg$FAILED) {
@@ -1250,7 +1272,7 @@ function peg$parse(input, options) {
                 } else {
                   s4 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e14);
+                    peg$fail(peg$e15);
                   }
                 }
                 if (s4 !== peg$FAILED) {
@@ -1279,7 +1301,7 @@ function peg$parse(input, options) {
                   } else {
                     s3 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e15);
+                      peg$fail(peg$e16);
                     }
                   }
                 }
@@ -1343,7 +1365,7 @@ function peg$parse(input, options) {
     s2 = peg$parseAccess();
     if (s2 !== peg$FAILED) {
       peg$savedPos = s0;
-      s0 = peg$f10(s1, s2);
+      s0 = peg$f8(s1, s2);
     } else {
       peg$currPos = s0;
       s0 = peg$FAILED;
@@ -1362,7 +1384,7 @@ function peg$parse(input, options) {
     } else {
       s0 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e17);
+        peg$fail(peg$e18);
       }
     }
     if (s0 === peg$FAILED) {
@@ -1375,7 +1397,7 @@ function peg$parse(input, options) {
         } else {
           s2 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e18);
+            peg$fail(peg$e19);
           }
         }
         if (s2 !== peg$FAILED) {
@@ -1407,7 +1429,7 @@ function peg$parse(input, options) {
           } else {
             s2 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e19);
+              peg$fail(peg$e20);
             }
           }
           if (s2 !== peg$FAILED) {
@@ -1426,7 +1448,7 @@ function peg$parse(input, options) {
     if (s0 === peg$FAILED) {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e16);
+        peg$fail(peg$e17);
       }
     }
 
@@ -1492,7 +1514,7 @@ function peg$parse(input, options) {
       s3 = peg$parseNoCall();
       if (s3 !== peg$FAILED) {
         peg$savedPos = s0;
-        s0 = peg$f11(s1, s2);
+        s0 = peg$f9(s1, s2);
       } else {
         peg$currPos = s0;
         s0 = peg$FAILED;
@@ -1516,7 +1538,7 @@ function peg$parse(input, options) {
       if (s3 !== peg$FAILED) {
         s4 = peg$parse_();
         peg$savedPos = s0;
-        s0 = peg$f12(s3);
+        s0 = peg$f10(s1, s3);
       } else {
         peg$currPos = s0;
         s0 = peg$FAILED;
@@ -1538,12 +1560,12 @@ function peg$parse(input, options) {
           } else {
             s4 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e20);
+              peg$fail(peg$e21);
             }
           }
           if (s4 !== peg$FAILED) {
             s5 = peg$parse_();
-            s0 = s3;
+            s0 = [s1, s3];
           } else {
             peg$currPos = s0;
             s0 = peg$FAILED;
@@ -1572,7 +1594,7 @@ function peg$parse(input, options) {
     } else {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e21);
+        peg$fail(peg$e22);
       }
     }
     if (s1 !== peg$FAILED) {
@@ -1584,7 +1606,7 @@ function peg$parse(input, options) {
       } else {
         s3 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e22);
+          peg$fail(peg$e23);
         }
       }
       peg$silentFails--;
@@ -1595,7 +1617,6 @@ function peg$parse(input, options) {
         s2 = peg$FAILED;
       }
       if (s2 !== peg$FAILED) {
-        s1 = [s1, s2];
         s0 = s1;
       } else {
         peg$currPos = s0;
@@ -1612,7 +1633,7 @@ function peg$parse(input, options) {
       } else {
         s0 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e23);
+          peg$fail(peg$e24);
         }
       }
     }
@@ -1637,7 +1658,7 @@ function peg$parse(input, options) {
     } else {
       s0 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e24);
+        peg$fail(peg$e25);
       }
     }
     peg$silentFails--;
@@ -1652,7 +1673,7 @@ function peg$parse(input, options) {
   }
 
   function peg$parseNoCall() {
-    let s0, s1;
+    let s0, s1, s2;
 
     s0 = peg$currPos;
     peg$silentFails++;
@@ -1662,7 +1683,7 @@ function peg$parse(input, options) {
     } else {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e25);
+        peg$fail(peg$e26);
       }
     }
     peg$silentFails--;
@@ -1674,20 +1695,43 @@ function peg$parse(input, options) {
     }
     if (s0 === peg$FAILED) {
       s0 = peg$currPos;
-      if (input.charCodeAt(peg$currPos) === 40) {
-        s1 = peg$c15;
-        peg$currPos++;
-      } else {
-        s1 = peg$FAILED;
-        if (peg$silentFails === 0) {
-          peg$fail(peg$e25);
-        }
-      }
+      s1 = peg$parseIsScript();
       if (s1 !== peg$FAILED) {
-        peg$savedPos = s0;
-        s1 = peg$f13();
+        peg$savedPos = peg$currPos;
+        s2 = peg$f11();
+        if (s2) {
+          s2 = undefined;
+        } else {
+          s2 = peg$FAILED;
+        }
+        if (s2 !== peg$FAILED) {
+          s1 = [s1, s2];
+          s0 = s1;
+        } else {
+          peg$currPos = s0;
+          s0 = peg$FAILED;
+        }
+      } else {
+        peg$currPos = s0;
+        s0 = peg$FAILED;
       }
-      s0 = s1;
+      if (s0 === peg$FAILED) {
+        s0 = peg$currPos;
+        if (input.charCodeAt(peg$currPos) === 40) {
+          s1 = peg$c15;
+          peg$currPos++;
+        } else {
+          s1 = peg$FAILED;
+          if (peg$silentFails === 0) {
+            peg$fail(peg$e26);
+          }
+        }
+        if (s1 !== peg$FAILED) {
+          peg$savedPos = s0;
+          s1 = peg$f12();
+        }
+        s0 = s1;
+      }
     }
 
     return s0;
@@ -1705,7 +1749,7 @@ function peg$parse(input, options) {
     } else {
       s2 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e26);
+        peg$fail(peg$e27);
       }
     }
     peg$silentFails--;
@@ -1720,7 +1764,7 @@ function peg$parse(input, options) {
       if (s2 !== peg$FAILED) {
         s3 = peg$parse_();
         peg$savedPos = s0;
-        s0 = peg$f14(s2);
+        s0 = peg$f13(s2);
       } else {
         peg$currPos = s0;
         s0 = peg$FAILED;
@@ -1730,7 +1774,41 @@ function peg$parse(input, options) {
       s0 = peg$FAILED;
     }
     if (s0 === peg$FAILED) {
-      s0 = peg$parseKey();
+      s0 = peg$currPos;
+      s1 = peg$parseKey();
+      if (s1 !== peg$FAILED) {
+        s2 = peg$currPos;
+        s3 = peg$currPos;
+        peg$silentFails++;
+        s4 = peg$parseIsScript();
+        peg$silentFails--;
+        if (s4 === peg$FAILED) {
+          s3 = undefined;
+        } else {
+          peg$currPos = s3;
+          s3 = peg$FAILED;
+        }
+        if (s3 !== peg$FAILED) {
+          s4 = peg$parseArguments();
+          if (s4 !== peg$FAILED) {
+            s2 = s4;
+          } else {
+            peg$currPos = s2;
+            s2 = peg$FAILED;
+          }
+        } else {
+          peg$currPos = s2;
+          s2 = peg$FAILED;
+        }
+        if (s2 === peg$FAILED) {
+          s2 = null;
+        }
+        peg$savedPos = s0;
+        s0 = peg$f14(s1, s2);
+      } else {
+        peg$currPos = s0;
+        s0 = peg$FAILED;
+      }
       if (s0 === peg$FAILED) {
         s0 = peg$currPos;
         s1 = peg$parseOpen();
@@ -1744,7 +1822,7 @@ function peg$parse(input, options) {
             } else {
               s4 = peg$FAILED;
               if (peg$silentFails === 0) {
-                peg$fail(peg$e27);
+                peg$fail(peg$e28);
               }
             }
             if (s4 !== peg$FAILED) {
@@ -1768,6 +1846,97 @@ function peg$parse(input, options) {
     return s0;
   }
 
+  function peg$parseArguments() {
+    let s0, s1, s2, s3, s4, s5, s6, s7;
+
+    s0 = peg$currPos;
+    s1 = peg$parseCall();
+    if (s1 !== peg$FAILED) {
+      s2 = peg$parse_();
+      s3 = [];
+      s4 = peg$parseExpression();
+      while (s4 !== peg$FAILED) {
+        s3.push(s4);
+        s4 = peg$currPos;
+        s5 = peg$currPos;
+        if (input.charCodeAt(peg$currPos) === 44) {
+          s6 = peg$c17;
+          peg$currPos++;
+        } else {
+          s6 = peg$FAILED;
+          if (peg$silentFails === 0) {
+            peg$fail(peg$e29);
+          }
+        }
+        if (s6 !== peg$FAILED) {
+          s7 = peg$parse_();
+          s6 = [s6, s7];
+          s5 = s6;
+        } else {
+          peg$currPos = s5;
+          s5 = peg$FAILED;
+        }
+        if (s5 !== peg$FAILED) {
+          s5 = peg$parseExpression();
+          if (s5 === peg$FAILED) {
+            peg$currPos = s4;
+            s4 = peg$FAILED;
+          } else {
+            s4 = s5;
+          }
+        } else {
+          s4 = s5;
+        }
+      }
+      if (input.charCodeAt(peg$currPos) === 41) {
+        s4 = peg$c16;
+        peg$currPos++;
+      } else {
+        s4 = peg$FAILED;
+        if (peg$silentFails === 0) {
+          peg$fail(peg$e28);
+        }
+      }
+      if (s4 !== peg$FAILED) {
+        s5 = peg$parse_();
+        peg$savedPos = s0;
+        s0 = peg$f15(s3);
+      } else {
+        peg$currPos = s0;
+        s0 = peg$FAILED;
+      }
+    } else {
+      peg$currPos = s0;
+      s0 = peg$FAILED;
+    }
+
+    return s0;
+  }
+
+  function peg$parseCall() {
+    let s0, s1;
+
+    peg$silentFails++;
+    if (input.charCodeAt(peg$currPos) === 40) {
+      s0 = peg$c15;
+      peg$currPos++;
+    } else {
+      s0 = peg$FAILED;
+      if (peg$silentFails === 0) {
+        peg$fail(peg$e26);
+      }
+    }
+    peg$silentFails--;
+    if (s0 === peg$FAILED) {
+      s1 = peg$FAILED;
+      if (peg$silentFails === 0) {
+        peg$fail(peg$e1);
+      }
+    }
+
+    return s0;
+  }
+
   function peg$parseOpen() {
     let s0, s1;
 
@@ -1778,14 +1947,14 @@ function peg$parse(input, options) {
     } else {
       s0 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e25);
+        peg$fail(peg$e26);
       }
     }
     peg$silentFails--;
     if (s0 === peg$FAILED) {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e16);
+        peg$fail(peg$e17);
       }
     }
 
@@ -1846,7 +2015,7 @@ function peg$parse(input, options) {
     if (s1 !== peg$FAILED) {
       s2 = peg$parse_();
       peg$savedPos = s0;
-      s0 = peg$f15(s1);
+      s0 = peg$f16(s1);
     } else {
       peg$currPos = s0;
       s0 = peg$FAILED;
@@ -1865,12 +2034,12 @@ function peg$parse(input, options) {
     s3 = peg$parseIsScript();
     if (s3 !== peg$FAILED) {
       if (input.charCodeAt(peg$currPos) === 64) {
-        s4 = peg$c17;
+        s4 = peg$c18;
         peg$currPos++;
       } else {
         s4 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e28);
+          peg$fail(peg$e30);
         }
       }
       if (s4 !== peg$FAILED) {
@@ -1904,7 +2073,7 @@ function peg$parse(input, options) {
     if (s0 === peg$FAILED) {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e16);
+        peg$fail(peg$e17);
       }
     }
 
@@ -1923,7 +2092,7 @@ function peg$parse(input, options) {
     } else {
       s2 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e30);
+        peg$fail(peg$e32);
       }
     }
     if (s2 !== peg$FAILED) {
@@ -1948,7 +2117,7 @@ function peg$parse(input, options) {
     if (s0 === peg$FAILED) {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e29);
+        peg$fail(peg$e31);
       }
     }
 
@@ -1964,7 +2133,7 @@ function peg$parse(input, options) {
     } else {
       s0 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e31);
+        peg$fail(peg$e33);
       }
     }
 
@@ -1979,12 +2148,12 @@ function peg$parse(input, options) {
     s1 = peg$currPos;
     s2 = peg$currPos;
     s3 = input.substr(peg$currPos, 2);
-    if (s3.toLowerCase() === peg$c18) {
+    if (s3.toLowerCase() === peg$c19) {
       peg$currPos += 2;
     } else {
       s3 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e32);
+        peg$fail(peg$e34);
       }
     }
     if (s3 !== peg$FAILED) {
@@ -1995,7 +2164,7 @@ function peg$parse(input, options) {
       } else {
         s5 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e33);
+          peg$fail(peg$e35);
         }
       }
       if (s5 !== peg$FAILED) {
@@ -2007,7 +2176,7 @@ function peg$parse(input, options) {
           } else {
             s5 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e33);
+              peg$fail(peg$e35);
             }
           }
         }
@@ -2035,7 +2204,7 @@ function peg$parse(input, options) {
       } else {
         s5 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e22);
+          peg$fail(peg$e23);
         }
       }
       if (s5 !== peg$FAILED) {
@@ -2047,7 +2216,7 @@ function peg$parse(input, options) {
           } else {
             s5 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e22);
+              peg$fail(peg$e23);
             }
           }
         }
@@ -2062,7 +2231,7 @@ function peg$parse(input, options) {
         } else {
           s6 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e23);
+            peg$fail(peg$e24);
           }
         }
         if (s6 !== peg$FAILED) {
@@ -2073,7 +2242,7 @@ function peg$parse(input, options) {
           } else {
             s8 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e22);
+              peg$fail(peg$e23);
             }
           }
           if (s8 !== peg$FAILED) {
@@ -2085,7 +2254,7 @@ function peg$parse(input, options) {
               } else {
                 s8 = peg$FAILED;
                 if (peg$silentFails === 0) {
-                  peg$fail(peg$e22);
+                  peg$fail(peg$e23);
                 }
               }
             }
@@ -2120,7 +2289,7 @@ function peg$parse(input, options) {
         } else {
           s4 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e23);
+            peg$fail(peg$e24);
           }
         }
         if (s4 !== peg$FAILED) {
@@ -2131,7 +2300,7 @@ function peg$parse(input, options) {
           } else {
             s6 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e22);
+              peg$fail(peg$e23);
             }
           }
           if (s6 !== peg$FAILED) {
@@ -2143,7 +2312,7 @@ function peg$parse(input, options) {
               } else {
                 s6 = peg$FAILED;
                 if (peg$silentFails === 0) {
-                  peg$fail(peg$e22);
+                  peg$fail(peg$e23);
                 }
               }
             }
@@ -2165,12 +2334,12 @@ function peg$parse(input, options) {
       if (s3 !== peg$FAILED) {
         s4 = peg$currPos;
         s5 = input.charAt(peg$currPos);
-        if (s5.toLowerCase() === peg$c19) {
+        if (s5.toLowerCase() === peg$c20) {
           peg$currPos++;
         } else {
           s5 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e34);
+            peg$fail(peg$e36);
           }
         }
         if (s5 !== peg$FAILED) {
@@ -2180,7 +2349,7 @@ function peg$parse(input, options) {
           } else {
             s6 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e35);
+              peg$fail(peg$e37);
             }
           }
           if (s6 === peg$FAILED) {
@@ -2193,7 +2362,7 @@ function peg$parse(input, options) {
           } else {
             s8 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e22);
+              peg$fail(peg$e23);
             }
           }
           if (s8 !== peg$FAILED) {
@@ -2205,7 +2374,7 @@ function peg$parse(input, options) {
               } else {
                 s8 = peg$FAILED;
                 if (peg$silentFails === 0) {
-                  peg$fail(peg$e22);
+                  peg$fail(peg$e23);
                 }
               }
             }
@@ -2251,7 +2420,7 @@ function peg$parse(input, options) {
       }
       if (s2 !== peg$FAILED) {
         peg$savedPos = s0;
-        s0 = peg$f16(s1);
+        s0 = peg$f17(s1);
       } else {
         peg$currPos = s0;
         s0 = peg$FAILED;
@@ -2262,13 +2431,13 @@ function peg$parse(input, options) {
     }
     if (s0 === peg$FAILED) {
       s0 = peg$currPos;
-      if (input.substr(peg$currPos, 4) === peg$c20) {
-        s1 = peg$c20;
+      if (input.substr(peg$currPos, 4) === peg$c21) {
+        s1 = peg$c21;
         peg$currPos += 4;
       } else {
         s1 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e36);
+          peg$fail(peg$e38);
         }
       }
       if (s1 !== peg$FAILED) {
@@ -2284,7 +2453,7 @@ function peg$parse(input, options) {
         }
         if (s2 !== peg$FAILED) {
           peg$savedPos = s0;
-          s0 = peg$f17();
+          s0 = peg$f18();
         } else {
           peg$currPos = s0;
           s0 = peg$FAILED;
@@ -2295,13 +2464,13 @@ function peg$parse(input, options) {
       }
       if (s0 === peg$FAILED) {
         s0 = peg$currPos;
-        if (input.substr(peg$currPos, 5) === peg$c21) {
-          s1 = peg$c21;
+        if (input.substr(peg$currPos, 5) === peg$c22) {
+          s1 = peg$c22;
           peg$currPos += 5;
         } else {
           s1 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e37);
+            peg$fail(peg$e39);
           }
         }
         if (s1 !== peg$FAILED) {
@@ -2317,7 +2486,7 @@ function peg$parse(input, options) {
           }
           if (s2 !== peg$FAILED) {
             peg$savedPos = s0;
-            s0 = peg$f18();
+            s0 = peg$f19();
           } else {
             peg$currPos = s0;
             s0 = peg$FAILED;
@@ -2339,13 +2508,13 @@ function peg$parse(input, options) {
             s1 = peg$FAILED;
           }
           if (s1 !== peg$FAILED) {
-            if (input.substr(peg$currPos, 4) === peg$c22) {
-              s2 = peg$c22;
+            if (input.substr(peg$currPos, 4) === peg$c23) {
+              s2 = peg$c23;
               peg$currPos += 4;
             } else {
               s2 = peg$FAILED;
               if (peg$silentFails === 0) {
-                peg$fail(peg$e38);
+                peg$fail(peg$e40);
               }
             }
             if (s2 !== peg$FAILED) {
@@ -2361,7 +2530,7 @@ function peg$parse(input, options) {
               }
               if (s3 !== peg$FAILED) {
                 peg$savedPos = s0;
-                s0 = peg$f19();
+                s0 = peg$f20();
               } else {
                 peg$currPos = s0;
                 s0 = peg$FAILED;
@@ -2380,12 +2549,12 @@ function peg$parse(input, options) {
             if (s1 !== peg$FAILED) {
               s2 = peg$currPos;
               if (input.charCodeAt(peg$currPos) === 39) {
-                s3 = peg$c23;
+                s3 = peg$c24;
                 peg$currPos++;
               } else {
                 s3 = peg$FAILED;
                 if (peg$silentFails === 0) {
-                  peg$fail(peg$e39);
+                  peg$fail(peg$e41);
                 }
               }
               if (s3 !== peg$FAILED) {
@@ -2397,7 +2566,7 @@ function peg$parse(input, options) {
                 } else {
                   s6 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e40);
+                    peg$fail(peg$e42);
                   }
                 }
                 while (s6 !== peg$FAILED) {
@@ -2408,18 +2577,18 @@ function peg$parse(input, options) {
                   } else {
                     s6 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e40);
+                      peg$fail(peg$e42);
                     }
                   }
                 }
                 s4 = input.substring(s4, peg$currPos);
                 if (input.charCodeAt(peg$currPos) === 39) {
-                  s5 = peg$c23;
+                  s5 = peg$c24;
                   peg$currPos++;
                 } else {
                   s5 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e39);
+                    peg$fail(peg$e41);
                   }
                 }
                 if (s5 !== peg$FAILED) {
@@ -2435,12 +2604,12 @@ function peg$parse(input, options) {
               if (s2 === peg$FAILED) {
                 s2 = peg$currPos;
                 if (input.charCodeAt(peg$currPos) === 34) {
-                  s3 = peg$c24;
+                  s3 = peg$c25;
                   peg$currPos++;
                 } else {
                   s3 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e41);
+                    peg$fail(peg$e43);
                   }
                 }
                 if (s3 !== peg$FAILED) {
@@ -2452,7 +2621,7 @@ function peg$parse(input, options) {
                   } else {
                     s6 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e42);
+                      peg$fail(peg$e44);
                     }
                   }
                   while (s6 !== peg$FAILED) {
@@ -2463,18 +2632,18 @@ function peg$parse(input, options) {
                     } else {
                       s6 = peg$FAILED;
                       if (peg$silentFails === 0) {
-                        peg$fail(peg$e42);
+                        peg$fail(peg$e44);
                       }
                     }
                   }
                   s4 = input.substring(s4, peg$currPos);
                   if (input.charCodeAt(peg$currPos) === 34) {
-                    s5 = peg$c24;
+                    s5 = peg$c25;
                     peg$currPos++;
                   } else {
                     s5 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e41);
+                      peg$fail(peg$e43);
                     }
                   }
                   if (s5 !== peg$FAILED) {
@@ -2513,12 +2682,12 @@ function peg$parse(input, options) {
               if (s1 !== peg$FAILED) {
                 s2 = peg$currPos;
                 if (input.charCodeAt(peg$currPos) === 39) {
-                  s3 = peg$c23;
+                  s3 = peg$c24;
                   peg$currPos++;
                 } else {
                   s3 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e39);
+                    peg$fail(peg$e41);
                   }
                 }
                 if (s3 !== peg$FAILED) {
@@ -2531,7 +2700,7 @@ function peg$parse(input, options) {
                   } else {
                     s7 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e43);
+                      peg$fail(peg$e45);
                     }
                   }
                   if (s7 !== peg$FAILED) {
@@ -2543,7 +2712,7 @@ function peg$parse(input, options) {
                       } else {
                         s7 = peg$FAILED;
                         if (peg$silentFails === 0) {
-                          peg$fail(peg$e43);
+                          peg$fail(peg$e45);
                         }
                       }
                     }
@@ -2568,7 +2737,7 @@ function peg$parse(input, options) {
                     } else {
                       s7 = peg$FAILED;
                       if (peg$silentFails === 0) {
-                        peg$fail(peg$e43);
+                        peg$fail(peg$e45);
                       }
                     }
                     if (s7 !== peg$FAILED) {
@@ -2580,7 +2749,7 @@ function peg$parse(input, options) {
                         } else {
                           s7 = peg$FAILED;
                           if (peg$silentFails === 0) {
-                            peg$fail(peg$e43);
+                            peg$fail(peg$e45);
                           }
                         }
                       }
@@ -2597,12 +2766,12 @@ function peg$parse(input, options) {
                     }
                   }
                   if (input.charCodeAt(peg$currPos) === 39) {
-                    s5 = peg$c23;
+                    s5 = peg$c24;
                     peg$currPos++;
                   } else {
                     s5 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e39);
+                      peg$fail(peg$e41);
                     }
                   }
                   if (s5 !== peg$FAILED) {
@@ -2618,12 +2787,12 @@ function peg$parse(input, options) {
                 if (s2 === peg$FAILED) {
                   s2 = peg$currPos;
                   if (input.charCodeAt(peg$currPos) === 34) {
-                    s3 = peg$c24;
+                    s3 = peg$c25;
                     peg$currPos++;
                   } else {
                     s3 = peg$FAILED;
                     if (peg$silentFails === 0) {
-                      peg$fail(peg$e41);
+                      peg$fail(peg$e43);
                     }
                   }
                   if (s3 !== peg$FAILED) {
@@ -2636,7 +2805,7 @@ function peg$parse(input, options) {
                     } else {
                       s7 = peg$FAILED;
                       if (peg$silentFails === 0) {
-                        peg$fail(peg$e44);
+                        peg$fail(peg$e46);
                       }
                     }
                     if (s7 !== peg$FAILED) {
@@ -2648,7 +2817,7 @@ function peg$parse(input, options) {
                         } else {
                           s7 = peg$FAILED;
                           if (peg$silentFails === 0) {
-                            peg$fail(peg$e44);
+                            peg$fail(peg$e46);
                           }
                         }
                       }
@@ -2673,7 +2842,7 @@ function peg$parse(input, options) {
                       } else {
                         s7 = peg$FAILED;
                         if (peg$silentFails === 0) {
-                          peg$fail(peg$e44);
+                          peg$fail(peg$e46);
                         }
                       }
                       if (s7 !== peg$FAILED) {
@@ -2685,7 +2854,7 @@ function peg$parse(input, options) {
                           } else {
                             s7 = peg$FAILED;
                             if (peg$silentFails === 0) {
-                              peg$fail(peg$e44);
+                              peg$fail(peg$e46);
                             }
                           }
                         }
@@ -2702,12 +2871,12 @@ function peg$parse(input, options) {
                       }
                     }
                     if (input.charCodeAt(peg$currPos) === 34) {
-                      s5 = peg$c24;
+                      s5 = peg$c25;
                       peg$currPos++;
                     } else {
                       s5 = peg$FAILED;
                       if (peg$silentFails === 0) {
-                        peg$fail(peg$e41);
+                        peg$fail(peg$e43);
                       }
                     }
                     if (s5 !== peg$FAILED) {
@@ -2723,7 +2892,7 @@ function peg$parse(input, options) {
                 }
                 if (s2 !== peg$FAILED) {
                   peg$savedPos = s0;
-                  s0 = peg$f20(s2);
+                  s0 = peg$f21(s2);
                 } else {
                   peg$currPos = s0;
                   s0 = peg$FAILED;
@@ -2740,12 +2909,12 @@ function peg$parse(input, options) {
                 } else {
                   s1 = peg$FAILED;
                   if (peg$silentFails === 0) {
-                    peg$fail(peg$e45);
+                    peg$fail(peg$e47);
                   }
                 }
                 if (s1 !== peg$FAILED) {
                   peg$savedPos = s0;
-                  s1 = peg$f21();
+                  s1 = peg$f22();
                 }
                 s0 = s1;
               }
@@ -2758,7 +2927,7 @@ function peg$parse(input, options) {
     if (s0 === peg$FAILED) {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e16);
+        peg$fail(peg$e17);
       }
     }
 
@@ -2770,12 +2939,12 @@ function peg$parse(input, options) {
 
     s0 = peg$currPos;
     if (input.charCodeAt(peg$currPos) === 92) {
-      s1 = peg$c25;
+      s1 = peg$c26;
       peg$currPos++;
     } else {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e46);
+        peg$fail(peg$e48);
       }
     }
     if (s1 !== peg$FAILED) {
@@ -2785,39 +2954,39 @@ function peg$parse(input, options) {
       } else {
         s2 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e47);
+          peg$fail(peg$e49);
         }
       }
       if (s2 === peg$FAILED) {
         s2 = peg$currPos;
         if (input.charCodeAt(peg$currPos) === 110) {
-          s3 = peg$c26;
+          s3 = peg$c27;
           peg$currPos++;
         } else {
           s3 = peg$FAILED;
           if (peg$silentFails === 0) {
-            peg$fail(peg$e48);
+            peg$fail(peg$e50);
           }
         }
         if (s3 !== peg$FAILED) {
           peg$savedPos = s2;
-          s3 = peg$f22();
+          s3 = peg$f23();
         }
         s2 = s3;
         if (s2 === peg$FAILED) {
           s2 = peg$currPos;
           if (input.charCodeAt(peg$currPos) === 116) {
-            s3 = peg$c27;
+            s3 = peg$c28;
             peg$currPos++;
           } else {
             s3 = peg$FAILED;
             if (peg$silentFails === 0) {
-              peg$fail(peg$e49);
+              peg$fail(peg$e51);
             }
           }
           if (s3 !== peg$FAILED) {
             peg$savedPos = s2;
-            s3 = peg$f23();
+            s3 = peg$f24();
           }
           s2 = s3;
         }
@@ -2847,7 +3016,7 @@ function peg$parse(input, options) {
     } else {
       s1 = peg$FAILED;
       if (peg$silentFails === 0) {
-        peg$fail(peg$e50);
+        peg$fail(peg$e52);
       }
     }
     while (s1 !== peg$FAILED) {
@@ -2858,7 +3027,7 @@ function peg$parse(input, options) {
       } else {
         s1 = peg$FAILED;
         if (peg$silentFails === 0) {
-          peg$fail(peg$e50);
+          peg$fail(peg$e52);
         }
       }
     }

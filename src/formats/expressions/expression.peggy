@@ -10,14 +10,14 @@
 }
 
 Source
-  = IsScript _ head:Statement tail:(Separator @Statement)* Separator?
+  = IsScript _ head:Statement tail:(Separator? @Statement)* Separator?
     { return tail.length === 0 ? head : term('steps', offset(), undefined, [head, ...tail]); }
   / !IsScript _ @Expression
 
 Separator = (";" _)+
 
 Statement
-  = target:Key operator:Assigns _ Deeper value:Statement? Shallower &{ return value; }
+  = target:Key operator:Assigns _ Deeper value:(Statement / Fail) Shallower
     { return term('assign', offset(), operator, [target, value]); }
   / Expression
 
@@ -25,11 +25,12 @@ Assigns "an operator" = $(":=" / [-+*/] "=" / "=" !"=")
 
 // No rule is tried twice at one place, so parsing takes linear time.
 Expression
-  = Deeper test:Operation? branches:(&{ return test; } "?" _ @Expression ":" _ @Expression)? Shallower &{ return test; }
+  = Deeper test:(Operation / Fail) branches:("?" _ @Inner ":" _ @Expression)? Shallower
     { return branches ? term('choice', offset(), undefined, [test, ...branches]) : test; }
 
 Deeper = &{ checkDepth(++depth, offset()); return true; }
 Shallower = &{ depth--; return true; }
+Fail = Shallower &{ return false; } .
 IsScript = &{ return isScript; }
 
 Operation = head:Unary tail:(@Operator _ @Unary)* { return combine(head, tail, options.syntax); }
@@ -46,20 +47,27 @@ Sign "a value" = [-!] / IsScript @"~" / !IsScript @"+"
 
 Access
   = head:Primary members:(!IsScript @Member)* NoCall
-    { return members.reduce((object, member) => term('member', offset(), undefined, [object, member]), head); }
+    { return members.reduce((object, [dot, name]) => term('member', offset(), dot, [object, name]), head); }
 
 Member
-  = Dot _ name:Name _ { return term('literal', offset(), name); }
-  / Bracket _ @Expression "]" _
+  = dot:Dot _ name:Name _ { return [dot, term('literal', offset(), name)]; }
+  / @Bracket _ @Expression "]" _
 
-Dot "an operator" = "?."  ![0-9] / "."
+Dot "an operator" = @"?." ![0-9] / "."
 Bracket "an operator" = "["
-NoCall = !"(" / "(" { error('An expression cannot call functions.'); }
+// In a script, a bracket after a space begins the next statement.
+NoCall
+  = !"("
+  / IsScript &{ return input[offset() - 1] <= ' '; }
+  / "(" { error(isScript ? 'A script cannot call functions.' : 'Only a function of the host can be called, by its name.'); }
 
 Primary
   = &[0-9.'"tfn] value:Literal _ { return term('literal', offset(), value); }
-  / Key
+  / name:Key args:(!IsScript @Arguments)? { return args ? term('call', offset(), name.value, args) : name; }
   / Open _ @Inner ")" _
+
+Arguments = Call _ args:Expression|.., "," _| ")" _ { return args; }
+Call "an operator" = "("
 
 Open "a value" = "("
 Inner = IsScript @Statement / !IsScript @Expression

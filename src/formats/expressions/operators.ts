@@ -1,16 +1,21 @@
 import type { Values } from '../../internal.js';
+import type { Syntax } from './terms.js';
 
 /** Works a value out. `ctx` is the caller's own: names may read it, and a script writes through its `set`. */
 export type Evaluate<C = unknown> = (bb: Readonly<Values>, ctx: C) => unknown;
 
 /** What a syntax's operators mean. Each makes a closure of its own, which the compiler can inline. */
 export interface Operators {
+  readonly syntax: Syntax;
   readonly key: (key: string, name: string) => Evaluate;
   readonly isTrue: (value: unknown) => boolean;
   readonly unary: Readonly<Record<string, (a: Evaluate) => Evaluate>>;
   readonly binary: Readonly<Record<string, (a: Evaluate, b: Evaluate) => Evaluate>>;
   /** Quicker forms, for a literal on the right. */
   readonly withConstant?: Readonly<Record<string, (a: Evaluate, b: unknown) => Evaluate>>;
+  /** For scripts: the comparisons, which can be chained, and what an assignment makes of a value. */
+  readonly comparisons?: Readonly<Record<string, (a: unknown, b: unknown) => boolean>>;
+  readonly likeCurrent?: (value: unknown, current: unknown) => unknown;
 }
 
 /** The types pretend that operands are numbers; JavaScript's own rules apply to whatever they are. */
@@ -57,20 +62,10 @@ const withConstant: Record<string, (a: Operand, b: number) => Evaluate> = {
 
 /** JavaScript's operators, except that `==` converts nothing and `null` equals `undefined`. */
 export const JS_OPERATORS = {
+  syntax: 'js',
   key: (key: string) => (bb: Values) => bb[key],
   isTrue: Boolean,
   unary,
   binary,
   withConstant,
 } as Operators;
-
-/** An own property. Functions have none here, since their `prototype` is one. */
-export function memberOf(object: unknown, name: unknown): unknown {
-  if (typeof object !== 'string' && (typeof object !== 'object' || object === null)) return undefined;
-  const key = typeof name === 'string' || typeof name === 'number' ? name : String(name);
-  if (Object.hasOwn(object as object, key)) return (object as Values)[key];
-  // A class's getter would otherwise read as missing, in silence.
-  if (key in Object(object) && !(key in Object.prototype))
-    throw new TypeError(`"${key}" is inherited, and an expression reads only own properties.`);
-  return undefined;
-}

@@ -4,14 +4,21 @@ import type { Evaluate, Operators } from './operators.js';
 /** Numbers closer than this are equal: the precision of a C++ `float`. */
 export const EPSILON = 2 ** -23;
 
+/** The host's named constants. */
+type Enums = Readonly<Record<string, number>>;
+
+/** The number that a text spells or names, or with which it begins. */
+function numberIn(text: string, enums: Enums): number | undefined {
+  if (/^(true|false)$/i.test(text)) return Number(text.toLowerCase() === 'true');
+  const number = Object.hasOwn(enums, text) ? enums[text] : Number(text) || parseFloat(text);
+  return Number.isNaN(number) ? undefined : number;
+}
+
 /** A port's constant is text, so text that spells a number or a truth value counts as one. */
-function toNumber(value: unknown): number {
-  if (typeof value === 'number') return value;
-  if (typeof value === 'boolean') return Number(value);
-  if (typeof value === 'string') {
-    if (/^(true|false)$/i.test(value)) return Number(value.toLowerCase() === 'true');
-    if (value.trim() !== '' && !Number.isNaN(Number(value))) return Number(value);
-  }
+function toNumber(value: unknown, enums: Enums = {}): number {
+  if (typeof value === 'number' || typeof value === 'boolean') return Number(value);
+  const number = typeof value === 'string' ? numberIn(value, enums) : undefined;
+  if (number !== undefined) return number;
   throw new TypeError(`The script needs a number, but has ${describe(value)}.`);
 }
 
@@ -23,32 +30,21 @@ function toInteger(value: unknown): bigint {
 
 /** Whether a script's value counts as true: all but 0, `false`, text that spells either, and empty text. */
 export function isScriptTrue(value: unknown): boolean {
-  return typeof value === 'string' ? !/^(false|0*\.?0*)$/i.test(value) : Boolean(value);
+  if (typeof value === 'boolean') return value;
+  return typeof value === 'string' ? !/^(false|0*\.?0*)$/i.test(value) : Boolean(value) || value !== value;
 }
 
-/** Negative, zero or positive. */
-function order(a: unknown, b: unknown): number {
-  if (a === b) return 0;
-  if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : 1;
-  return toNumber(a) - toNumber(b);
+/** Text takes the type of the value that it replaces, as it does in a typed entry of the original. */
+export function likeCurrent(value: unknown, current: unknown, enums: Enums = {}): unknown {
+  const isTyped = typeof current === 'number' || typeof current === 'boolean';
+  const number = isTyped && typeof value === 'string' ? numberIn(value, enums) : undefined;
+  if (number === undefined) return value;
+  return typeof current === 'boolean' && (number === 0 || number === 1) ? number === 1 : number;
 }
 
-const isEqual = (a: unknown, b: unknown) => Math.abs(order(a, b)) < EPSILON;
+type Apply = (a: unknown, b: unknown) => unknown;
 
-/** The comparisons, which can be chained. */
-export const COMPARISONS: Readonly<Record<string, (a: unknown, b: unknown) => boolean>> = {
-  '==': isEqual,
-  '!=': (a, b) => !isEqual(a, b),
-  '<': (a, b) => order(a, b) < 0,
-  '<=': (a, b) => order(a, b) <= 0,
-  '>': (a, b) => order(a, b) > 0,
-  '>=': (a, b) => order(a, b) >= 0,
-};
-
-const BINARY: typeof COMPARISONS | Record<string, (a: unknown, b: unknown) => unknown> = {
-  ...COMPARISONS,
-  '||': (a, b) => isScriptTrue(a) || isScriptTrue(b),
-  '&&': (a, b) => isScriptTrue(a) && isScriptTrue(b),
+const ARITHMETIC: Record<string, Apply> = {
   '|': (a, b) => Number(toInteger(a) | toInteger(b)),
   '^': (a, b) => Number(toInteger(a) ^ toInteger(b)),
   '&': (a, b) => Number(toInteger(a) & toInteger(b)),
@@ -59,33 +55,60 @@ const BINARY: typeof COMPARISONS | Record<string, (a: unknown, b: unknown) => un
   '/': (a, b) => toNumber(a) / toNumber(b),
 };
 
+const applied =
+  (apply: Apply) =>
+  (a: Evaluate, b: Evaluate): Evaluate =>
+  (bb, ctx) =>
+    apply(a(bb, ctx), b(bb, ctx));
+
 /** BehaviorTree.CPP's operators. Both sides are always worked out. */
-export const SCRIPT_OPERATORS: Operators = {
-  key: (key, name) => (bb) => {
-    const value = bb[key];
-    if (value === undefined) throw new Error(`The script reads "${name}", which has no value.`);
-    return value;
-  },
-  isTrue: isScriptTrue,
-  unary: {
-    '!': (a) => (bb, ctx) => !isScriptTrue(a(bb, ctx)),
-    '-': (a) => (bb, ctx) => 0 - toNumber(a(bb, ctx)),
-    '~': (a) => (bb, ctx) => Number(~toInteger(a(bb, ctx))),
-  },
-  binary: Object.fromEntries(
-    Object.entries(BINARY).map(([operator, apply]) => [
-      operator,
-      (a: Evaluate, b: Evaluate): Evaluate =>
-        (bb, ctx) =>
-          apply(a(bb, ctx), b(bb, ctx)),
-    ]),
-  ),
-  withConstant: {
-    '==': (a, b) => (bb, ctx) => isEqual(a(bb, ctx), b),
-    '!=': (a, b) => (bb, ctx) => !isEqual(a(bb, ctx), b),
-    '<': (a, b) => (bb, ctx) => order(a(bb, ctx), b) < 0,
-    '<=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) <= 0,
-    '>': (a, b) => (bb, ctx) => order(a(bb, ctx), b) > 0,
-    '>=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) >= 0,
-  },
-};
+export function scriptOperators(enums: Enums = {}): Operators {
+  /** Negative, zero or positive. */
+  const order = (a: unknown, b: unknown): number =>
+    typeof a === 'number' && typeof b === 'number' && a !== b ? a - b : orderOfAny(a, b);
+  const orderOfAny = (a: unknown, b: unknown): number => {
+    if (a === b) return 0;
+    if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : 1;
+    return toNumber(a, enums) - toNumber(b, enums);
+  };
+  const isEqual = (a: unknown, b: unknown) => Math.abs(order(a, b)) <= EPSILON;
+  const comparisons: Operators['comparisons'] = {
+    '==': isEqual,
+    '!=': (a, b) => !isEqual(a, b),
+    '<': (a, b) => order(a, b) < 0,
+    '<=': (a, b) => order(a, b) <= 0,
+    '>': (a, b) => order(a, b) > 0,
+    '>=': (a, b) => order(a, b) >= 0,
+  };
+  const binary = Object.entries({ ...comparisons, ...ARITHMETIC });
+  return {
+    syntax: 'script',
+    key: (key, name) => (bb) => {
+      const value = bb[key];
+      if (value === undefined) throw new Error(`The script reads "${name}", which has no value.`);
+      return value;
+    },
+    isTrue: isScriptTrue,
+    unary: {
+      '!': (a) => (bb, ctx) => !isScriptTrue(a(bb, ctx)),
+      '-': (a) => (bb, ctx) => 0 - toNumber(a(bb, ctx)),
+      '~': (a) => (bb, ctx) => Number(~BigInt(Math.trunc(toNumber(a(bb, ctx))))),
+    },
+    binary: {
+      ...Object.fromEntries(binary.map(([operator, apply]) => [operator, applied(apply)])),
+      '||': (a, b) => (bb, ctx) => (isScriptTrue(a(bb, ctx)) ? (b(bb, ctx), true) : isScriptTrue(b(bb, ctx))),
+      '&&': (a, b) => (bb, ctx) =>
+        isScriptTrue(a(bb, ctx)) ? isScriptTrue(b(bb, ctx)) : (b(bb, ctx), false),
+    },
+    withConstant: {
+      '==': (a, b) => (bb, ctx) => isEqual(a(bb, ctx), b),
+      '!=': (a, b) => (bb, ctx) => !isEqual(a(bb, ctx), b),
+      '<': (a, b) => (bb, ctx) => order(a(bb, ctx), b) < 0,
+      '<=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) <= 0,
+      '>': (a, b) => (bb, ctx) => order(a(bb, ctx), b) > 0,
+      '>=': (a, b) => (bb, ctx) => order(a(bb, ctx), b) >= 0,
+    },
+    comparisons,
+    likeCurrent: (value, current) => likeCurrent(value, current, enums),
+  };
+}

@@ -5,7 +5,8 @@ export type Syntax = 'js' | 'script';
 
 /** A part of a parsed expression. */
 export interface Term {
-  readonly type: 'literal' | 'name' | 'member' | 'unary' | 'binary' | 'chain' | 'choice' | 'assign' | 'steps';
+  readonly type:
+    'literal' | 'name' | 'member' | 'call' | 'unary' | 'binary' | 'chain' | 'choice' | 'assign' | 'steps';
   readonly offset: number;
   /** A literal's value, a name, an operator, or a chain's operators. */
   readonly value: unknown;

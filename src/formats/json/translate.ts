@@ -3,6 +3,7 @@ import { checkExpansion } from '../loading/expansion.js';
 import { Includes } from '../loading/includes.js';
 import { nameSpot } from '../loading/json-reader.js';
 import type { Json } from '../loading/json-reader.js';
+import { renamed } from '../loading/naming.js';
 import type { SourceFile } from '../loading/source.js';
 import { nearest } from '../loading/spelling.js';
 import { membersOf, readField } from './fields.js';
@@ -23,6 +24,8 @@ class JsonReader implements Reader {
   private readonly subtrees = new Map<string, Json>();
   /** A subtree is made once, however often it is used. */
   private readonly made = new Map<string, [FileNode, Uses]>();
+  /** The host's plain nodes under their names, made once for all the places that call them. */
+  private readonly named = new Map<string, FileNode>();
   /** While set, nodes are only checked: no subtree is entered, and nothing is asked of the host. */
   private isChecking = false;
 
@@ -94,7 +97,13 @@ class JsonReader implements Reader {
   }
 
   supplied(...request: Parameters<Build['supplied']>): FileNode {
-    return this.isChecking ? this.build.broken : this.build.supplied(...request);
+    if (this.isChecking) return this.build.broken;
+    const [, { name, kind }] = request;
+    const node = this.build.supplied(...request);
+    if (kind === 'subtree') return node;
+    if (node !== this.build.supplyOf(name)) return renamed(node, name);
+    if (!this.named.has(name)) this.named.set(name, renamed(node, name));
+    return this.named.get(name)!;
   }
 
   private root(top: Json): FileNode {

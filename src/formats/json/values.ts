@@ -1,12 +1,12 @@
 import type { Observable } from 'rxjs';
 import type { Duration, DurationContext, Reading } from '../../index.js';
 import type { Values } from '../../internal.js';
-import { compileExpression, ExpressionError } from '../expressions/index.js';
 import type { Evaluate } from '../expressions/index.js';
 import type { FileNode } from '../loading/build.js';
 import { plain } from '../loading/json-reader.js';
 import { Port } from '../loading/port.js';
 import type { Ports } from '../loading/port.js';
+import { readExpression } from './expression.js';
 import { either, fault, listOf, membersOf, optional, range, shape, simple } from './fields.js';
 import type { Field } from './fields.js';
 import { spotWithin } from './keys.js';
@@ -65,11 +65,6 @@ export const scoped: Field<[FileNode, Uses]> = {
   read: (json, reader) => reader.keys.apart(() => reader.node(json)),
 };
 
-const CONSTANTS = new Map([
-  ['undefined', undefined],
-  ['Infinity', Infinity],
-]);
-
 /** An expression in which these names are read from its second argument. Without `hasKeys`, no others exist. */
 export function expressionWith<C, T = never>(
   context: Readonly<Record<string, Evaluate<C>>>,
@@ -78,25 +73,8 @@ export function expressionWith<C, T = never>(
   return {
     ...text,
     expected: 'an expression in a string',
-    read(json, reader, subject) {
-      try {
-        return compileExpression<C>(json.value as string, 'js', (name, offset) => {
-          if (Object.hasOwn(context, name)) return { read: context[name]! };
-          if (CONSTANTS.has(name)) return { constant: CONSTANTS.get(name) };
-          if (name === 'self')
-            throw new ExpressionError(
-              '"self" cannot be watched. A guard reads it in { "poll": ... }.',
-              offset,
-            );
-          if (!hasKeys) throw new ExpressionError(`Only "self" can be read here, not "${name}".`, offset);
-          reader.keys.use(name, json, offset);
-          return name;
-        }).evaluate as () => T;
-      } catch (error) {
-        if (!(error instanceof ExpressionError)) throw error;
-        return fault(reader, spotWithin(json, error.offset), `${subject}: ${error.message}`);
-      }
-    },
+    read: (json, reader, subject) =>
+      readExpression(json, reader, subject, context, hasKeys)?.evaluate as () => T,
   };
 }
 
@@ -104,6 +82,19 @@ export function expressionWith<C, T = never>(
 export const expression = expressionWith<void>({});
 
 const SELF = { self: (_: unknown, self: unknown) => self };
+
+/** A guard in a string. It is polled if it calls a function that may depend on more than its arguments. */
+const watched: Field<Reading<Values, unknown, unknown>> = {
+  ...expression,
+  read(json, reader, subject) {
+    const { evaluate, callsImpure, selfAt } = readExpression(json, reader, subject, SELF, true) ?? {};
+    if (callsImpure) return { poll: evaluate! };
+    if (selfAt === undefined) return evaluate as (bb: Values) => unknown;
+    const advice = '"self" cannot be watched. A guard reads it in { "poll": ... }.';
+    return fault(reader, spotWithin(json, selfAt), `${subject}: ${advice}`);
+  },
+};
+
 const ofSelf = expressionWith<unknown, Observable<never>>(SELF, false);
 
 /** An expression that finds an Observable on `self`. */
@@ -119,7 +110,7 @@ export const stream: Field<(self: unknown) => Observable<never>> = {
 export const DEFINITIONS: Record<'guard' | 'duration' | 'tags', Field<unknown>> = {
   tags: listOf(text),
   guard: either(
-    expression,
+    watched,
     either(
       shape({ observe: stream }, 'observe'),
       shape({ poll: expressionWith(SELF), every: optional(time) }),

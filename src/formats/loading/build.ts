@@ -1,6 +1,6 @@
 import { action } from '../../index.js';
 import type { AnyNode, Node } from '../../index.js';
-import { checkNode, messageOf } from '../../internal.js';
+import { checkNode, CompiledTree, messageOf } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import { MAX_MESSAGE, MAX_PROBLEMS, MAX_SIZE } from './limits.js';
 import type { LoadOptions, Supply } from './options.js';
@@ -18,7 +18,7 @@ export type FileNode = Node<Values>;
 export interface Need {
   readonly name: string;
   /** A `'method'` is looked up on the agent's `self` if `nodes` does not have it. */
-  readonly kind: 'leaf' | 'parent' | 'subtree' | 'method';
+  readonly kind: 'leaf' | 'parent' | 'subtree' | 'method' | 'function';
   /** The file uses it as a condition. */
   readonly isCondition?: boolean;
   /** The file uses it as a callback, which takes no time. */
@@ -27,7 +27,11 @@ export interface Need {
 }
 
 /** Makes a stand-in for what the host has not supplied. */
-export type Stub = (need: Need, ports: Ports, children: readonly FileNode[]) => FileNode;
+export interface Stub {
+  (need: Need, ports: Ports, children: readonly FileNode[]): FileNode;
+  /** Answers the calls of a function. Default: they give `true`. */
+  readonly answer?: (name: string) => unknown;
+}
 
 /** What a format makes of a file. A palette, a project file or a library of subtrees has no tree. */
 export type Translation =
@@ -123,12 +127,20 @@ export class Build {
           at,
           `"${need.name}" has children, so nodes.${need.name} must be a function that takes them.`,
         );
-      return this.attempt(at, () => checkNode(`nodes.${need.name}`, supply));
+      return this.attempt(at, () =>
+        supply instanceof CompiledTree ? this.adopt(supply) : checkNode(`nodes.${need.name}`, supply),
+      );
     }
     this.need(need);
     if (this.stub) return this.mark(at, this.stub(need, ports, children));
     const known = [...Object.keys(this.options.nodes ?? {}), ...builtIns];
     return this.error(at, `Unknown node "${need.name}". Supply it in "nodes".${nearest(need.name, known)}`);
+  }
+
+  /** The root of a tree that the host has supplied. Its keys become the file's. */
+  adopt({ space, root }: CompiledTree): FileNode {
+    for (const { name, initial } of space.keys.values()) this.useKey(name, initial);
+    return root.definition;
   }
 
   /** Notes that the host must supply something. */

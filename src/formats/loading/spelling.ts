@@ -18,6 +18,22 @@ export function isSlipFor(name: string, meant: string): boolean {
   return (edits === 1 || isSwap) && stem(name) !== stem(meant);
 }
 
+/** " Did you mean ...?" if `name` looks like one of the known names mistyped, and otherwise nothing. */
+export function slipHint(name: string, known: Iterable<string>, isSlip = isSlipFor): string {
+  return nearest(
+    name,
+    [...known].filter((meant) => isSlip(name, meant)),
+  );
+}
+
+/** A looser test than `isSlipFor`, for a name that is known to be missing. */
+export function resembles(name: string, meant: string): boolean {
+  const length = Math.max(name.length, meant.length);
+  if (length < 3 || length > LONGEST) return false;
+  const [a, b] = [name.toLowerCase(), meant.toLowerCase()];
+  return distance(a, b) <= length / 3 || [...a].sort().join('') === [...b].sort().join('');
+}
+
 /** Sees which ports a host's function asks for, so that one which the file has misspelt can be named. */
 export function watchPorts(given: Ports): { ports: Ports; slips: () => [written: string, meant: string][] } {
   const asked = new Set<string>();

@@ -1,4 +1,4 @@
-import { forceFailure, forceSuccess, invert, parallel } from '../../index.js';
+import { forceFailure, forceSuccess, invert } from '../../index.js';
 import { isCheck } from '../../internal.js';
 import type { Build, FileNode } from '../loading/build.js';
 import type { SourceFile, Spot } from '../loading/source.js';
@@ -6,7 +6,7 @@ import { Method, portsOf } from './method.js';
 import { guard, withEntryAndExit, withStep } from './nodes/attributes.js';
 import type { Callback } from './nodes/attributes.js';
 import { methodAction, methodCondition } from './nodes/calls.js';
-import { all, loop, lotto, ordered, wait } from './nodes/flow.js';
+import { all, loop, lotto, ordered, parallel, wait } from './nodes/flow.js';
 import type { Roots } from './roots.js';
 import { GUARDS, nameOf } from './syntax.js';
 import type { Clause, Definition } from './syntax.js';
@@ -17,7 +17,7 @@ const MAKERS: Readonly<Record<string, (children: FileNode[], numbers: number[]) 
   sequence: (children) => ordered('sequence', children),
   selector: (children) => ordered('selector', children),
   parallel: (children) => parallel(children),
-  race: (children) => parallel(children, { success: 1 }),
+  race: (children) => parallel(children, 1),
   all,
   lotto: (children, weights) => lotto(weights, children),
   repeat: ([child], rounds) => loop('repeat', rounds, child!),
@@ -37,6 +37,8 @@ export class Assembler {
     private readonly roots: Roots,
     private readonly source: SourceFile,
     private readonly build: Build,
+    /** The subtree that the host has supplied as a text or a tree, if it has. */
+    private readonly registered: (name: string, at: Spot) => FileNode | undefined,
   ) {}
 
   node(definition: Definition): FileNode {
@@ -80,7 +82,10 @@ export class Assembler {
     const name = nameOf(branch)!;
     const root = roots.named.get(name);
     if (root === undefined)
-      return build.supplied(this.at(branch), { name, kind: 'subtree', ports: [] }, {}, [], roots.names);
+      return (
+        this.registered(name, this.at(branch)) ??
+        build.supplied(this.at(branch), { name, kind: 'subtree', ports: [] }, {}, [], roots.names)
+      );
     if (!subtrees.has(root)) {
       const [ignored] = root.attributes;
       if (ignored)

@@ -44,9 +44,8 @@ export class Roots {
   }
 
   /** The root to load, unless its branches never end. One that would expand too far is refused. */
-  main(): Definition | undefined {
+  main(main = MAIN): Definition | undefined {
     const { build, source } = this;
-    const { main = MAIN } = build.options;
     const root = this.named.get(main);
     if (root) return checkExpansion(main, (name) => this.outlines.get(name), build) ? root : undefined;
     return build.fatal(

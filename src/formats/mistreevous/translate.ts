@@ -1,21 +1,57 @@
-import type { Build, Translation, Translator } from '../loading/build.js';
+import { CompiledTree } from '../../internal.js';
+import type { Build, FileNode, Translation, Translator } from '../loading/build.js';
 import { readJson } from '../loading/json-reader.js';
-import type { SourceFile } from '../loading/source.js';
+import type { SourceFile, Spot } from '../loading/source.js';
 import { Assembler } from './assemble.js';
 import { JsonDefinitions } from './json.js';
 import { parse, SyntaxError } from './mdsl.parser.js';
-import { root } from './nodes/recheck.js';
+import { root, withoutRoot } from './nodes/recheck.js';
 import { Roots } from './roots.js';
 import { nameOf } from './syntax.js';
 import type { Definition } from './syntax.js';
 
-function translate(definitions: readonly Definition[], source: SourceFile, build: Build): Translation {
-  const roots = new Roots(definitions, source, build);
-  const main = roots.main();
-  if (main === undefined) return { kind: 'tree', name: 'tree', root: build.broken };
-  const top = new Assembler(roots, source, build).node(main);
-  const node = build.attempt({ source, offset: main.offset }, () => root(top));
-  return { kind: 'tree', name: nameOf(main) ?? 'tree', root: node };
+/** Each may be as deep as a file, and all are on the call stack at once. */
+const MAX_REGISTERED_DEPTH = 8;
+
+/** Translates a file, and the subtrees that its host has supplied as texts or trees. */
+class Translating {
+  /** By name. One that is being read has `undefined`. */
+  private readonly registered = new Map<string, FileNode | undefined>();
+  private depth = 0;
+
+  constructor(private readonly build: Build) {}
+
+  file(definitions: readonly Definition[], source: SourceFile): Translation {
+    const { build } = this;
+    const roots = new Roots(definitions, source, build);
+    const main = roots.main(build.options.main);
+    if (main === undefined) return { kind: 'tree', name: 'tree', root: build.broken };
+    const top = this.assemble(main, roots, source);
+    const node = build.attempt({ source, offset: main.offset }, () => root(top));
+    return { kind: 'tree', name: nameOf(main) ?? 'tree', root: node };
+  }
+
+  private assemble(definition: Definition, roots: Roots, source: SourceFile): FileNode {
+    return new Assembler(roots, source, this.build, (name, at) => this.subtree(name, at)).node(definition);
+  }
+
+  private subtree(name: string, at: Spot): FileNode | undefined {
+    const { build, registered } = this;
+    const supply = build.supplyOf(name);
+    if (supply instanceof CompiledTree) return withoutRoot(build.adopt(supply));
+    if (typeof supply !== 'string') return undefined;
+    if (registered.has(name))
+      return registered.get(name) ?? build.error(at, `Subtree "${name}" is recursive.`);
+    if (++this.depth > MAX_REGISTERED_DEPTH)
+      build.fatal(at, `Supplied subtrees are nested more than ${MAX_REGISTERED_DEPTH} deep.`);
+    registered.set(name, undefined);
+    const source = build.open(`nodes.${name}`, supply);
+    const roots = new Roots(parseMdsl(source, build), source, build);
+    const [child] = roots.main()?.children ?? [];
+    registered.set(name, child ? this.assemble(child, roots, source) : build.broken);
+    this.depth--;
+    return registered.get(name);
+  }
 }
 
 interface ParseFailure {
@@ -35,8 +71,8 @@ function parseMdsl(source: SourceFile, build: Build): Definition[] {
 
 /** Translates mistreevous's own language. */
 export const translateMdsl: Translator = (source, build) =>
-  translate(parseMdsl(source, build), source, build);
+  new Translating(build).file(parseMdsl(source, build), source);
 
 /** Translates mistreevous's JSON. */
 export const translateMistreevousJson: Translator = (source, build) =>
-  translate(new JsonDefinitions(build).roots(readJson(source, build)), source, build);
+  new Translating(build).file(new JsonDefinitions(build).roots(readJson(source, build)), source);

@@ -33,6 +33,7 @@ import { random } from '../random.js';
 import { endRound, noteInput } from '../rounds.js';
 import { AgentTimer, clearWakeTimer, wakeTimerOf } from '../timers.js';
 import type { Delay } from '../timers.js';
+import { wakeLast } from '../wake-last.js';
 import { refuseLateUse, refuseUndeclared } from './misuse.js';
 import { isResumable, mayResume } from './resuming.js';
 import { queue, queueStart } from './transitions.js';
@@ -218,6 +219,10 @@ export class NodeContext implements BuiltInScope {
       refuse('The time to wake', "'frame' or a number, 0 or more", after);
     clearWakeTimer(agent, node);
     if (after !== undefined) agent.slots[slot] = new AgentTimer(agent, 'wake', node).set(after);
+  }
+
+  wakeLast(): void {
+    wakeLast(this.agent, this.node);
   }
 
   run(index: number): void {

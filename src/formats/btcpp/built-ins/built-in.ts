@@ -9,6 +9,8 @@ export interface BuiltIn {
   readonly make: (use: Usage, children: readonly Part[]) => Part;
   /** It foretells its children's statuses from their guards, again and again. */
   readonly watches?: boolean;
+  /** It runs a child again while others go on, and the child can tell that from a first run. */
+  readonly reruns?: boolean;
 }
 
 /** Built-in nodes by name. */

@@ -2,8 +2,8 @@ import { FAILURE, match, scope, selector, sequence, SUCCESS, when } from '../../
 import type { Node, Result } from '../../../index.js';
 import { builtIn, inTurn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { EPSILON } from '../../expressions/script-operators.js';
-import { BOOLEAN, NUMBER } from '../literals.js';
+import { EPSILON } from '../../expressions/index.js';
+import { BOOLEAN } from '../literals.js';
 import { afterwards } from '../nodes/afterwards.js';
 import type { Effect } from '../nodes/afterwards.js';
 import { branching } from '../nodes/branching.js';
@@ -52,10 +52,14 @@ function inOrder(
 const ordered = (goOn: Result) =>
   control([], ({ name, context }, children) => inOrder(goOn, name, children, context.isWatched));
 
+/** Without skips, such a node is as ready as the engine's own, which is quicker to work out. */
+const readinessRuleOf = (goOn: Result, children: readonly Part[]) =>
+  children.some((child) => child.canSkip) ? undefined : goOn === SUCCESS ? 'all' : 'any';
+
 function reactiveChain(kind: string, goOn: Result): BuiltIn {
   return watching(
     control([], ({ name }, children) => ({
-      ...reactive(kind, name, children, chain(goOn, children.length)),
+      ...reactive(kind, name, children, chain(goOn, children.length), readinessRuleOf(goOn, children)),
       canSkip: children.every((child) => child.canSkip),
     })),
   );
@@ -64,14 +68,19 @@ function reactiveChain(kind: string, goOn: Result): BuiltIn {
 function switchOf(count: number): BuiltIn {
   const names = Array.from({ length: count }, (_, index) => `case_${index + 1}`);
   const make = (use: Usage, children: readonly Part[]) => {
-    const variable = use.required('variable');
+    const variable = attributeOf(use.element, 'variable') && use.required('variable');
+    if (!variable)
+      use.context.build.warn(use.element, `${use.id} has no "variable", so it runs its last child.`);
     const cases = names.map((name) => attributeOf(use.element, name) && use.required(name));
-    const numberOf = (value: unknown) =>
-      typeof value === 'boolean' ? Number(value) : (use.enumValue(value) ?? NUMBER.from(value) ?? NaN);
+    const numberOf = (value: unknown) => use.enumValue(value) ?? (String(value).trim() ? Number(value) : NaN);
+    // Version 3 compares two texts only as texts.
+    const mayBeNumbers = (a: unknown, b: unknown) =>
+      use.context.version === 4 || typeof a !== 'string' || typeof b !== 'string';
     const isSame = (a: unknown, b: unknown) =>
-      b !== undefined && (String(a) === String(b) || Math.abs(numberOf(a) - numberOf(b)) <= EPSILON);
+      b !== undefined &&
+      (String(a) === String(b) || (mayBeNumbers(a, b) && Math.abs(numberOf(a) - numberOf(b)) <= EPSILON));
     const choose = (bb: Values) => {
-      const value = variable.read(bb);
+      const value = variable?.read(bb);
       return value === undefined
         ? undefined
         : names[cases.findIndex((port) => isSame(value, port?.read(bb)))];

@@ -14,6 +14,7 @@ import {
 import type { Result } from '../../../index.js';
 import { refuse } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
+import { EPSILON } from '../../expressions/index.js';
 import { BOOLEAN, COUNT, INTEGER, MILLISECONDS, NUMBER, TEXT, VERDICT } from '../literals.js';
 import type { Type } from '../literals.js';
 import { afterwards } from '../nodes/afterwards.js';
@@ -22,7 +23,7 @@ import { gate } from '../nodes/gate.js';
 import type { Rule, Verdict } from '../nodes/gate.js';
 import { loop } from '../nodes/loop.js';
 import { queueLoop } from '../nodes/queue-loop.js';
-import { over, SKIPPED } from '../nodes/status.js';
+import { over, SKIPPED, STATUSES } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';
 import { fixed } from '../usage.js';
 import type { Usage } from '../usage.js';
@@ -51,15 +52,26 @@ function counted(port: string, after: Result): BuiltIn {
   );
 }
 
+/** The rules that give the status in a port, when `applies` holds. */
+function rulesOf(use: Usage, port: string, applies: Rule['applies'], interrupts?: boolean): Rule[] {
+  const setting = use.setting(port, VERDICT, FAILURE);
+  if (setting.constant) return [{ applies, verdict: setting.constant, interrupts }];
+  return [...STATUSES, RUNNING].map((verdict) => ({
+    applies: (bb) => applies(bb) && setting(bb) === verdict,
+    verdict,
+    interrupts,
+  }));
+}
+
 function queued<T>(type: Type<T>): BuiltIn {
   const parse = (text: string) =>
     text
       .split(';')
-      .filter((item) => item !== '')
+      .filter((item, index, all) => item !== '' || (index < all.length - 1 && type.from(item) !== undefined))
       .map((item) => type.from(item) ?? refuse('An item of "queue"', type.expected, item));
   return decorator(['queue', 'if_empty', 'value'], (use, child) => {
     const { key, value } = use.required('queue', true);
-    const ifEmpty = use.constant('if_empty', VERDICT, SUCCESS);
+    const ifEmpty = use.setting('if_empty', VERDICT, SUCCESS);
     const queue = key ?? parse(value as string);
     return queueLoop(use.name, { queue, parse, into: use.key('value', true), ifEmpty }, child);
   });
@@ -71,10 +83,11 @@ function blackboardCheck<T>(type: Type<T>): BuiltIn {
     const [a, b] = [use.required('value_A'), use.required('value_B')];
     const applies = (bb: Values) => {
       const first = type.from(a.read(bb));
-      return first === undefined || first !== type.from(b.read(bb));
+      const second = type.from(b.read(bb));
+      if (typeof first === 'number' && typeof second === 'number') return Math.abs(first - second) > EPSILON;
+      return first === undefined || first !== second;
     };
-    const verdict = use.constant('return_on_mismatch', VERDICT, FAILURE);
-    return gate('blackboardCheck', use.name, [{ applies, verdict, interrupts: true }], child);
+    return gate('blackboardCheck', use.name, rulesOf(use, 'return_on_mismatch', applies, true), child);
   });
 }
 
@@ -87,9 +100,10 @@ export function ifUpdated(use: Usage, verdict: Verdict, child: Part): Part {
 }
 
 function runOnce(use: Usage, child: Part): Part {
-  const verdicts: Verdict[] = use.constant('then_skip', BOOLEAN, true) ? [SKIPPED] : [SUCCESS, FAILURE];
+  const skips = use.setting('then_skip', BOOLEAN, true);
+  const verdicts = STATUSES.filter((status) => skips.constant !== (status !== SKIPPED));
   const rules = verdicts.map((verdict): Rule => ({
-    applies: (bb) => (verdict === SKIPPED ? bb[RESULT] !== undefined : bb[RESULT] === verdict),
+    applies: (bb) => bb[RESULT] !== undefined && verdict === (skips(bb) ? SKIPPED : bb[RESULT]),
     verdict,
   }));
   const note =
@@ -143,8 +157,12 @@ export const DECORATORS: BuiltIns = {
   RunOnce: decorator(['then_skip'], runOnce),
   Precondition: decorator(['if', 'else'], (use, child) => {
     const holds = use.test('if') ?? use.missing('if')!;
-    const verdict = use.constant('else', VERDICT, FAILURE);
-    return gate('precondition', use.name, [{ applies: (bb) => !holds(bb), verdict }], child);
+    return gate(
+      'precondition',
+      use.name,
+      rulesOf(use, 'else', (bb) => !holds(bb)),
+      child,
+    );
   }),
   SkipUnlessUpdated: decorator(['entry'], (use, child) => ifUpdated(use, SKIPPED, child)),
   WaitValueUpdate: decorator(['entry'], (use, child) => ifUpdated(use, RUNNING, child)),

@@ -1,7 +1,8 @@
-import { action, condition, FAILURE, selector, sequence, wait } from '../../../index.js';
+import { action, condition, FAILURE, selector, sequence, SUCCESS, wait } from '../../../index.js';
+import { builtIn, checkNode } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
-import { isScriptTrue } from '../../expressions/index.js';
-import { BOOLEAN, MILLISECONDS, NUMBER } from '../literals.js';
+import { isScriptTrue, likeCurrent } from '../../expressions/index.js';
+import { MILLISECONDS } from '../literals.js';
 import type { Effect } from '../nodes/afterwards.js';
 import { keyGuard } from '../nodes/status.js';
 import type { Part } from '../nodes/status.js';
@@ -19,13 +20,6 @@ const succeed = (name: string): Part => ({ node: sequence([], { name }), isInsta
 function instant(use: Usage, work: (...blackboard: Parameters<Effect>) => boolean | void): Part {
   const node = action<Values>(({ blackboard }) => work(blackboard), { name: use.name ?? use.id });
   return { node, isInstant: true };
-}
-
-/** Text takes the type of the value that it replaces, as it does in a typed entry of the original. */
-function likeCurrent(value: unknown, current: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  if (typeof current === 'number') return NUMBER.from(value) ?? value;
-  return typeof current === 'boolean' ? (BOOLEAN.from(value) ?? value) : value;
 }
 
 /** The built-in actions and conditions. */
@@ -53,7 +47,7 @@ export const LEAVES: BuiltIns = {
     return instant(use, (blackboard) => {
       if (target === undefined) throw new Error(blank);
       const found = value.get({ blackboard });
-      if (found === undefined) throw new Error(`SetBlackboard reads key "${value.key}", which has no value.`);
+      if (found === undefined && use.context.version === 4) return false;
       const key = target(blackboard);
       blackboard.set(key, likeCurrent(found, blackboard.get(key)));
     });
@@ -70,7 +64,16 @@ export const LEAVES: BuiltIns = {
 
   Sleep: leaf(['msec'], (use) => {
     const time = use.setting('msec', MILLISECONDS);
-    return { node: wait(time.constant ?? time, { name: use.name }) };
+    const node = wait<Values>(time.constant ?? time, { name: use.name });
+    if (time.constant) return { node };
+    // A sleep of 0 is over at once, where a `wait` takes until the next timers fire.
+    const { spec } = checkNode('Sleep', node);
+    return {
+      node: builtIn({
+        ...spec,
+        start: (n) => (time(n.values as Values) === 0 ? n.finish(SUCCESS) : spec.start!(n)),
+      }),
+    };
   }),
 
   WasEntryUpdated: leaf(['entry'], (use) => ifUpdated(use, FAILURE, succeed('updated'))),

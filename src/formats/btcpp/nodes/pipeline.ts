@@ -2,7 +2,7 @@ import { FAILURE, SUCCESS } from '../../../index.js';
 import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { forecast, nodesOf, SKIPPED } from './status.js';
-import type { Call, Part } from './status.js';
+import type { Call, Calls, Part } from './status.js';
 
 /** A pipeline's own key: the index of the furthest child that it has run. */
 export const REACHED = '(reached)';
@@ -13,22 +13,23 @@ interface Memory {
   allSkipped: boolean;
 }
 
-/** Nav2: a sequence that keeps running its earlier children again while a later one runs. */
-export function pipeline(name: string | undefined, children: readonly Part[]): Part {
-  /** A child whose guards foretell its status is only watched. The others run each frame, or at their own pace. */
-  const tend = (n: Call<Memory>, isFrame: boolean) => {
-    n.memory.resting = n.memory.resting.filter((index) => {
-      const status = forecast(n, index);
-      if (status === FAILURE) n.finish(FAILURE);
-      if (status !== undefined) return true;
-      const mayRun = isFrame || children[index]!.isPaced;
-      if (mayRun) n.run(index);
-      else if (!n.isWaking) n.wake('frame');
-      return !mayRun;
-    });
-  };
-  const node = builtIn<Values, unknown, Memory>({
-    kind: 'pipeline',
+/** Runs the children again that are at rest. One whose guards foretell its status is only watched. */
+function tend(n: Call<Memory>, children: readonly Part[], isFrame: boolean): void {
+  n.memory.resting = n.memory.resting.filter((index) => {
+    const status = forecast(n, index);
+    if (status === FAILURE) n.finish(FAILURE);
+    if (status !== undefined) return true;
+    const mayRun = isFrame || children[index]!.isPaced;
+    if (mayRun) n.run(index);
+    else if (!n.isWaking) n.wake('frame');
+    return !mayRun;
+  });
+}
+
+/** A node whose children, once they have succeeded, run again each frame or at their own pace. */
+function rerunning(kind: string, name: string | undefined, children: readonly Part[], calls: Calls<Memory>) {
+  return builtIn<Values, unknown, Memory>({
+    kind,
     name,
     children: nodesOf(children),
     skips: true,
@@ -37,6 +38,15 @@ export function pipeline(name: string | undefined, children: readonly Part[]): P
     finite: true,
     wakesFirst: true,
     memory: () => ({ resting: [], allSkipped: true }),
+    onChange: (n) => tend(n, children, false),
+    onWake: (n) => tend(n, children, true),
+    ...calls,
+  });
+}
+
+/** Nav2: a sequence that keeps running its earlier children again while a later one runs. */
+export function pipeline(name: string | undefined, children: readonly Part[]): Part {
+  const node = rerunning('pipeline', name, children, {
     onOutcome({ memory }, index, status) {
       memory.allSkipped &&= status === SKIPPED;
       if (status === FAILURE) return FAILURE;
@@ -48,10 +58,22 @@ export function pipeline(name: string | undefined, children: readonly Part[]): P
         n.blackboard.set(REACHED, index + 1);
         n.run(index + 1);
       }
-      tend(n, false);
+      tend(n, children, false);
     },
-    onChange: (n) => tend(n, false),
-    onWake: (n) => tend(n, true),
   });
   return { node, canSkip: children.every((child) => child.canSkip) };
+}
+
+/** Nav2: runs all its children side by side and again, until one fails or all have succeeded within one frame. */
+export function nonblocking(name: string | undefined, children: readonly Part[]): Part {
+  const node = rerunning('nonblockingSequence', name, children, {
+    start: (n) => children.forEach((_, index) => n.run(index)),
+    onOutcome: (_n, _index, status) => (status === FAILURE ? FAILURE : undefined),
+    onChild(n, index) {
+      if (n.memory.resting.push(index) === children.length) return n.finish(SUCCESS);
+      n.blackboard.set(REACHED, Math.max(index + 1, n.values[REACHED] as number));
+      tend(n, children, false);
+    },
+  });
+  return { node };
 }

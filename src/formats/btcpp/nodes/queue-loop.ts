@@ -3,7 +3,7 @@ import { builtIn } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { SKIPPED } from './status.js';
 import type { Verdict } from './gate.js';
-import type { Call, Part } from './status.js';
+import type { Call, Part, Setting } from './status.js';
 
 /** Where a loop takes its items from, and what it does with them. */
 interface QueueLoop {
@@ -12,7 +12,7 @@ interface QueueLoop {
   /** Makes items of a key that holds text. The key stays as it is. */
   readonly parse: (text: string) => unknown[];
   readonly into: string | undefined;
-  readonly ifEmpty: Verdict;
+  readonly ifEmpty: Setting<Verdict>;
 }
 
 /** How many of the given items it has taken, or what is left of a key's text, the last item first. */
@@ -38,9 +38,10 @@ export function queueLoop(name: string | undefined, options: QueueLoop, child: P
     return entry !== undefined;
   };
   const round = (n: Call<Memory>) => {
-    if (handOverNext(n)) n.run(0);
-    else if (ifEmpty === RUNNING) n.watch(0);
-    else n.finish(ifEmpty);
+    if (handOverNext(n)) return n.run(0);
+    const verdict = ifEmpty(n.values);
+    if (verdict === RUNNING) n.watch(0);
+    else n.finish(verdict);
   };
   const node = builtIn<Values, unknown, Memory>({
     kind: 'loop',
@@ -56,5 +57,5 @@ export function queueLoop(name: string | undefined, options: QueueLoop, child: P
     onChild: round,
     onChange: (n) => (n.active < 0 ? round(n) : undefined),
   });
-  return { node, canSkip: ifEmpty === SKIPPED };
+  return { node, canSkip: (ifEmpty.constant ?? SKIPPED) === SKIPPED };
 }

@@ -13,6 +13,7 @@ export function reactive(
   name: string | undefined,
   children: readonly Part[],
   course: Course,
+  ready: Calls<Memory>['ready'] = (n) => foresee(n, course),
 ): Part {
   // A condition's guard always tells its status, so it is never run and needs no visit.
   const isForetold = children.map(({ node }) => node.kind === 'condition' && isCheck(node));
@@ -25,8 +26,8 @@ export function reactive(
     children: nodesOf(children),
     skips: true,
     chooses: true,
-    ready: (n) => foresee(n, course),
-    ...(revisits ? revisitingCalls(children, course, isForetold) : watchingCalls(course)),
+    ready,
+    ...(revisits ? revisitingCalls(children, course, isForetold, ready === 'any') : watchingCalls(course)),
   });
   return over(children, node);
 }

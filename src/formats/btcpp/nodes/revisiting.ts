@@ -18,6 +18,8 @@ interface Visit {
 export interface Memory {
   /** By path, since a reload may move the children. An entry is blanked, as `delete` would slow the object. */
   visits: Record<string, Visit | undefined>;
+  /** Whether there may be any. Looking one up is slow, and mostly there is none. */
+  hasVisits?: boolean;
   /** When the latest child was run. */
   since: number;
   /** The first active child runs beside a later one, in the hope that it ends at once. */
@@ -28,9 +30,19 @@ export interface Memory {
 const pathOf = (n: Call<Memory>, index: number) => n.childInfo(index).path;
 
 function forget(n: Call<Memory>, index: number): void {
-  const { visits } = n.memory;
-  if (visits[pathOf(n, index)]) visits[pathOf(n, index)] = undefined;
+  const { memory } = n;
+  if (memory.hasVisits === false || !memory.visits[pathOf(n, index)]) return;
+  memory.visits[pathOf(n, index)] = undefined;
+  memory.hasVisits = Object.values(memory.visits).some(Boolean);
 }
+
+function remember(n: Call<Memory>, index: number, status: Status, wasInstant: boolean): void {
+  n.memory.visits[pathOf(n, index)] = { status, wasInstant, isDue: false };
+  n.memory.hasVisits = true;
+}
+
+const visitOf = (n: Call<Memory>, index: number) =>
+  n.memory.hasVisits === false ? undefined : n.memory.visits[pathOf(n, index)];
 
 function endTrial(n: Call<Memory>): void {
   if (!n.memory.isTrying) return;
@@ -41,8 +53,7 @@ function endTrial(n: Call<Memory>): void {
 /** Asks for a frame if an earlier child's status was only remembered, and otherwise withdraws that wish. */
 function awaitFrame(n: Call<Memory>, isNeeded: boolean): void {
   if (n.memory.isTrying) return;
-  if (!isNeeded) n.wake(undefined);
-  else if (!n.isWaking) n.wake('frame');
+  if (isNeeded !== n.isWaking) n.wake(isNeeded ? 'frame' : undefined);
 }
 
 /** The calls of a reactive node that may have to run the children before the running one. */
@@ -50,7 +61,18 @@ export function revisitingCalls(
   children: readonly Part[],
   course: Course,
   isForetold: readonly boolean[],
+  isFallback: boolean,
 ): Calls<Memory> {
+  const canScan = isFallback && children.every((child, index) => !child.isInstant || isForetold[index]);
+
+  /** With nothing to remember, a fallback passes the children that are not ready as quickly as a selector does. */
+  function firstOfInterest(n: Call<Memory>, active: number): number {
+    if (!canScan || n.memory.hasVisits !== false) return 0;
+    const end = active < 0 ? children.length - 1 : active;
+    const first = n.firstReady(end);
+    return first < 0 ? end : first;
+  }
+
   /** Stops the children from `first` on, and forgets how they ended. */
   function haltFrom(n: Call<Memory>, first: number): void {
     endTrial(n);
@@ -64,7 +86,7 @@ export function revisitingCalls(
   function runChild(n: Call<Memory>, index: number): void {
     const { active, memory } = n;
     const isBeside = index < active && n.status(active) !== 'leaving';
-    const mayTry = isBeside && memory.visits[pathOf(n, index)]?.wasInstant === true && !memory.isTrying;
+    const mayTry = isBeside && visitOf(n, index)?.wasInstant === true && !memory.isTrying;
     if (active >= 0 && !mayTry) return haltFrom(n, Math.min(index, active));
     memory.since = n.now;
     memory.isTrying = mayTry;
@@ -74,13 +96,13 @@ export function revisitingCalls(
 
   function follow(n: Call<Memory>): void {
     const { active, memory } = n;
-    let next: number | Status = 0;
+    let next: number | Status = firstOfInterest(n, active);
     let needsFrame = false;
-    memory.allSkipped = true;
+    memory.allSkipped = next === 0;
     while (typeof next === 'number' && next !== active) {
       let status = forecast(n, next);
       if (status === undefined) {
-        const visit = memory.visits[pathOf(n, next)];
+        const visit = visitOf(n, next);
         if (!visit || visit.isDue) {
           runChild(n, next);
           break;
@@ -88,7 +110,7 @@ export function revisitingCalls(
         status = visit.status;
         needsFrame = true;
       } else if (!children[next]!.isInstant) forget(n, next);
-      else if (!isForetold[next]) memory.visits[pathOf(n, next)] = { status, wasInstant: true, isDue: false };
+      else if (!isForetold[next]) remember(n, next, status, true);
       memory.allSkipped &&= status === SKIPPED;
       next = course(next, status, memory.allSkipped, n.errored);
     }
@@ -97,7 +119,7 @@ export function revisitingCalls(
   }
 
   return {
-    memory: () => ({ visits: {}, since: 0, isTrying: false, allSkipped: true }),
+    memory: () => ({ visits: {}, hasVisits: false, since: 0, isTrying: false, allSkipped: true }),
     // An earlier child that now fails must do so before the running one can end.
     wakesFirst: true,
     shiftMemory: (memory, ms) => ({ ...memory, since: memory.since + ms }),
@@ -107,8 +129,9 @@ export function revisitingCalls(
       const { memory } = n;
       const next = course(index, status, memory.allSkipped && status === SKIPPED, n.errored);
       if (typeof next !== 'number') return next;
-      const wasInstant = memory.isTrying || memory.since === n.now;
-      memory.visits[pathOf(n, index)] = { status, wasInstant, isDue: false };
+      // One whose guards have ended it is only watched from now on.
+      if (!children[index]!.isInstant && forecast(n, index) === status) forget(n, index);
+      else remember(n, index, status, memory.isTrying || memory.since === n.now);
     },
     onChild(n, index) {
       if (n.active < 0 || index < n.active) endTrial(n);

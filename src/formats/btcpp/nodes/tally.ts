@@ -14,6 +14,7 @@ interface Memory extends Counts {
   waiting: number[];
   /** The skipped ones that are still stopping. */
   ending: number[];
+  isAtFirst?: boolean;
 }
 
 /** Runs its children side by side until `judge` has a status. A skipped child starts once its guards let it. */
@@ -38,6 +39,26 @@ export function tally(
       return !mayRun;
     });
   };
+  const judgeNow = (n: Call<Memory>) =>
+    judge(n.memory, fixed ?? thresholds.map((threshold) => threshold(n.values)));
+  const runFrom = (n: Call<Memory>, first: number) => {
+    for (let index = first; index < children.length; index++) n.run(index);
+  };
+  // A threshold of 0 is met as soon as the first child has had its turn.
+  const mayBeMet = !fixed || judge({ success: 0, failure: 0, skipped: 0 }, fixed) !== undefined;
+  const start = (n: Call<Memory>) => {
+    if (!mayBeMet || judgeNow(n) === undefined) return runFrom(n, 0);
+    n.memory.isAtFirst = true;
+    n.run(0);
+    n.wakeLast();
+  };
+  const onWake = (n: Call<Memory>) => {
+    if (!n.memory.isAtFirst) return revisit(n, true);
+    n.memory.isAtFirst = false;
+    const verdict = judgeNow(n);
+    if (verdict) n.finish(verdict);
+    else runFrom(n, 1);
+  };
   const node = builtIn<Values, unknown, Memory>({
     kind: 'parallel',
     params: constants,
@@ -47,8 +68,10 @@ export function tally(
     skips: true,
     ...together<Memory>(children.length, (n, index, status) => {
       if (status === SKIPPED) n.memory.ending.push(index);
-      return judge(n.memory, fixed ?? thresholds.map((threshold) => threshold(n.values as Values)));
+      return judgeNow(n as Call<Memory>);
     }),
+    start,
+    onWake: canSkip || mayBeMet ? onWake : undefined,
     // A reload counts results again, and could not tell a skip from a success.
     order: canSkip ? undefined : 'together',
     memory: () => ({ success: 0, failure: 0, skipped: 0, waiting: [], ending: [] }),
@@ -71,7 +94,6 @@ export function tally(
         revisit(n, false);
       },
       onChange: (n) => revisit(n, true),
-      onWake: (n) => revisit(n, true),
     }),
   });
   return { node, canSkip };

@@ -1,7 +1,7 @@
 import { action, FAILURE, SUCCESS } from '../../../index.js';
 import type { Node, Result } from '../../../index.js';
-import { builtIn, inTurn, toTheEnd } from '../../../internal.js';
-import type { BuiltInScope, Values } from '../../../internal.js';
+import { builtIn, inTurn, together, toTheEnd } from '../../../internal.js';
+import type { BuiltInScope, Counts, Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 import { recheck } from './recheck.js';
 
@@ -94,6 +94,29 @@ export function wait(duration: Bounds): FileNode {
 /** Runs every child to its end, side by side. Succeeds if any did. */
 export function all(children: readonly FileNode[]): FileNode {
   return builtIn({ kind: 'all', children: children as Node<unknown>[], ...toTheEnd(children.length, 1) });
+}
+
+/** `parallel` or `race`. Unlike the engine's own, it lets every child have its turn before it ends. */
+export function parallel(children: readonly FileNode[], needed?: number): FileNode {
+  const count = children.length;
+  const verdictOf = ({ success, failure }: Counts) =>
+    success >= (needed ?? count) ? SUCCESS : failure > count - (needed ?? count) ? FAILURE : undefined;
+  const endIfCertain = (n: BuiltInScope<unknown, unknown, Counts>) => {
+    if (verdictOf(n.memory)) n.wakeLast();
+  };
+  return builtIn<unknown, unknown, Counts>({
+    kind: 'parallel',
+    params: [needed, undefined],
+    children: children as Node<unknown>[],
+    waits: false,
+    ...together(count, ({ memory }) =>
+      memory.success + memory.failure === count ? verdictOf(memory) : undefined,
+    ),
+    onChild: endIfCertain,
+    // It may have been suspended in between.
+    onChange: endIfCertain,
+    onWake: (n) => n.finish(verdictOf(n.memory)!),
+  });
 }
 
 /** Draws one child by weight. Unlike `randomChoice`, it may draw one that fails at once. */

@@ -1,5 +1,5 @@
 import type { Blackboard } from '../../../index.js';
-import { builtIn } from '../../../internal.js';
+import { builtIn, checkNode } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 
@@ -16,6 +16,11 @@ export function root(child: FileNode): FileNode {
     children: [child],
     keys: { own: { [PULSE]: 0 }, keep: true },
   });
+}
+
+/** The top of a tree that is to be part of another, whose key it must use. */
+export function withoutRoot(top: FileNode): FileNode {
+  return top.kind === 'root' ? (checkNode('The tree', top).children[0] as FileNode) : top;
 }
 
 /** In a guard: subscribes it to `recheck`. */

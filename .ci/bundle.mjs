@@ -1,5 +1,4 @@
-// Bundles the inspector's view. Its libraries are no dependencies of the package, so they go inside, each with
-// its licence.
+// Bundles code whose libraries are no dependencies of the package. They go inside, each with its licence.
 import { readdirSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
@@ -11,9 +10,9 @@ function noticeOf(folder) {
 }
 
 /** The text of a bundle that needs nothing else. */
-export async function bundleView(entry, format) {
+export async function bundleWithLicences(entry, format, more = {}) {
   const options = { bundle: true, minify: true, write: false, metafile: true, target: 'es2022' };
-  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], format });
+  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], format, ...more });
   const folders = Object.keys(metafile.inputs).flatMap(
     (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
   );

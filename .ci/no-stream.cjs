@@ -1,0 +1,2 @@
+// Stands in for Node's "stream" in sax, whose streaming parser is not used.
+module.exports = {};
