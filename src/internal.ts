@@ -19,6 +19,7 @@ export {
   type HookCall,
   type Input,
   type Interceptor,
+  type Tracer,
   type Transition,
   type Trigger,
   type WorkResult,
@@ -67,7 +68,7 @@ export {
   suggestion,
 } from './support/checks.js';
 export { stateText, timeText } from './support/event-text.js';
-export { labelled, labelOfFunction } from './support/labels.js';
+export { isNegation, labelled, labelledNegation, labelOfFunction } from './support/labels.js';
 export { phaseOfChild, PHASES } from './support/phases.js';
 export { printable } from './support/printable.js';
 export { isThenable } from './support/streams.js';

@@ -2,7 +2,6 @@ import * as bt from 'rx-behavior-tree';
 import { mountInspector } from 'rx-behavior-tree/inspector';
 import {
   animationFrames,
-  combineLatest,
   filter,
   fromEvent,
   interval,
@@ -23,35 +22,45 @@ const village = new Village();
 const scene = new Scene(canvas, village);
 const comparison = new Comparison(village);
 
-let selectedId = 'Bram';
-const inspector = mountInspector(village.world, byId('inspector'), { agent: selectedId, title: 'Village' });
+// The inspector holds the one selection and the one pause, and the map follows it.
+const inspector = mountInspector(village.world, byId('inspector'), { agent: 'Bram', title: 'Village' });
+inspector.paused$.subscribe((isPaused) => (byId('pause').ariaPressed = String(isPaused)));
+fromEvent(byId('pause'), 'click')
+  .pipe(withLatestFrom(inspector.paused$))
+  .subscribe(([, isPaused]) => (isPaused ? inspector.resume() : inspector.pause()));
 
-// Pause and slow motion only scale the deltas: the trees know nothing of either.
+// Slow motion only scales the deltas: the trees know nothing of it.
 const frames$ = animationFrames().pipe(share());
-const speed$ = combineLatest([toggle('pause'), toggle('slow')]).pipe(
-  map(([isPaused, isSlow]) => (isPaused ? 0 : isSlow ? SLOW_MOTION : 1)),
-);
 village.world.drive(
   frames$.pipe(
     bt.deltas({ max: 100 }),
-    withLatestFrom(speed$),
-    map(([delta, speed]) => delta * speed),
-    filter((delta) => delta > 0),
+    withLatestFrom(toggle('slow'), inspector.paused$),
+    filter(([delta, , isPaused]) => delta > 0 && !isPaused),
+    map(([delta, isSlow]) => (isSlow ? delta * SLOW_MOTION : delta)),
     comparison.measure(),
   ),
 );
 
-frames$.pipe(withLatestFrom(directions(canvas))).subscribe(([, direction]) => {
+frames$.pipe(withLatestFrom(directions(canvas), inspector.selected$)).subscribe(([, direction, selectedId]) => {
   village.steer(direction);
   scene.draw(selectedId);
 });
 
 fromEvent<MouseEvent>(canvas, 'click').subscribe((event) => {
   const place = scene.placeOf(event);
-  const id = scene.villagerAt(place);
-  if (id) inspector.select((selectedId = id));
+  const id = event.shiftKey ? scene.nearestGuard(place) : scene.villagerAt(place);
+  if (id) inspector.select(id);
   else village.throwStone(place);
 });
+fromEvent<KeyboardEvent>(canvas, 'keydown')
+  .pipe(filter(({ code, repeat }) => code === 'Space' && !repeat))
+  .subscribe((event) => {
+    event.preventDefault();
+    village.throwAhead();
+  });
+fromEvent<KeyboardEvent>(canvas, 'keydown')
+  .pipe(filter(({ code }) => code === 'KeyP'))
+  .subscribe(() => byId('pause').click());
 fromEvent<MouseEvent>(canvas, 'mousemove').subscribe((event) => {
   canvas.style.cursor = scene.villagerAt(scene.placeOf(event)) ? 'pointer' : '';
 });

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { MAP } from '../../examples/village/game/map.js';
-import { launchChromium, openPage } from './chromium.js';
+import { launchBrowser, openPage } from './browsers.js';
 
 const PLAYER_HAT = [0x2f, 0x7d, 0x5b];
 const CORA_PLUME = [0xf5, 0x8f, 0xc0];
@@ -17,7 +17,7 @@ beforeAll(async () => {
     env: { ...process.env, PORT: '0' },
   });
   [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
-  browser = await launchChromium();
+  browser = await launchBrowser();
 });
 afterAll(async () => {
   server.kill();
@@ -127,6 +127,34 @@ describe('the village demo', () => {
         .filter({ visible: true })
         .first()
         .waitFor();
+  });
+
+  it('has one pause and one selection for the map and the inspector', async () => {
+    const inspector = page.locator('#inspector');
+    await press('Pause');
+    await inspector.getByText('Paused by the game.').waitFor();
+    await inspector.getByRole('button', { name: 'Resume' }).click();
+    await page.locator('#pause[aria-pressed=false]').waitFor();
+    await inspector.getByRole('button', { name: 'Pause' }).click();
+    await page.locator('#pause[aria-pressed=true]').waitFor();
+    const withBram = await picture();
+    await inspector.getByRole('button', { name: 'Agents' }).click();
+    await inspector.getByRole('option', { name: 'Cora' }).click();
+    expect((await picture()) === withBram).toBe(false);
+  });
+
+  it('picks any guard of 10,000 with Shift', async () => {
+    await page.locator('#crowd').press('End');
+    await press('Pause');
+    await page.click('#village', { modifiers: ['Shift'] });
+    await page.locator('.tree h2', { hasText: /^Recruit \d+$/ }).waitFor();
+  });
+
+  it('throws a stone by keyboard', async () => {
+    await page.keyboard.press('p');
+    const before = await picture();
+    await page.keyboard.press('Space');
+    expect((await picture()) === before).toBe(false);
   });
 
   it('times both evaluations with 10,000 guards', async () => {

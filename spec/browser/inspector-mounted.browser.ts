@@ -3,14 +3,14 @@ import { ignoreElements, merge } from 'rxjs';
 import * as bt from 'rx-behavior-tree';
 import { serveInspector, type InspectorServer } from 'rx-behavior-tree/inspector';
 import { record } from 'rx-behavior-tree/persistence';
-import { launchChromium, openPage } from './chromium.js';
+import { launchBrowser, openPage } from './browsers.js';
 
 let browser: Browser;
 let server: InspectorServer;
 let page: Page;
 let problems: string[];
 
-beforeAll(async () => void (browser = await launchChromium()));
+beforeAll(async () => void (browser = await launchBrowser()));
 afterAll(() => browser.close());
 afterEach(async () => {
   await page.close();

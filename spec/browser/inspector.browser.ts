@@ -1,46 +1,9 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import type { Browser, Locator, Page } from 'playwright-core';
 import * as bt from 'rx-behavior-tree';
-import { serveInspector, type InspectorServer } from 'rx-behavior-tree/inspector';
 import { record } from 'rx-behavior-tree/persistence';
-import { launchChromium, openPage } from './chromium.js';
+import { button, inspect, inspectEvening, key, lane, node, open, page, server, shows, tab } from './inspector-page.js';
 import { largeTree, playEvening, town } from './inspector-worlds.js';
-
-let browser: Browser;
-let server: InspectorServer | undefined;
-let page: Page;
-let problems: string[];
-
-beforeAll(async () => void (browser = await launchChromium()));
-afterAll(() => browser.close());
-afterEach(async () => {
-  await page.close();
-  await server?.close();
-  server = undefined;
-  expect(problems).toEqual([]);
-});
-
-async function inspect(world: Parameters<typeof serveInspector>[0]) {
-  server = await serveInspector(world);
-  ({ page, problems } = await openPage(browser, server.url));
-  await page.getByRole('treeitem').first().waitFor();
-}
-
-const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
-const node = (name: string) => page.getByRole('treeitem', { name, exact: true });
-const key = (name: string) => page.locator('.key', { hasText: name });
-const lane = (name: string) => page.locator('.lane', { hasText: name });
-const tab = (name: string) => page.getByRole('tab', { name }).click();
-const shows = (where: Locator, hasText: string | RegExp) => where.filter({ hasText }).first().waitFor();
-
-async function inspectEvening() {
-  const scene = town();
-  await inspect(scene.world);
-  playEvening(scene);
-  await node('charge, running').waitFor();
-  return scene;
-}
 
 test('a switch is traced to its key, its guard and its wait, and shows that moment', async () => {
   await inspectEvening();
@@ -127,7 +90,7 @@ test('a breakpoint pauses the world, which then steps and resumes', async () => 
   await button('Pause').waitFor();
 
   guard.blackboard.set('alarm', true);
-  await shows(page.getByRole('status'), /breakpoint: .*fight entered initializing/);
+  await shows(page.getByRole('status'), /breakpoint: .*fight entered initializing in guard-0/);
   world.advance(1000);
   expect(world.now).toBe(0);
   await button('Step').click();
@@ -162,7 +125,7 @@ test('100,000 agents can be scrolled and searched, with only a screenful in the 
   await page.getByLabel('Search agents').fill('guard-54321');
   await page.getByRole('option', { name: 'guard-54321' }).click();
   await shows(page.locator('.tree h2'), 'guard-54321');
-  expect(await page.getByRole('option').count()).toBe(1);
+  expect(await page.locator('.agent').count()).toBe(1);
 });
 
 test('a tree of 500 nodes opens on its active branch, and unfolds, zooms and pans', async () => {
@@ -247,12 +210,11 @@ test('a gap, a destroyed agent and a lost connection are each said', async () =>
   guard.destroy();
   await shows(page.getByRole('status'), 'has been destroyed');
   await server!.close();
-  server = undefined;
   await shows(page.getByRole('status'), 'connection is lost');
   expect(await button('Pause').isDisabled()).toBe(true);
 });
 
-test('the view forgets its oldest history, and what is left still adds up', async () => {
+test('the oldest history is forgotten, and what is left still adds up', async () => {
   const { world, guard } = town();
   await inspect(world);
   for (let second = 1; second <= 9; second++) {
@@ -281,7 +243,7 @@ test('it mounts in a 600 px panel under a strict content security policy, and cl
     bundle: true,
     write: false,
   });
-  ({ page, problems } = await openPage(browser, 'about:blank'));
+  await open('about:blank');
   await page.setContent(
     `<meta http-equiv="content-security-policy" content="default-src 'none'"><aside></aside>`,
   );

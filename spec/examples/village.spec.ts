@@ -42,6 +42,18 @@ describe('a village guard', () => {
     expect(world.stats()).toMatchObject({ frameWork: 0, polledGuards: 0 });
   });
 
+  it("hears a stone although another guard's noises are no list", () => {
+    const { village, world, agent, throwAt } = setUp(1);
+    const errors = [];
+    world.errors$.subscribe(({ message }) => errors.push(message));
+    village.guards[0].body.at = village.guards[1].body.at.bind(village.guards[1].body);
+    village.guards[0].agent.blackboard.set('noises', 5 as any);
+    throwAt(20);
+    world.advance(STONE.flight + FRAME);
+    expect(agent.blackboard.get('heard')).not.toBeNull();
+    expect(errors).toContainEqual(expect.stringContaining('noises'));
+  });
+
   it('weighs a faint noise and dismisses it without breaking step', () => {
     const { agent, body, play, throwAt } = setUp();
     const disturbances = [];

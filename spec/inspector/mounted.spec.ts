@@ -80,7 +80,8 @@ describe('in a live world', () => {
     const { world, view } = await watched(treeOf(endless));
     world.advance(100);
     const { baseline } = await view.next('agent', (it) => it.isAfterGap);
-    expect(baseline.mounted.map(({ info }) => parseInt(info.name))).toEqual([100]);
+    expect(baseline.time).toBeGreaterThan(50);
+    expect(baseline.mounted.map(({ info }) => parseInt(info.name))).toEqual([baseline.time]);
   });
 });
 

@@ -7,8 +7,7 @@ async function opened(recorder, id = 'ann') {
   const recording = JSON.parse(JSON.stringify(recorder.take()));
   const view = await connect((await serve(recording)).url);
   const first = await view.watch(id);
-  const { now } = await view.next('status');
-  await view.next('history', (it) => it.now === now && it.happenings.length < 1000);
+  await view.next('reach');
   return { view, first, lines: linesOf(view.happenings(), first.nodes) };
 }
 
@@ -34,7 +33,7 @@ test('a recording shows the events, causes and writes that a live view saw', asy
   );
   view.send({ is: 'list', query: 'BO', offset: 0, limit: 9 });
   expect((await view.next('agents')).rows).toEqual([
-    { id: 'bob', tree: 'Drinker', state: 'running', doing: 'fight' },
+    { id: 'bob', tree: 'Drinker', state: 'running', doing: 'fight', errors: 0 },
   ]);
   view.send({ is: 'pause' });
   await view.next('notice', (it) => /recording cannot be/.test(it.text));
@@ -90,7 +89,7 @@ test('errors are shown, and an id that is used again is another agent', async ()
     outcome: 'failure',
     error: expect.stringContaining('JSON'),
   });
-  expect((await view.next('errors')).rows).toMatchObject([{ agentId: 'ann' }]);
+  expect((await view.next('errors')).rows).toMatchObject([{ agentId: 'ann (2)' }]);
 });
 
 test('an agent is listed again after a reload and after a rollback, each time with its own history', async () => {

@@ -61,9 +61,10 @@ export async function connect(url, options?) {
     next,
     happenings,
     happening: (test) => until(() => happenings().find(test)),
-    watch(id) {
-      send({ is: 'watch', id });
-      return next('agent', (report) => report.id === id);
+    watch(id, at?) {
+      const seen = reports.length;
+      send({ is: 'watch', id, at });
+      return until(() => reports.slice(seen).find((report) => report.is === 'agent' && report.id === id));
     },
   };
 }
@@ -79,7 +80,7 @@ export async function watched(tree = pub(), options = {}) {
 
 /** Happenings as short lines. */
 export const linesOf = (happenings, nodes) =>
-  happenings.map((it) =>
+  happenings.filter((it) => it.is !== 'switch').map((it) =>
     it.is === 'write'
       ? `${it.time} ${it.key} = ${it.value.text}`
       : `${it.time} ${(it.info ?? nodes[it.node]).name} ${it.is === 'guard' ? `reads ${it.value}` : it.state}`,

@@ -1,13 +1,16 @@
 import type { Observable } from 'rxjs';
-import type { LifecycleEvent, NodeInfo } from '../api/events.js';
+import type { LifecycleEvent, State } from '../api/events.js';
 import type { Evaluation } from '../api/world.js';
 import type { Key } from '../blackboard/keys.js';
+import type { Store } from '../blackboard/store.js';
+import { keyOf, ticketOf } from '../claims/tickets.js';
+import { heldBy } from '../claims/units.js';
 import { AgentFlag } from '../runtime/agent-flags.js';
 import type { Meter } from '../runtime/agent-state.js';
-import { nextOpen, openNodes } from '../runtime/children.js';
+import { openNodes } from '../runtime/children.js';
 import { visibleStateOf } from '../runtime/events.js';
 import type { VisibleState } from '../runtime/events.js';
-import { isAtRest, NodeState, stateOf } from '../runtime/flags.js';
+import { isAtRest, stateNameOf } from '../runtime/flags.js';
 import { isPolled } from '../runtime/guards/polling.js';
 import { bitsOf, isWatched, keysRead, Reading, valueOf } from '../runtime/guards/readings.js';
 import type { AgentHandle } from '../runtime/interceptor.js';
@@ -48,32 +51,37 @@ export class AgentView {
     return this.agent.events$;
   }
 
-  /** The deepest node that is reached through the first child that is neither at rest nor suspended. */
-  get innermostActive(): CompiledNode | undefined {
-    const { agent } = this;
-    const isActive = (node: CompiledNode) =>
-      !isAtRest(agent.flagsOf(node)) && stateOf(agent.flagsOf(node)) !== NodeState.Suspended;
-    let innermost: CompiledNode | undefined;
-    for (let node: CompiledNode | undefined = agent.tree.root; node;) {
-      if (isActive(node)) node = nextOpen(agent, (innermost = node));
-      else node = node.parent && nextOpen(agent, node.parent, node);
+  /** The nodes that have begun and are not done, parents first, and then the mounted ones. */
+  openNodes(): { node: CompiledNode; state: State; isMounted: boolean }[] {
+    const found = [];
+    for (const agent of withMounted(this.agent)) {
+      for (const node of openNodes(agent)) {
+        const flags = agent.flagsOf(node);
+        if (!isAtRest(flags)) found.push({ node, state: stateNameOf(flags), isMounted: agent !== this.agent });
+      }
     }
-    return innermost;
+    return found;
+  }
+
+  /** The sibling that is to take over from a node which is slow to leave, if its parent has said. */
+  successorOf({ parent }: CompiledNode): CompiledNode | undefined {
+    return parent?.children[this.agent.extras?.successors?.get(parent)?.child ?? -1];
+  }
+
+  /** The units that its claims hold or have reserved, and with a `turn`, those that they wait for. */
+  claims(): { cell: { key: Key; owner: Store }; turn?: number }[] {
+    return withMounted(this.agent).flatMap((agent) =>
+      agent.tree.claims.flatMap((node) => {
+        const cell = agent.cellOf(keyOf(node));
+        const ticket = ticketOf(agent, node);
+        if (cell && (heldBy(agent, node) ?? ticket?.reserved)) return [{ cell }];
+        return cell && ticket && ticket.turn >= 0 ? [{ cell, turn: ticket.turn }] : [];
+      }),
+    );
   }
 
   stateOf(node: CompiledNode): VisibleState {
     return visibleStateOf(this.agent, node);
-  }
-
-  /** The mounted nodes that have begun and are not done, parents first. */
-  mountedNodes(): { info: NodeInfo; state: VisibleState['state'] }[] {
-    return withMounted(this.agent)
-      .slice(1)
-      .flatMap((mounted) =>
-        openNodes(mounted)
-          .filter((node) => !isAtRest(mounted.flagsOf(node)))
-          .map((node) => ({ info: node.info, state: visibleStateOf(mounted, node).state })),
-      );
   }
 
   /** Calls back when a reload or a rollback is replacing the agent's state. Returns a function that ends that. */

@@ -2,7 +2,7 @@ import type { Observable } from 'rxjs';
 import type { Values } from '../api/blackboard.js';
 import type { WorldError } from '../api/events.js';
 import type { Agent, WorldStats } from '../api/world.js';
-import type { AgentHandle, Interceptor } from '../runtime/interceptor.js';
+import type { AgentHandle, Interceptor, Tracer } from '../runtime/interceptor.js';
 import { generatorOf } from '../runtime/random.js';
 import { refuse } from '../support/checks.js';
 import type { Clock } from '../time/clock.js';
@@ -81,6 +81,14 @@ export class WorldAccess {
 
   set interceptor(interceptor: Interceptor | undefined) {
     this.engine.interceptor = interceptor;
+  }
+
+  get tracer(): Tracer | undefined {
+    return this.engine.tracer;
+  }
+
+  set tracer(tracer: Tracer | undefined) {
+    this.engine.tracer = tracer;
   }
 
   /** Refuses to look at a world in the middle of a call. */

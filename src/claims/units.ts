@@ -16,7 +16,8 @@ import { addTicket, dropTicket, keyOf, ticketOf } from './tickets.js';
 /** Ranks the items of a list. */
 export type Score = (item: unknown, bb: Values) => number;
 
-function heldBy(agent: AgentState, node: CompiledNode): TakenEntry | undefined {
+/** The unit that a claim holds. */
+export function heldBy(agent: AgentState, node: CompiledNode): TakenEntry | undefined {
   return isAtRest(flagsIfOpen(agent, node))
     ? undefined
     : (agent.slots[node.memorySlot] as TakenEntry | undefined);

@@ -1,7 +1,7 @@
 import type { Need, PortContext, Ports, Stub } from '../formats/index.js';
 import { condition, defineNode, FAILURE, RUNNING, SUCCESS } from '../index.js';
 import type { Node, Result } from '../index.js';
-import { builtIn, inTurn, suggestion } from '../internal.js';
+import { builtIn, inTurn, suggestion, labelled } from '../internal.js';
 import type { Values } from '../internal.js';
 import { UsageError } from './terminal.js';
 
@@ -20,7 +20,14 @@ export class Stubs {
   /** The steps that each name has left. The last one stays. */
   private readonly scripts = new Map<string, Step[]>();
 
-  constructor(private readonly duration = DEFAULT_DURATION) {}
+  /** The results that have been chosen in the inspector. They also end a run that is under way. */
+  private readonly chosen = new Map<string, Step['result']>();
+
+  /** With `lookEvery`, a stub that keeps running looks that often for a result that has been chosen. */
+  constructor(
+    private readonly duration = DEFAULT_DURATION,
+    private readonly lookEvery?: number,
+  ) {}
 
   /** For `readTreeFile`. */
   readonly make: Stub = Object.assign(this.node.bind(this), { answer: this.holds.bind(this) });
@@ -28,6 +35,17 @@ export class Stubs {
   /** Gives a name its results from now on, one for each run. */
   script(name: string, steps: readonly Step[]): void {
     this.scripts.set(name, [...steps]);
+    this.chosen.delete(name);
+  }
+
+  choose(name: string, result: Step['result']): void {
+    this.script(name, [{ result }]);
+    this.chosen.set(name, result);
+  }
+
+  /** The result of a name's next run. */
+  resultOf(name: string): Step['result'] {
+    return this.scripts.get(name)?.[0]!.result ?? SUCCESS;
   }
 
   private node(
@@ -36,13 +54,13 @@ export class Stubs {
     children: readonly Node<Values>[],
   ): Node<Values> {
     if (children.length > 0) return parentStub(name, ports, children);
-    if (isCondition) return condition({ poll: () => this.holds(name) }, { name });
+    if (isCondition) return condition({ poll: labelled(() => this.holds(name), `${name} (stub)`) }, { name });
     if (isCallback) return this.action(name, 'callback', ports, 0);
     return this.action(name, kind === 'subtree' ? 'subtree' : 'action', ports, this.duration);
   }
 
   private holds(name: string): boolean {
-    return this.scripts.get(name)?.[0]?.result !== FAILURE;
+    return this.resultOf(name) !== FAILURE;
   }
 
   private nextStep(name: string): Step {
@@ -51,19 +69,23 @@ export class Stubs {
   }
 
   private action(name: string, kind: string, ports: Ports, usualDuration: number): Node<Values> {
-    return defineNode<Values, unknown, Result>({
+    return defineNode<Values, unknown, Step['result']>({
       kind,
       name,
       memory: () => SUCCESS,
       start: (n) => {
         fillPorts(n, ports);
         const { result, duration = usualDuration } = this.nextStep(name);
-        if (result === RUNNING) return;
         n.memory = result;
-        if (duration === 0) n.finish(result);
+        if (result === RUNNING) n.wake(this.lookEvery);
+        else if (duration === 0) n.finish(result);
         else n.wake(duration);
       },
-      onWake: (n) => n.finish(n.memory),
+      onWake: (n) => {
+        const result = this.chosen.get(name) ?? n.memory;
+        if (result === RUNNING) n.wake(this.lookEvery);
+        else n.finish(result);
+      },
     });
   }
 }

@@ -1,7 +1,13 @@
+import { distinctUntilChanged, map, ReplaySubject, takeUntil } from 'rxjs';
+import type { Observable } from 'rxjs';
 import type { World } from '../index.js';
 import { checkOptions, refuse, WorldAccess } from '../internal.js';
 import { LiveSession } from './source/live-session.js';
 import { localLink } from './source/local-link.js';
+import { Monitor } from './source/monitor.js';
+
+/** The game, as one who pauses. Views count from 1. */
+const GAME = 0;
 
 /** How the inspector starts in a page. */
 export interface MountOptions {
@@ -15,6 +21,13 @@ export interface MountOptions {
 export interface MountedInspector {
   /** Shows an agent. */
   select(agentId: string): void;
+  /** The id of the agent on show: at once if there is one, and whenever the game or the user chooses another. */
+  readonly selected$: Observable<string>;
+  /** Holds world time still, as the view's own button does. */
+  pause(): void;
+  resume(): void;
+  /** Whether the world is paused: at once, and whenever the game, the user or a breakpoint changes that. */
+  readonly paused$: Observable<boolean>;
   /** Takes the view out of the page and lets go of the world, which resumes if this view had paused it. */
   close(): void;
 }
@@ -32,27 +45,32 @@ export function mountInspector(
   if (typeof element?.appendChild !== 'function')
     refuse('mountInspector: the element', 'an element', element);
   checkOptions('mountInspector', options, ['agent', 'title']);
-  let chosen = options.agent;
-  let view: MountedInspector | undefined;
+  const monitor = Monitor.attach(access);
+  const { controls } = monitor;
+  const selections = new ReplaySubject<string>(1);
+  const closed = new ReplaySubject<void>(1);
+  if (options.agent !== undefined) selections.next(options.agent);
   let isClosed = false;
   // Loaded late, so that Node never loads the view, and a game downloads it only once it is opened.
   void import('./view/mount.js').then(({ mountView }) => {
     if (isClosed) return;
-    view = mountView(
-      element,
-      localLink((line) => new LiveSession(access, options.title ?? 'World', line)),
-    );
-    if (chosen !== undefined) view.select(chosen);
+    const link = localLink((line) => new LiveSession(monitor, options.title ?? 'World', line));
+    const view = mountView(element, link, { onSelect: (id) => selections.next(id) });
+    selections.subscribe({ next: view.select, complete: view.close });
   });
   return {
-    select(agentId) {
-      chosen = agentId;
-      view?.select(agentId);
-    },
+    select: (agentId) => selections.next(agentId),
+    selected$: selections.pipe(distinctUntilChanged()),
+    pause: () => void (isClosed || controls.pause({ by: GAME })),
+    resume: () => void (isClosed || controls.resume()),
+    paused$: controls.pause$.pipe(map(Boolean), distinctUntilChanged(), takeUntil(closed)),
     close() {
+      if (isClosed) return;
       isClosed = true;
-      view?.close();
-      view = undefined;
+      selections.complete();
+      controls.release(GAME);
+      monitor.detach();
+      closed.next();
     },
   };
 }

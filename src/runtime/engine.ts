@@ -16,7 +16,7 @@ import type { SchedulerHost } from '../time/scheduler.js';
 import type { CompiledGuard, CompiledNode } from '../tree/compiled-node.js';
 import type { NodeDefinition } from '../tree/definition.js';
 import type { Changes } from './changes.js';
-import type { AgentHandle, HookCall, Interceptor } from './interceptor.js';
+import type { AgentHandle, HookCall, Interceptor, Tracer } from './interceptor.js';
 import { Listeners } from './listeners.js';
 import type { Mount } from './mount.js';
 import { OutcomePages } from './outcome-pages.js';
@@ -54,6 +54,7 @@ export abstract class Engine implements StoreEngine, SchedulerHost {
   /** The agents whose reaction to an async hook's write is postponed. */
   microtasks: MicrotaskWait<AgentHandle> | undefined = undefined;
   interceptor: Interceptor | undefined = undefined;
+  tracer: Tracer | undefined = undefined;
   /** The engine then serves no agent unasked, and subscribes to nothing. */
   isReplay = false;
   /** While the world is frozen: what waits for it to thaw. */

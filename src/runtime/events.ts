@@ -4,7 +4,7 @@ import { AgentFlag } from './agent-flags.js';
 import type { AgentState, NodeError } from './agent-state.js';
 import { flagsIfOpen } from './children.js';
 import { messageOfFailure } from './errors.js';
-import { Flag, isAtRest, NodeState, outcomeOf, OUTCOMES, stateNameOf, stateOf } from './flags.js';
+import { Flag, isAtRest, isLeaving, NodeState, outcomeOf, OUTCOMES, stateNameOf, stateOf } from './flags.js';
 import { wants } from './listeners.js';
 import type { Listener, Listeners } from './listeners.js';
 import { readOutcome, writeOutcome } from './outcome-pages.js';
@@ -18,7 +18,7 @@ export interface VisibleState {
 /** Whether anybody may want an agent's events. */
 export function isObserved(agent: AgentState): boolean {
   const { engine } = agent;
-  return engine.listeners.size > 0 || engine.interceptor !== undefined || hasListeners(agent);
+  return engine.listeners.size > 0 || engine.interceptor !== undefined || engine.tracer !== undefined || hasListeners(agent);
 }
 
 /** Tells the listeners that a node has entered the state in its flags. */
@@ -49,17 +49,27 @@ export function visibleStateOf(agent: AgentState, node: CompiledNode): VisibleSt
 
 function announce(agent: AgentState, node: CompiledNode, cause: Cause | undefined): void {
   const { engine } = agent;
-  const state = 1 << stateOf(agent.flagsOf(node));
+  const flags = agent.flagsOf(node);
+  const state = 1 << stateOf(flags);
+  engine.tracer?.event(
+    agent,
+    node,
+    stateOrOutcome(flags),
+    cause,
+    node.parent !== undefined && isLeaving(agent.flagsOf(node.parent)),
+  );
   if (!hasListeners(agent) && engine.interceptor === undefined && !isWanted(engine.listeners, node, state))
     return;
   engine.flush();
-  const flags = agent.flagsOf(node);
-  if (stateOf(flags) !== NodeState.Done) engine.interceptor?.event(agent, node, stateNameOf(flags), cause);
-  else engine.interceptor?.event(agent, node, outcomeOf(flags)!, cause, errorOf(agent, node));
+  const error = stateOf(flags) === NodeState.Done ? errorOf(agent, node) : undefined;
+  engine.interceptor?.event(agent, node, stateOrOutcome(flags), cause, error);
   if (engine.listeners.size > 0 || hasListeners(agent))
     tellAll(agent, node, state, eventOf(agent, node, cause));
   engine.flush();
 }
+
+const stateOrOutcome = (flags: number) =>
+  stateOf(flags) === NodeState.Done ? outcomeOf(flags)! : stateNameOf(flags);
 
 const hasListeners = ({ top }: AgentState): boolean => (top.extras?.listeners?.size ?? 0) > 0;
 

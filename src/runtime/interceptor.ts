@@ -25,6 +25,18 @@ export interface AgentHandle extends Store {
 export type WorkResult =
   'success' | 'failure' | 'waiting' | 'frame' | 'event' | 'outsideEvent' | 'step' | Thrown | Failure;
 
+/** Hears of every lifecycle event of a world, with no object made for it. It must not touch the world. */
+export interface Tracer {
+  /** `state` is the outcome for a `done`. `isWithParent` says that the node's parent is stopping or suspending. */
+  event(
+    agent: AgentHandle,
+    node: CompiledNode,
+    state: State | Outcome,
+    cause: Cause | undefined,
+    isWithParent: boolean,
+  ): void;
+}
+
 /** What an agent can be told to do. */
 export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy' | 'reset';
 

@@ -8,3 +8,10 @@ export function labelOfFunction(fn: object): string | undefined {
   const { label } = fn as { label?: unknown };
   return typeof label === 'string' ? label : undefined;
 }
+
+/** The opposite of a user's test. A debugger shows the test, and its own value. */
+export function labelledNegation<T>(test: (subject: T) => unknown, label: string): (subject: T) => boolean {
+  return Object.assign((subject: T) => !test(subject), { label, isNegation: true });
+}
+
+export const isNegation = (fn: object | undefined): boolean => fn !== undefined && 'isNegation' in fn;

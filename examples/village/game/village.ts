@@ -15,6 +15,8 @@ export const EARSHOT = 260;
 /** How long a stone flies, and how long it then lies there. */
 export const STONE = { flight: 550, rest: 5000 };
 const ALARM_LASTS = 9000;
+/** How far a stone goes that is not aimed. */
+const THROW = 150;
 
 /** A stone in the air or on the ground. */
 export interface Stone {
@@ -33,6 +35,7 @@ export class Village {
   readonly guards: { readonly body: Guard; readonly agent: bt.Agent<Keys> }[] = [];
   readonly stones = new Set<Stone>();
   private readonly random = dice(3);
+  private heading: Point = { x: 1, y: 0 };
   private evaluation: bt.Evaluation = 'events';
 
   constructor() {
@@ -72,8 +75,15 @@ export class Village {
   steer({ x, y }: Point): void {
     const { now } = this.world;
     const here = this.player.at(now);
-    if (x === 0 && y === 0) this.player.strike('stand', now);
-    else this.player.go(ontoGreen({ x: here.x + x * 12, y: here.y + y * 12 }), 'run', now);
+    if (x === 0 && y === 0) return this.player.strike('stand', now);
+    this.heading = { x, y };
+    this.player.go(ontoGreen({ x: here.x + x * 12, y: here.y + y * 12 }), 'run', now);
+  }
+
+  /** Throws a stone the way that the player last walked. */
+  throwAhead(): void {
+    const { x, y } = this.player.at(this.world.now);
+    this.throwStone({ x: x + this.heading.x * THROW, y: y + this.heading.y * THROW });
   }
 
   throwStone(target: Point): void {
@@ -88,7 +98,9 @@ export class Village {
     const { x, y } = rounded(place);
     for (const { body, agent } of this.guards) {
       const loudness = Math.round(100 * (1 - distance(body.at(this.world.now), place) / EARSHOT)) / 100;
-      if (loudness > 0) agent.blackboard.push('noises', { x, y, loudness }, { max: 3, drop: 'oldest' });
+      // Each hears it in a task of his own, so an error in one, which the world reports, leaves the others be.
+      const hear = () => void agent.blackboard.push('noises', { x, y, loudness }, { max: 3, drop: 'oldest' });
+      if (loudness > 0) this.world.scheduler.schedule(hear);
     }
   }
 }

@@ -48,6 +48,13 @@ export class Scene {
     return gap < 20 ? id : undefined;
   }
 
+  /** The id of the guard nearest to a place, however large the crowd. */
+  nearestGuard(place: Point): string {
+    const { guards, world } = this.village;
+    const gaps = guards.map(({ body }) => distance(body.at(world.now), place));
+    return guards[gaps.indexOf(Math.min(...gaps))]!.body.id;
+  }
+
   draw(selectedId: string): void {
     const { world, player, baker, watch, stones } = this.village;
     const { now } = world;

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { serveInspector } from '../../inspector/index.js';
 import type { InspectorServer } from '../../inspector/index.js';
 import { messageOf } from '../../internal.js';
-import { parseCount, parseScript, parseTime, repeated } from '../arguments.js';
+import { parseCount, parseScript, parseTime, parseWrite, repeated } from '../arguments.js';
 import { readArgument, withFileOptions } from '../files.js';
 import { DryRun } from '../dry-run.js';
 import type { DryRunOptions } from '../dry-run.js';
@@ -35,21 +35,22 @@ async function inspect(path: string, options: InspectOptions, terminal: Terminal
   let server: InspectorServer | undefined;
   const dryRun = STORED_DATA.test(text)
     ? undefined
-    : new DryRun(path, options, terminal, (news) => server?.notify(news));
+    : new DryRun(path, options, terminal, (news, level) => server?.notify(news, level));
   try {
-    if (dryRun && !dryRun.begin()) return;
     try {
-      server = await serveInspector(dryRun?.world ?? text, { port: options.port, title: basename(path) });
+      server = await serveInspector(dryRun?.world ?? text, { port: options.port, title: basename(path), stubs: dryRun });
     } catch (error) {
       const isAboutPort = 'syscall' in Object((error as Error).cause);
       if (isAboutPort) throw new UsageError(messageOf(error), { cause: error });
       return terminal.fail(FAULTY, `${path}: error: ${messageOf(error)}`);
     }
+    // Only now, so that the inspector sees the tree's first events and errors.
+    if (dryRun && !dryRun.begin()) return;
     terminal.print(server.url);
     terminal.warn('Open that address in a browser. Ctrl+C ends the inspector.');
     await interrupted();
-    await server.close();
   } finally {
+    await server?.close();
     dryRun?.end();
   }
 }
@@ -61,6 +62,7 @@ export function addInspect(program: Command, terminal: Terminal): void {
     .description('open a recording in the inspector, or a tree file with stub leaves that reloads on save')
     .argument('<file>', 'a recording, or a tree file in any of the formats')
     .option('--port <n>', 'the port to listen on, or 0 for any that is free', parseCount, 0)
+    .option('--set <[MS:]KEY=VALUE>', 'write JSON or text to a key (repeatable)', repeated(parseWrite))
     .option(
       '--leaf <[MS:]NAME=RESULTS>',
       "a stub's results in turn, as for run (repeatable)",

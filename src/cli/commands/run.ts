@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { createWorld } from '../../index.js';
 import type { Agent, World } from '../../index.js';
-import { checkTree, suggestion } from '../../internal.js';
+import { checkTree } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import { parseCount, parseScript, parseTime, parseWrite, repeated } from '../arguments.js';
 import type { Timed } from '../arguments.js';
 import { openFile, treeIn, withFileOptions } from '../files.js';
 import type { FileOptions } from '../files.js';
-import { at, reportErrors, scheduleScripts } from '../staging.js';
+import { reportErrors, scheduleScripts, scheduleWrites } from '../staging.js';
 import { DEFAULT_DURATION, Stubs } from '../stubs.js';
 import type { Step } from '../stubs.js';
 import { FAULTY, UsageError } from '../terminal.js';
@@ -32,26 +32,6 @@ function checkTimes({ for: end, frame, set = [], leaf = [] }: RunOptions): void 
   const late = [...set, ...leaf].find(({ time }) => time > end);
   if (late)
     throw new UsageError(`The run ends at ${end}, before "${late.name}" at ${late.time}. Raise --for.`);
-}
-
-function scheduleWrites(
-  world: World,
-  agent: Agent<Values>,
-  writes: Timed<unknown>[],
-  timeline: Timeline,
-): void {
-  const keys = Object.keys(agent.blackboard.values);
-  const stranger = writes.find(({ name }) => !keys.includes(name))?.name;
-  if (stranger !== undefined)
-    throw new UsageError(`The tree has no key "${stranger}".${suggestion(stranger, keys)}`);
-  for (const time of new Set(writes.map((write) => write.time))) {
-    const together = writes.filter((write) => write.time === time);
-    at(world, time, () => {
-      if (agent.outcome) return;
-      for (const { name, value } of together) timeline.add(time, `set ${name} = ${JSON.stringify(value)}`);
-      agent.blackboard.patch(Object.fromEntries(together.map(({ name, value }) => [name, value])));
-    });
-  }
 }
 
 function play(world: World, agent: Agent<Values>, options: RunOptions, timeline: Timeline): void {
@@ -91,7 +71,9 @@ function run(path: string, options: RunOptions, terminal: Terminal): void {
   );
   scheduleScripts(world, stubs, file.needs, options.leaf);
   const agent = world.spawn(tree, { id: tree.name, start: false });
-  scheduleWrites(world, agent, options.set ?? [], timeline);
+  scheduleWrites(world, agent, options.set, ({ time, name, value }) =>
+    agent.outcome ? undefined : timeline.add(time, `set ${name} = ${JSON.stringify(value)}`),
+  );
   play(world, agent, options, timeline);
   if (errors.size > 0) noteEmptyKeys(agent, terminal);
 }

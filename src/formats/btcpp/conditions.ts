@@ -1,3 +1,4 @@
+import { labelled, labelledNegation } from '../../internal.js';
 import { FAILURE, SUCCESS } from '../../index.js';
 import { afterwards } from './nodes/afterwards.js';
 import type { Effect } from './nodes/afterwards.js';
@@ -38,10 +39,10 @@ export function withConditions(use: Usage, bare: Part): Part {
 
   const rules = ENTRY_TESTS.flatMap(([name, verdict]): Rule[] => {
     const applies = use.test(name);
-    return applies ? [{ applies, verdict }] : [];
+    return applies ? [{ applies: labelled(applies, use.written(name)), verdict }] : [];
   });
   const holds = use.test('_while');
-  if (holds) rules.push({ applies: (bb) => !holds(bb), verdict: SKIPPED, interrupts: true });
+  if (holds) rules.push({ applies: labelledNegation(holds, use.written('_while')), verdict: SKIPPED, interrupts: true });
   if (rules.length > 0) part = gate('precondition', label('pre'), rules, part);
 
   const post = use.effect('_post');

@@ -154,6 +154,11 @@ export class Usage {
     return key === undefined ? scripts.read(attribute, board) : scripts.held(key, attribute, board);
   }
 
+  /** Some attributes as the file has them, for a debugger to show in place of a guard's code. */
+  written(...names: string[]): string {
+    return names.flatMap((name) => (this.attribute(name) ? `${name}="${this.attribute(name)!.value}"` : [])).join(' ');
+  }
+
   /** A script that is run for what it writes. */
   effect(name: string): Effect | undefined {
     const script = this.script(name);

@@ -3,19 +3,32 @@
 import type { Link, Report } from '../protocol.js';
 import { mountView } from '../view/mount.js';
 
+/** The ms between attempts to connect. */
+const RETRY_INTERVAL = 1000;
+
+/** A link that connects again when it is lost. A server that has restarted refuses its token. */
 function socketLink(url: string): Link {
-  const socket = new WebSocket(url);
-  const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
+  let socket: WebSocket | undefined;
   return {
-    send: (request) => void opened.then(() => socket.send(JSON.stringify(request))),
+    send: (request) => socket?.readyState === WebSocket.OPEN && socket.send(JSON.stringify(request)),
     listen(onReport) {
       const listening = new AbortController();
       const { signal } = listening;
-      socket.addEventListener('message', ({ data }) => onReport(JSON.parse(data) as Report), { signal });
-      socket.addEventListener('close', () => onReport(undefined), { signal });
+      const connect = () => {
+        socket = new WebSocket(url);
+        socket.addEventListener('message', ({ data }) => onReport(JSON.parse(data) as Report), { signal });
+        socket.addEventListener('close', () => (onReport(undefined), setTimeout(connect, RETRY_INTERVAL)), { signal });
+      };
+      connect();
       return () => listening.abort();
     },
   };
 }
 
-mountView(document.getElementById('inspector')!, socketLink(`ws://${location.host}/${location.search}`));
+// The address remembers the agent, so that a reload of the page comes back to it.
+const view = mountView(document.getElementById('inspector')!, socketLink(`ws://${location.host}/${location.search}`), {
+  onSelect: (agent) => history.replaceState(null, '', `#${new URLSearchParams({ agent })}`),
+  isWholePage: true,
+});
+const agent = new URLSearchParams(location.hash.slice(1)).get('agent');
+if (agent !== null) view.select(agent);

@@ -24,7 +24,7 @@ export function connect(socket: WebSocket, source: Source): Session {
   socket.on('pong', () => (missed = 0));
   socket.on('message', (data) => {
     const request = parseRequest(String(data));
-    if (typeof request === 'string') session.notify(request);
+    if (typeof request === 'string') session.notify(request, 'error');
     else session.handle(request);
   });
   // The library closes the socket after an error.

@@ -1,11 +1,19 @@
 import * as v from 'valibot';
 import { STATES } from '../../internal.js';
+import { ORDERS } from '../protocol.js';
 import type { Request } from '../protocol.js';
 
 /** The most bytes in a request. A view that sends more is cut off. */
 export const MAX_REQUEST_BYTES = 2 ** 20;
 
 const count = (max: number) => v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(max));
+
+const Place = v.object({
+  time: v.number(),
+  serial: v.optional(v.number()),
+  error: v.optional(v.number()),
+  path: v.optional(v.string()),
+});
 
 const Schema = v.pipe(
   v.string(),
@@ -14,10 +22,16 @@ const Schema = v.pipe(
     v.object({
       is: v.literal('list'),
       query: v.string(),
+      branch: v.optional(v.string()),
+      state: v.optional(v.picklist(STATES)),
+      minDuration: v.optional(v.number()),
+      hasErrors: v.optional(v.boolean()),
+      order: v.optional(v.picklist(ORDERS)),
       offset: count(Number.MAX_SAFE_INTEGER),
       limit: count(1000),
     }),
-    v.object({ is: v.literal('watch'), id: v.string() }),
+    v.object({ is: v.literal('watch'), id: v.string(), at: v.optional(Place) }),
+    v.object({ is: v.literal('stub'), name: v.string(), result: v.string() }),
     v.object({ is: v.literal('set'), key: v.string(), json: v.string() }),
     v.object({ is: v.picklist(['pause', 'resume', 'step']) }),
     v.object({

@@ -7,9 +7,11 @@ import type { World } from '../../index.js';
 import { checkCount, checkOptions, messageOf, refuse, WorldAccess } from '../../internal.js';
 import { readRecording } from '../../persistence/index.js';
 import type { Recording } from '../../persistence/index.js';
+import type { NoticeLevel } from '../protocol.js';
 import { LiveSession } from '../source/live-session.js';
+import { Monitor } from '../source/monitor.js';
 import { RecordedSession } from '../source/recorded-session.js';
-import type { Session, Source } from '../source/session.js';
+import type { Session, Source, StubControl } from '../source/session.js';
 import { connect } from './connection.js';
 import { authorityOf, Door } from './door.js';
 import { servePage } from './page.js';
@@ -25,41 +27,49 @@ export interface ServeOptions {
   host?: string;
   /** The page's heading. Default: "World", or "Recording". */
   title?: string;
+  /** Stand-ins whose results the page lists and can set. */
+  stubs?: StubControl;
 }
 
 /** An inspector that waits for browsers. */
 export interface InspectorServer {
   /** The page's address. It holds the token, which gives control of the world. */
   readonly url: string;
-  /** Shows a line of text in every open view, and in those that open before the next call. */
-  notify(text: string): void;
+  /** Shows a line of text in every open view, and in those that open before the next call. Default level: `'info'`. */
+  notify(text: string, level?: 'info' | 'warning' | 'error'): void;
   /** Drops the views and frees the port. A world that one of them had paused resumes. */
   close(): Promise<void>;
 }
 
-function sourceOf(subject: World | Recording | string, title: string | undefined): Source {
+/** What gives each view its session, and what ends that. */
+function sourceOf(
+  subject: World | Recording | string,
+  title: string | undefined,
+  stubs: StubControl | undefined,
+): [Source, () => void] {
   if (typeof subject === 'string' || 'format' in Object(subject)) {
     const contents = readRecording(subject as Recording | string);
-    return (line) => new RecordedSession(contents, title ?? 'Recording', line);
+    return [(line) => new RecordedSession(contents, title ?? 'Recording', line), () => {}];
   }
-  const access = WorldAccess.of('serveInspector: the first argument', subject);
-  return (line) => new LiveSession(access, title ?? 'World', line);
+  const monitor = Monitor.attach(WorldAccess.of('serveInspector: the first argument', subject));
+  return [(line) => new LiveSession(monitor, title ?? 'World', line, stubs), () => monitor.detach()];
 }
 
-/** Serves the inspector for a world or a recording. Until a browser opens the page, the world pays nothing. */
+/** Serves the inspector for a world or a recording. Until it is closed, it keeps every agent's last switches. */
 export async function serveInspector(
   subject: World | Recording | string,
   options: ServeOptions = {},
 ): Promise<InspectorServer> {
-  checkOptions('serveInspector', options, ['port', 'host', 'title']);
-  const { port = 0, host = '127.0.0.1', title } = options;
+  checkOptions('serveInspector', options, ['port', 'host', 'title', 'stubs']);
+  const { port = 0, host = '127.0.0.1', title, stubs } = options;
   checkCount('serveInspector: port', port, 0, 65_535);
   // Node takes an empty host to mean every address.
   if (typeof host !== 'string' || host === '') refuse('serveInspector: host', 'a name or an address', host);
-  const source = sourceOf(subject, title);
+  const [source, detach] = sourceOf(subject, title, stubs);
   const door = new Door(host);
   const views = new Map<WebSocket, Session>();
-  let notice: string | undefined;
+  let notice: [string, NoticeLevel] | undefined;
+  let closing: Promise<void> | undefined;
   // Pongs for a peer that does not read would pile up, and browsers send no pings.
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES, autoPong: false });
   const server = createServer((request, response) => servePage(door, request, response));
@@ -70,7 +80,7 @@ export async function serveInspector(
       return void stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
     sockets.handleUpgrade(request, stream, head, (socket) => {
       const session = connect(socket, source);
-      if (notice !== undefined) session.notify(notice);
+      if (notice !== undefined) session.notify(...notice);
       views.set(socket, session);
       socket.on('close', () => views.delete(socket));
     });
@@ -78,22 +88,25 @@ export async function serveInspector(
   try {
     await once(server.listen(port, host), 'listening');
   } catch (cause) {
+    detach();
     throw new Error(`The inspector cannot start: ${messageOf(cause)}`, { cause });
   }
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const authority = authorityOf(isEverywhere ? 'localhost' : host, (server.address() as AddressInfo).port);
+  async function close() {
+    const closings = Array.from(views.keys(), (socket) => new Promise((done) => socket.on('close', done)));
+    closings.push(new Promise((done) => server.close(done)));
+    server.closeAllConnections();
+    for (const socket of views.keys()) socket.terminate();
+    await Promise.all(closings);
+    detach();
+  }
   return {
     url: `http://${authority}/?token=${door.token}`,
-    notify(text) {
-      notice = text;
-      for (const session of views.values()) session.notify(text);
+    notify(text, level = 'info') {
+      notice = [text, level];
+      for (const session of views.values()) session.notify(text, level);
     },
-    async close() {
-      const closings = Array.from(views.keys(), (socket) => new Promise((done) => socket.on('close', done)));
-      closings.push(new Promise((done) => server.close(done)));
-      server.closeAllConnections();
-      for (const socket of views.keys()) socket.terminate();
-      await Promise.all(closings);
-    },
+    close: () => (closing ??= close()),
   };
 }

@@ -1,9 +1,13 @@
 import type { WorldStats } from '../../index.js';
-import type { WorldAccess } from '../../internal.js';
-import type { AgentRow, Report } from '../protocol.js';
-import { matcher } from './session.js';
+import { AgentView } from '../../internal.js';
+import type { AgentHandle } from '../../internal.js';
+import type { Report } from '../protocol.js';
+import { AgentSearch } from './agent-search.js';
+import type { Summary } from './agent-search.js';
+import { ClaimList } from './claim-list.js';
+import type { Monitor } from './monitor.js';
 import type { ListRequest } from './session.js';
-import { rowOf } from './tree.js';
+import { activityOf } from './tree.js';
 
 /** How many agents are looked at before the game gets a turn, and the ms until the next are. */
 const SLICE = 1000;
@@ -18,8 +22,8 @@ export class AgentList {
   private counter;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly world: WorldAccess) {
-    this.counter = world.statsCounter();
+  constructor(private readonly monitor: Monitor) {
+    this.counter = monitor.world.statsCounter();
     this.proceed(this.round());
   }
 
@@ -51,22 +55,41 @@ export class AgentList {
   }
 
   private *round(): Generator<void> {
-    const { agents } = this.world;
-    const { query = '', offset = 0, limit = 0 } = this.request ?? {};
-    const matches = matcher(query);
-    const counter = this.world.statsCounter();
-    const rows: AgentRow[] = [];
-    let total = 0;
+    const { world } = this.monitor;
+    const counter = world.statsCounter();
+    const search = this.request && new AgentSearch(this.request);
+    const claims = new ClaimList();
     // A world that spawns as fast as this goes would otherwise never let it end.
-    let left = agents.size;
-    for (const agent of agents.values()) {
+    let left = world.agents.size;
+    let { now } = world;
+    for (const agent of world.agents.values()) {
       counter.add(agent);
-      if (matches(agent.id, agent.tree.name) && total++ >= offset && rows.length < limit)
-        rows.push(rowOf(agent));
+      search?.add(this.summaryOf(agent, now));
+      claims.add(agent);
       if (--left === 0) break;
-      if (left % SLICE === 0) yield;
+      if (left % SLICE > 0) continue;
+      yield;
+      now = world.now;
     }
     this.counter = counter;
-    if (this.request) this.page = { is: 'agents', query, offset, total, rows };
+    this.page = search?.page(claims.rows);
+  }
+
+  private summaryOf(agent: AgentHandle, now: number): Summary {
+    const { monitor } = this;
+    const view = new AgentView(agent);
+    const { state, main, active } = activityOf(view.openNodes(), view.stateOf(agent.tree.root).state);
+    const isLeaving = state === 'stopping' || state === 'suspending';
+    const since = (isLeaving ? monitor.exitOf(agent, main!) : monitor.find(agent))?.time;
+    const row = {
+      id: agent.id,
+      tree: agent.tree.name,
+      state,
+      doing: main?.info.name ?? '',
+      duration: Math.max(0, now - (since ?? monitor.since)),
+      isLonger: since === undefined,
+      errors: monitor.errors.countOf(agent),
+    };
+    return { row, active };
   }
 }

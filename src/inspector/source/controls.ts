@@ -1,50 +1,34 @@
-import type { LifecycleEvent } from '../../index.js';
+import { BehaviorSubject } from 'rxjs';
 import type { WorldAccess } from '../../internal.js';
-import type { Breakpoint } from '../protocol.js';
+import type { Pause } from '../protocol.js';
 
 /** The ms of one step. */
 const STEP = 16;
 
-/** One view's hold on a world's time. */
+/** The one hold on a world's time, which its views and the game share. */
 export class Controls {
-  breakpoints: readonly Breakpoint[] = [];
-  pausedBy: Breakpoint | undefined;
-  private hasPaused = false;
+  readonly pause$ = new BehaviorSubject<Pause | undefined>(undefined);
 
   constructor(private readonly world: WorldAccess) {}
 
-  pause(): void {
+  pause(pause: Pause): void {
     this.world.pause();
-    this.hasPaused = true;
+    this.pause$.next(pause);
   }
 
   resume(): void {
+    if (!this.pause$.value) return;
     this.world.resume();
-    this.refresh();
+    this.pause$.next(undefined);
   }
 
-  step(): void {
-    this.pause();
-    this.pausedBy = undefined;
+  step(by: number): void {
+    this.pause({ by });
     this.world.step(STEP);
   }
 
-  /** Pauses if an event meets a breakpoint. */
-  check({ node, state }: LifecycleEvent): void {
-    const met = this.breakpoints.find((point) => point.state === state && point.path === node.path);
-    if (!met) return;
-    this.pause();
-    this.pausedBy = met;
-  }
-
-  /** Forgets a pause that is over. Another view may have ended it. */
-  refresh(): void {
-    if (this.world.clock.isPaused) return;
-    this.hasPaused = false;
-    this.pausedBy = undefined;
-  }
-
-  close(): void {
-    if (this.hasPaused) this.resume();
+  /** Ends a pause if it is that of one who has gone. */
+  release(by: number): void {
+    if (this.pause$.value?.by === by) this.resume();
   }
 }

@@ -1,4 +1,4 @@
-import { hasThrown } from '../../internal.js';
+import { hasThrown, isNegation } from '../../internal.js';
 import type { AgentView, CompiledGuard, GuardState, Key } from '../../internal.js';
 import type { GuardReading } from '../protocol.js';
 import { showError } from './show.js';
@@ -30,7 +30,8 @@ export class GuardWatch {
 
   read(guard: CompiledGuard): GuardReading {
     const state = (this.seen[guard.rank] = this.stateOf(guard));
-    const { value, keys = [], isWatched = false, isPolled = false } = state ?? {};
+    const { value: own, keys = [], isWatched = false, isPolled = false } = state ?? {};
+    const value = isNegation(guard.read) && typeof own === 'boolean' ? !own : own;
     return {
       node: guard.node.rank,
       guard: guard.ordinal,

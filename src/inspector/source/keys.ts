@@ -1,6 +1,7 @@
-import { HIDDEN, messageOf } from '../../internal.js';
+import { messageOf } from '../../internal.js';
 import type { AgentHandle, AgentView, Key } from '../../internal.js';
 import type { Baseline, Shown } from '../protocol.js';
+import { isEngineKey } from '../engine-parts.js';
 import { showError } from './show.js';
 import type { Show } from './show.js';
 
@@ -18,13 +19,13 @@ export class KeyWatch {
     onWrite: (key: Key) => void,
   ) {
     const agent = (this.agent = view.handle);
-    const keys = agent.keys.filter(({ name }) => name !== HIDDEN);
+    const keys = agent.keys.filter(({ name }) => !isEngineKey(name));
     const uses = new Map<string, number>();
     for (const { name } of keys) uses.set(name, (uses.get(name) ?? 0) + 1);
     const outer = agent.tree.space.keys;
     for (const key of keys)
       this.labels.set(key, uses.get(key.name) === 1 || outer.get(key.name) === key ? key.name : key.id);
-    this.releases = keys.filter((key) => !key.derive).map((key) => view.observe(key, () => onWrite(key)));
+    this.releases = keys.filter((key) => !key.derive && !agent.closed).map((key) => view.observe(key, () => onWrite(key)));
   }
 
   baseline(): Baseline['keys'] {
@@ -37,7 +38,7 @@ export class KeyWatch {
   }
 
   read(key: Key): Shown {
-    const value = key.derive ? this.derived(key.derive) : this.show(this.agent.content(key));
+    const value = key.derive ? this.derived(key.derive) : this.stored(this.agent.content(key));
     this.texts.set(key, value.text);
     return value;
   }
@@ -57,7 +58,7 @@ export class KeyWatch {
     if (key.derive) throw new Error(`Key "${label}" is derived. Write the keys that it is made from.`);
     let value: unknown;
     try {
-      value = JSON.parse(json);
+      value = json.trim() === 'undefined' ? undefined : JSON.parse(json);
     } catch (cause) {
       throw new Error(`The value for "${label}" is not JSON: ${messageOf(cause)}`, { cause });
     }
@@ -66,6 +67,10 @@ export class KeyWatch {
 
   close(): void {
     for (const release of this.releases) release();
+  }
+
+  private stored(content: unknown): Shown {
+    return content === undefined ? { text: 'undefined', isEditable: true } : this.show(content);
   }
 
   private derived(derive: NonNullable<Key['derive']>): Shown {

@@ -1,111 +1,154 @@
+import type { Subscription } from 'rxjs';
+import type { LifecycleEvent } from '../../index.js';
 import { messageOf } from '../../internal.js';
-import type { WorldAccess } from '../../internal.js';
-import type { Request } from '../protocol.js';
+import type { Breakpoint, NoticeLevel, Place, Report, Request } from '../protocol.js';
 import { AgentList } from './agent-list.js';
-import { Controls } from './controls.js';
-import { ErrorLog } from './errors.js';
-import { REPORT_INTERVAL } from './session.js';
-import type { Line, Session } from './session.js';
+import type { Monitor } from './monitor.js';
+import { Feed } from './parts.js';
+import { REPORT_INTERVAL, sendAll } from './session.js';
+import type { Line, Session, StubControl } from './session.js';
 import { clip } from './show.js';
-import { Watch } from './watch.js';
+import type { Watch } from './watch.js';
 
 /** Costs are sent with one report in so many. */
 const COSTS_EVERY = 5;
 
-/** One view of a live world. All that the inspector costs begins and ends with one of these. */
+/** The agent that a view shows. */
+interface Chosen {
+  readonly watch: Watch;
+  readonly feed: Feed;
+  readonly subscription: Subscription;
+  /** Tells whether its switches have changed since they were sent. */
+  sentSwitches?: string;
+}
+
+/** One view of a live world. */
 export class LiveSession implements Session {
+  private readonly view: number;
   private readonly list: AgentList;
-  private readonly controls: Controls;
-  private readonly errors: ErrorLog;
-  private readonly timer: ReturnType<typeof setInterval>;
-  private watch: Watch | undefined;
-  private gone: string | undefined;
-  private notice: string | undefined;
+  private readonly timer = setInterval(() => this.report(), REPORT_INTERVAL);
+  /** The latest of each kind that the view has yet to be sent. */
+  private readonly waiting = new Map<Report['is'], Report>();
+  private breakpoints: readonly Breakpoint[] = [];
+  private chosen: Chosen | undefined;
+  private lastError = 0;
   private reports = 0;
 
   constructor(
-    private readonly world: WorldAccess,
+    private readonly monitor: Monitor,
     private readonly title: string,
     private readonly line: Line,
+    private readonly stubs?: StubControl,
   ) {
-    this.list = new AgentList(world);
-    this.controls = new Controls(world);
-    this.errors = new ErrorLog(world);
-    this.timer = setInterval(() => this.report(), REPORT_INTERVAL);
+    this.view = monitor.nextView();
+    this.list = new AgentList(monitor);
   }
 
   handle(request: Request): void {
     try {
       this.obey(request);
     } catch (error) {
-      this.notify(messageOf(error));
+      this.notify(messageOf(error), 'error');
     }
     this.report();
   }
 
-  notify(text: string): void {
-    this.notice = clip(text);
+  notify(text: string, level: NoticeLevel): void {
+    this.waiting.set('notice', { is: 'notice', text: clip(text), level });
   }
 
   close(): void {
     clearInterval(this.timer);
     this.list.close();
-    this.errors.unsubscribe();
-    this.unwatch();
-    this.controls.close();
+    this.choose(undefined);
+    this.monitor.controls.release(this.view);
   }
 
   private obey(request: Request): void {
-    if (request.is === 'list') this.list.list(request);
-    else if (request.is === 'watch') this.follow(request.id);
-    else if (request.is === 'breakpoints') this.controls.breakpoints = request.list;
-    else if (request.is !== 'set') this.controls[request.is]();
-    else if (this.watch && !this.watch.agent.closed) this.watch.write(request.key, request.json);
-    else this.notify('No agent is being watched, so there is no key to write.');
+    const { controls } = this.monitor;
+    switch (request.is) {
+      case 'list':
+        return this.list.list(request);
+      case 'watch':
+        return this.follow(request.id, request.at);
+      case 'breakpoints':
+        return void (this.breakpoints = request.list);
+      case 'stub':
+        return this.stubs?.choose(request.name, request.result);
+      case 'pause':
+        return controls.pause({ by: this.view });
+      case 'step':
+        return controls.step(this.view);
+      case 'resume':
+        return controls.resume();
+      case 'set':
+        if (!this.chosen || this.chosen.watch.agent.closed)
+          throw new Error('No agent is being watched, so there is no key to write.');
+        this.chosen.watch.write(request.key, request.json);
+    }
   }
 
-  private follow(id: string): void {
-    this.unwatch();
-    const agent = this.world.agents.get(id);
-    this.gone = agent ? undefined : id;
-    this.watch = agent && new Watch(agent, (event) => this.controls.check(event));
+  private follow(id: string, at: Place | undefined): void {
+    const { monitor } = this;
+    const error = monitor.errors.entries.find(({ row }) => row.number === at?.error);
+    const shown = this.chosen?.watch.agent;
+    // The id of a destroyed agent may be another's by now.
+    const isWithinShown = at !== undefined && at.error === undefined && shown?.id === id;
+    const agent = error?.agent ?? (isWithinShown ? shown : monitor.world.agents.get(id)) ?? (shown?.id === id ? shown : undefined);
+    if (!agent) return void this.waiting.set('gone', { is: 'gone', id });
+    const watch = monitor.watch(agent);
+    const { parts } = watch;
+    watch.update();
+    const isBeforeParts = error?.part && error.part.agent.baseline.serial <= parts[0]!.agent.baseline.serial;
+    const feed = isBeforeParts ? new Feed([error.part], at, false) : new Feed(parts, at);
+    this.choose({ watch, feed, subscription: watch.events$.subscribe((event) => this.check(event)) });
   }
 
-  private unwatch(): void {
-    this.watch?.close();
-    this.watch = undefined;
+  private choose(chosen: Chosen | undefined): void {
+    this.chosen?.subscription.unsubscribe();
+    if (this.chosen) this.monitor.unwatch(this.chosen.watch.agent);
+    this.chosen = chosen;
+  }
+
+  /** Pauses if an event meets a breakpoint. */
+  private check({ agentId, node, state }: LifecycleEvent): void {
+    const { monitor } = this;
+    const met = this.breakpoints.find((point) => point.state === state && point.path === node.path);
+    if (!met) return;
+    const { serial } = monitor.of(this.chosen!.watch.agent);
+    monitor.controls.pause({ by: this.view, breakpoint: { ...met, agentId, serial } });
   }
 
   /** Whatever waits for a view is bounded where it is kept, so a full line only means that it waits longer. */
   private report(): void {
-    const { world, line, title, controls, list, errors } = this;
-    controls.refresh();
+    const { monitor, line, title, list, view } = this;
     if (line.isFull) return;
-    const { isPaused } = world.clock;
-    const { pausedBy } = controls;
-    line.send({
-      is: 'status',
-      title,
-      now: world.now,
-      isLive: true,
-      isPaused,
-      pausedBy,
-      stats: list.stats,
-    });
+    const pause = monitor.controls.pause$.value;
+    const stubs = this.stubs?.rows;
+    line.send({ is: 'status', title, now: monitor.world.now, isLive: true, view, pause, stats: list.stats, stubs });
     const page = list.takePage();
     if (page) line.send(page);
-    if (this.watch) this.reportAgent(this.watch);
-    if (this.gone !== undefined) line.send({ is: 'gone', id: this.gone });
-    if (errors.rows.length > 0) line.send({ is: 'errors', rows: errors.rows.splice(0) });
-    if (this.notice !== undefined) line.send({ is: 'notice', text: this.notice });
-    this.gone = this.notice = undefined;
+    const rows = monitor.errors.entries.flatMap(({ row }) => (row.number > this.lastError ? row : []));
+    if (rows.length > 0) line.send({ is: 'errors', rows });
+    this.lastError = rows.at(-1)?.number ?? this.lastError;
+    if (this.chosen) sendAll(line, this.agentReports(this.chosen));
+    for (const report of this.waiting.values()) line.send(report);
+    this.waiting.clear();
   }
 
-  private reportAgent(watch: Watch): void {
-    for (const report of watch.take()) this.line.send(report);
-    if (this.reports++ % COSTS_EVERY === 0) this.line.send(watch.costReport());
-    if (!watch.agent.closed) return;
-    this.gone = watch.agent.id;
-    this.unwatch();
+  private *agentReports(chosen: Chosen): Generator<Report> {
+    const { watch, feed } = chosen;
+    const { agent, parts } = watch;
+    const { id } = agent;
+    watch.update();
+    const rows = this.monitor.switchesOf(agent);
+    // The branch that is next can change with no event.
+    const version = [this.monitor.of(agent).count, ...rows.map(({ from, to, left }) => !left && [from, to])].join();
+    const { time, serial } = parts[0]!.agent.baseline;
+    yield* feed.reports({ earliest: { time, serial }, until: parts.at(-1)!.until });
+    if (version !== chosen.sentSwitches) this.line.send({ is: 'switches', id, rows });
+    chosen.sentSwitches = version;
+    if (feed.isLatest && this.reports++ % COSTS_EVERY === 0) yield watch.costReport();
+    if (agent.closed) yield { is: 'gone', id };
   }
 }

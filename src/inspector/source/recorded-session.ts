@@ -1,90 +1,35 @@
 import { messageOf } from '../../internal.js';
-import type { RecordedAgent, RecordedStep, RecordingContents } from '../../persistence/index.js';
-import type { AgentRow, Baseline, Happening, Report, Request } from '../protocol.js';
-import { mountedAtStart } from './recorded-mounts.js';
-import { matcher, MAX_ERRORS, REPORT_INTERVAL } from './session.js';
+import type { RecordedAgent, RecordingContents } from '../../persistence/index.js';
+import type { NoticeLevel, Place, Report, ReportOf, Request } from '../protocol.js';
+import { AgentSearch } from './agent-search.js';
+import type { Summary } from './agent-search.js';
+import { Feed, startsBy } from './parts.js';
+import type { Part } from './parts.js';
+import { partsOf } from './recorded-parts.js';
+import { MAX_ERRORS, REPORT_INTERVAL, sendAll } from './session.js';
 import type { Line, ListRequest, Session } from './session.js';
-import { clip, createShow, showError } from './show.js';
-import type { Show } from './show.js';
-import { mountedInfo } from './tree.js';
+import { clip } from './show.js';
+import { activityOf } from './tree.js';
 
-/** How many happenings go in one report. */
-const CHUNK = 1000;
-
-/** The ids of the keys that the engine makes for itself. */
-const isHidden = (key: string): boolean => /^@(kept|tag|guard\d+):/.test(key);
-
-function rowOf(id: string, { tree, lastStates }: RecordedAgent): AgentRow {
-  let doing = -1;
-  tree.nodes.forEach(({ parent }, index) => {
+/** An agent as the recording leaves it. */
+function summaryOf(id: string, { tree, lastStates }: RecordedAgent, errors: number): Summary {
+  const open = tree.nodes.flatMap((info, index) => {
     const { state = 'none' } = lastStates.get(index) ?? {};
-    if (parent === doing && !['none', 'done', 'suspended'].includes(state)) doing = index;
+    return state === 'none' || state === 'done' ? [] : { node: { info }, state };
   });
-  return {
-    id,
-    tree: tree.name,
-    state: lastStates.get(0)?.state ?? 'none',
-    doing: tree.nodes[doing]?.name ?? '',
-  };
-}
-
-function happeningOf(step: RecordedStep, show: Show): Happening {
-  const { time } = step;
-  if (step.is === 'event' || step.is === 'mounted') {
-    const { state, outcome, cause } = step;
-    const error = step.error === undefined ? undefined : showError(step.error, show);
-    const transition = { time, state, outcome, cause, error };
-    return step.is === 'event'
-      ? { is: 'event', node: step.node, ...transition }
-      : { is: 'mounted', info: mountedInfo(step.info), ...transition };
-  }
-  const { text } = show(step.value);
-  if (step.is !== 'guard') return { is: 'write', time, key: step.key, value: { text, isEditable: false } };
-  const { node, guard, keys, threw } = step;
-  const isTruthy = Boolean(step.value) && !threw;
-  return { is: 'guard', time, node, guard, keys, value: text, isTruthy, isWatched: false, isPolled: false };
-}
-
-/** An agent's tree and its whole history, made as the view takes them. */
-function* reportsOf(id: string, agent: RecordedAgent, until: number): Generator<Report> {
-  const show = createShow();
-  const { tree, evaluation, since, firstStates } = agent;
-  const steps = agent.steps()[Symbol.iterator]();
-  const keys: Baseline['keys'][number][] = [];
-  let next = steps.next();
-  for (; !next.done && next.value.is === 'key'; next = steps.next()) {
-    const { key: name, value, isShared } = next.value;
-    if (!isHidden(name))
-      keys.push({ name, value: { ...show(value), isEditable: false }, isShared, isDerived: false });
-  }
-  const nodes = tree.nodes.map(({ guardCount, ...node }) => ({
-    ...node,
-    guards: Array.from({ length: Math.min(guardCount, CHUNK) }, () => '(not recorded)'),
-  }));
-  const states = nodes.map((_, index) => firstStates.get(index) ?? { state: 'none' as const });
-  const baseline = { time: since, states, mounted: mountedAtStart(agent), keys, guards: [] };
-  yield { is: 'agent', id, tree: tree.name, evaluation, nodes, baseline, isAfterGap: false };
-
-  let happenings: Happening[] = [];
-  for (; !next.done; next = steps.next()) {
-    const step = next.value;
-    if (step.is === 'write' && isHidden(step.key)) continue;
-    if (happenings.push(happeningOf(step, show)) < CHUNK) continue;
-    yield { is: 'history', id, now: step.time, happenings };
-    happenings = [];
-  }
-  // After a rollback, the recording ends before this history does.
-  yield { is: 'history', id, now: Math.max(until, since, happenings.at(-1)?.time ?? 0), happenings };
+  const { state, main, active } = activityOf(open, lastStates.get(0)?.state ?? 'none');
+  return { row: { id, tree: tree.name, state, doing: main?.info.name ?? '', errors }, active };
 }
 
 /** One view of a recording. */
 export class RecordedSession implements Session {
   /** An id that comes again gets a number. */
-  private readonly agents = new Map<string, RecordedAgent>();
+  private readonly ids = new Map<RecordedAgent, string>();
+  private readonly errorCounts = new Map<RecordedAgent, number>();
   private readonly timer = setInterval(() => this.report(), REPORT_INTERVAL);
   /** The latest of each kind that the view has yet to be sent. */
   private readonly waiting = new Map<Report['is'], Report>();
-  private history: Generator<Report> | undefined;
+  private sending: { feed: Feed; reach: Pick<ReportOf<'reach'>, 'earliest' | 'until'> } | undefined;
 
   constructor(
     private readonly contents: RecordingContents,
@@ -95,21 +40,28 @@ export class RecordedSession implements Session {
     for (const agent of contents.agents) {
       const use = (uses.get(agent.id) ?? 0) + 1;
       uses.set(agent.id, use);
-      this.agents.set(use === 1 ? agent.id : `${agent.id} (${use})`, agent);
+      this.ids.set(agent, use === 1 ? agent.id : `${agent.id} (${use})`);
     }
-    const rows = contents.errors.slice(-MAX_ERRORS).map((row) => ({ ...row, message: clip(row.message) }));
-    if (rows.length > 0) this.post({ is: 'errors', rows });
+    const rows = contents.errors.map(({ time, message, agent, path }, index) => {
+      this.errorCounts.set(agent, (this.errorCounts.get(agent) ?? 0) + 1);
+      return { number: index + 1, time, message: clip(message), agentId: this.ids.get(agent), path };
+    });
+    if (rows.length > 0) this.post({ is: 'errors', rows: rows.slice(-MAX_ERRORS) });
   }
 
   handle(request: Request): void {
-    if (request.is === 'list') this.list(request);
-    else if (request.is === 'watch') this.watch(request.id);
-    else if (request.is !== 'breakpoints') this.notify('A recording cannot be changed or paused.');
+    try {
+      if (request.is === 'list') this.list(request);
+      else if (request.is === 'watch') this.watch(request.id, request.at);
+      else if (request.is !== 'breakpoints') throw new Error('A recording cannot be changed or paused.');
+    } catch (error) {
+      this.notify(messageOf(error), 'error');
+    }
     this.report();
   }
 
-  notify(text: string): void {
-    this.post({ is: 'notice', text: clip(text) });
+  notify(text: string, level: NoticeLevel): void {
+    this.post({ is: 'notice', text: clip(text), level });
   }
 
   close(): void {
@@ -120,21 +72,31 @@ export class RecordedSession implements Session {
     this.waiting.set(report.is, report);
   }
 
-  private list({ query, offset, limit }: ListRequest): void {
-    const matches = matcher(query);
-    const found = [...this.agents].filter(([id, { tree }]) => matches(id, tree.name));
-    const rows = found.slice(offset, offset + limit).map(([id, agent]) => rowOf(id, agent));
-    this.post({ is: 'agents', query, offset, total: found.length, rows });
+  private list(request: ListRequest): void {
+    const search = new AgentSearch(request);
+    for (const [agent, id] of this.ids) search.add(summaryOf(id, agent, this.errorCounts.get(agent) ?? 0));
+    this.post(search.page());
   }
 
-  private watch(id: string): void {
-    const agent = this.agents.get(id);
-    this.history = agent && reportsOf(id, agent, this.contents.until);
-    if (!agent) this.post({ is: 'gone', id });
+  /** Sends the part that has a place, or else the last, with one on each side. */
+  private watch(id: string, at: Place | undefined): void {
+    const [agent] = [...this.ids].find(([, other]) => other === id) ?? [];
+    if (!agent) return this.post({ is: 'gone', id });
+    const parts: Part[] = [];
+    let { until } = this.contents;
+    let isLast = true;
+    for (const part of partsOf(id, agent, until)) {
+      isLast = at === undefined || parts.length < 3 || startsBy(parts[2]!, at);
+      if (!isLast) break;
+      if (parts.push(part) > 3) parts.shift();
+      until = Math.max(until, part.until);
+    }
+    const reach = { earliest: { time: agent.since, serial: 0 }, until };
+    this.sending = { feed: new Feed(parts, at, isLast), reach };
   }
 
   private report(): void {
-    const { line, title, contents } = this;
+    const { line, title, contents, sending } = this;
     if (line.isFull) return;
     const { agents, errors, until, droppedBefore } = contents;
     const stats = {
@@ -145,17 +107,9 @@ export class RecordedSession implements Session {
       frameWork: 0,
       switches: 0,
     };
-    line.send({ is: 'status', title, now: until, isLive: false, isPaused: false, droppedBefore, stats });
+    line.send({ is: 'status', title, now: until, isLive: false, droppedBefore, stats });
     for (const report of this.waiting.values()) line.send(report);
     this.waiting.clear();
-    try {
-      while (this.history && !line.isFull) {
-        const next = this.history.next();
-        if (next.done) this.history = undefined;
-        else line.send(next.value);
-      }
-    } catch (error) {
-      this.notify(messageOf(error));
-    }
+    if (sending && sendAll(line, sending.feed.reports(sending.reach))) this.sending = undefined;
   }
 }

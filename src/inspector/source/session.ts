@@ -1,4 +1,4 @@
-import type { Report, Request } from '../protocol.js';
+import type { NoticeLevel, Report, Request } from '../protocol.js';
 
 /** The source's end of the line to one view. */
 export interface Line {
@@ -11,7 +11,7 @@ export interface Line {
 export interface Session {
   handle(request: Request): void;
   /** Tells the view something, in place of any notice that it has yet to be sent. */
-  notify(text: string): void;
+  notify(text: string, level: NoticeLevel): void;
   close(): void;
 }
 
@@ -24,12 +24,22 @@ export type ListRequest = Extract<Request, { is: 'list' }>;
 /** The ms between reports. */
 export const REPORT_INTERVAL = 100;
 
-/** The most errors that are kept for a view. */
-export const MAX_ERRORS = 100;
+/** The most errors that are kept. */
+export const MAX_ERRORS = 200;
 
-/** Whether an agent's id or tree contains a query, in any letter case. */
-export function matcher(query: string): (id: string, tree: string) => boolean {
-  const wanted = query.trim().toLowerCase();
-  return (id, tree) =>
-    wanted === '' || id.toLowerCase().includes(wanted) || tree.toLowerCase().includes(wanted);
+/** Stand-ins for a tree's leaves, whose results a view can set. */
+export interface StubControl {
+  /** Each with the results that it can give, and the one that it gives now. */
+  readonly rows: readonly { name: string; results: readonly string[]; result: string }[];
+  /** What it throws is shown to the user. */
+  choose(name: string, result: string): void;
+}
+
+/** Sends reports for as long as the line has room. Returns whether all have been sent. */
+export function sendAll(line: Line, reports: Iterable<Report>): boolean {
+  for (const report of reports) {
+    line.send(report);
+    if (line.isFull) return false;
+  }
+  return true;
 }

@@ -1,6 +1,7 @@
-import { AgentView, labelOfFunction, Source } from '../../internal.js';
-import type { AgentHandle, CompiledGuard, CompiledTree } from '../../internal.js';
-import type { AgentRow, Baseline, MountedInfo, TreeNode } from '../protocol.js';
+import type { NodeInfo, State } from '../../index.js';
+import { labelOfFunction, Source } from '../../internal.js';
+import type { AgentView, CompiledGuard, CompiledTree } from '../../internal.js';
+import type { Baseline, MountedInfo, TreeNode } from '../protocol.js';
 import { clip } from './show.js';
 
 const MAX_GUARD_TEXT = 160;
@@ -33,14 +34,18 @@ export function mountedInfo({ name, kind, path }: MountedInfo): MountedInfo {
   return { name, kind, path };
 }
 
-/** An agent in the list. */
-export function rowOf(agent: AgentHandle): AgentRow {
-  const view = new AgentView(agent);
-  const { name, root } = agent.tree;
+/** What an agent is doing, from its open nodes, parents first. `main` is the node that says most about it. */
+export function activityOf<Node extends { info: NodeInfo }>(
+  open: readonly { node: Node; state: State }[],
+  rootState: State,
+): { state: State; main: Node | undefined; active: NodeInfo[] } {
+  const awake = open.filter(({ state }) => state !== 'suspended');
+  const leaving = awake.find(({ state }) => state === 'stopping' || state === 'suspending');
+  let deepest: Node | undefined;
+  for (const { node } of awake) if (node.info.path.startsWith(deepest?.info.path ?? '')) deepest = node;
   return {
-    id: agent.id,
-    tree: name,
-    state: view.stateOf(root).state,
-    doing: view.innermostActive?.info.name ?? '',
+    state: leaving?.state ?? rootState,
+    main: leaving?.node ?? deepest,
+    active: awake.map(({ node }) => node.info),
   };
 }

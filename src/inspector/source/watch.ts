@@ -1,30 +1,39 @@
-import { Subscription } from 'rxjs';
+import { Subject, Subscription } from 'rxjs';
 import type { LifecycleEvent } from '../../index.js';
 import { AgentView } from '../../internal.js';
 import type { AgentHandle, CompiledGuard, CompiledNode, CompiledTree, Key } from '../../internal.js';
 import type { Happening, Report } from '../protocol.js';
 import { GuardWatch } from './guards.js';
 import { KeyWatch } from './keys.js';
-import { createShow, showError } from './show.js';
+import type { Part } from './parts.js';
+import { clip, createShow, showError } from './show.js';
+import type { Trail } from './switch-finder.js';
+import type { Trails } from './trails.js';
 import { mountedInfo, nodesOf, statesOf } from './tree.js';
 
-/** About how many characters may wait for a view. Beyond that they are dropped, and it is told of the gap. */
-const MAX_BACKLOG = 1_000_000;
+/** About how many characters make a part, and how many parts are kept. */
+const PART_SIZE = 500_000;
+const KEPT_PARTS = 6;
 /** What a happening counts for, besides its texts. */
 const HAPPENING_SIZE = 100;
 
-/** Follows one agent for one view, and keeps what happens until it is taken. */
+/** Follows one agent in full, and keeps the latest of what happens to it. */
 export class Watch {
+  /** Oldest first. The last one grows. */
+  readonly parts: Part[] = [];
+  /** Its events, each once it is in the history. */
+  readonly events$ = new Subject<LifecycleEvent>();
   private readonly show = createShow();
   private readonly subscription = new Subscription();
   private readonly view: AgentView;
+  private readonly trail: Trail;
+  private part!: Part;
+  private size = 0;
+  private switchCount: number;
   private tree!: CompiledTree;
   private keys!: KeyWatch;
   private guards!: GuardWatch;
   private costs = new Map<number, { node: number; calls: number; ms: number }>();
-  private reports: Report[] = [];
-  private happenings: Happening[] = [];
-  private backlog = 0;
   /** A reload or a rollback has replaced the agent's state, with no events. */
   private isMoved = false;
   /** The node whose code ran last, and when. The meter hears of a guard before its value is stored. */
@@ -33,33 +42,31 @@ export class Watch {
 
   constructor(
     readonly agent: AgentHandle,
-    onEvent: (event: LifecycleEvent) => void,
+    private readonly trails: Trails,
   ) {
     this.view = new AgentView(agent);
-    this.rebase(false);
+    this.trail = trails.of(agent);
+    this.switchCount = this.trail.count;
+    this.rebase();
     this.subscription.add(this.view.onMoved(() => (this.isMoved = true)));
     this.subscription.add(this.view.measure((node, ms) => this.ran(node, ms)));
     this.subscription.add(
       this.view.events$.subscribe((event) => {
         this.entered(event);
-        onEvent(event);
+        this.events$.next(event);
       }),
     );
   }
 
-  /** All that the view has yet to be told. Only for when the world is settled. */
-  take(): Report[] {
-    const { agent } = this;
-    if (this.hasGap) this.rebase(true);
-    else if (this.isOutdated) this.rebase(false);
+  /** Adds what has changed with no event and no write. Only for when the world is settled. */
+  update(): void {
+    if (this.agent.closed) return;
+    if (this.isOutdated) this.rebase();
     this.catchUp();
-    const time = agent.engine.now;
+    const time = (this.part.until = this.agent.engine.now);
     for (const [key, value] of this.keys.drifted()) this.add({ is: 'write', time, key, value }, value.text);
     this.checkGuards(this.tree.guards, time);
-    if (this.hasGap) this.rebase(true);
-    this.seal();
-    this.backlog = 0;
-    return this.reports.splice(0);
+    this.splitIfFull();
   }
 
   costReport(): Report {
@@ -75,10 +82,6 @@ export class Watch {
     this.keys.close();
   }
 
-  private get hasGap(): boolean {
-    return this.backlog > MAX_BACKLOG;
-  }
-
   private get isReloaded(): boolean {
     return this.agent.tree !== this.tree;
   }
@@ -87,86 +90,84 @@ export class Watch {
     return this.isMoved || this.isReloaded;
   }
 
-  private get isFollowing(): boolean {
-    return !this.hasGap && !this.isOutdated;
-  }
-
   /** Starts the history afresh from the agent as it is now. */
-  private rebase(isAfterGap: boolean): void {
-    const { agent, view, show } = this;
-    const { tree } = agent;
-    if (this.happenings.length > 0) this.seal();
+  private rebase(): void {
+    const { view, show } = this;
     if (this.isReloaded) this.costs = new Map();
-    if (isAfterGap) this.backlog = 0;
-    this.tree = tree;
+    this.tree = this.agent.tree;
     this.isMoved = false;
     this.lastRun = undefined;
     this.keys?.close();
     this.keys = new KeyWatch(view, show, (key) => this.wrote(key));
     this.guards = new GuardWatch(view, this.keys.labels, show);
+    this.beginPart(false);
+  }
+
+  private splitIfFull(): void {
+    if (this.size > PART_SIZE) this.beginPart(true);
+  }
+
+  private beginPart(continues: boolean): void {
+    const { agent, view, tree } = this;
+    const previous = this.parts.at(-1);
+    const time = agent.engine.now;
     const baseline = {
-      time: agent.engine.now,
+      time,
+      serial: this.trail.serial,
       states: statesOf(view),
-      mounted: view.mountedNodes().map(({ info, state }) => ({ info: mountedInfo(info), state })),
+      mounted: view
+        .openNodes()
+        .flatMap(({ node, state, isMounted }) => (isMounted ? { info: mountedInfo(node.info), state } : [])),
       keys: this.keys.baseline(),
       guards: tree.guards.map((guard) => this.guards.read(guard)),
     };
-    this.reports.push({
-      is: 'agent',
-      id: agent.id,
-      tree: tree.name,
-      evaluation: view.evaluation,
-      nodes: nodesOf(tree),
-      baseline,
-      isAfterGap,
-    });
-  }
-
-  private seal(): void {
-    const { id, engine } = this.agent;
-    this.reports.push({ is: 'history', id, now: engine.now, happenings: this.happenings });
-    this.happenings = [];
+    const nodes = continues ? previous!.agent.nodes : nodesOf(tree);
+    if (previous) previous.until = Math.max(previous.until, time);
+    this.size = 0;
+    this.part = {
+      agent: { is: 'agent', id: agent.id, tree: tree.name, evaluation: view.evaluation, nodes, baseline },
+      happenings: [],
+      number: (previous?.number ?? 0) + 1,
+      continues,
+      until: time,
+    };
+    if (this.parts.push(this.part) > KEPT_PARTS) this.parts.shift();
   }
 
   private add(happening: Happening, text = ''): void {
-    this.happenings.push(happening);
-    this.spend(HAPPENING_SIZE + text.length);
-  }
-
-  private spend(size: number): void {
-    this.backlog += size;
-    if (!this.hasGap) return;
-    this.happenings = [];
-    this.reports = [];
+    this.part.happenings.push(happening);
+    this.part.until = Math.max(this.part.until, happening.time);
+    this.size += HAPPENING_SIZE + text.length;
   }
 
   private entered(event: LifecycleEvent): void {
-    const isRebased = this.isOutdated && !this.hasGap;
-    if (isRebased) {
-      this.rebase(false);
-      this.spend(HAPPENING_SIZE * this.tree.nodes.length);
-    }
-    if (!this.isFollowing) return;
+    const { trail, isOutdated } = this;
+    if (isOutdated) this.rebase();
     this.catchUp();
-    const { time, state, outcome, cause } = event;
+    const { time, state, outcome, cause, cleanUp } = event;
     const error = 'error' in event ? showError(event.error, this.show) : undefined;
-    const transition = { time, state, outcome, cause, error };
+    const message = event.message && clip(event.message);
+    const transition = { time, serial: trail.serial, state, outcome, cause, error, message, cleanUp };
+    const text = (error ?? '') + (message ?? '');
     const node = this.tree.at(event.node.path);
-    if (node) return this.add({ is: 'event', node: node.rank, ...transition }, error);
-    // The new baseline has this run already, and the view counts runs.
-    if (isRebased && state === 'initializing') return;
-    const info = mountedInfo(event.node);
-    this.add({ is: 'mounted', info, ...transition }, info.name + info.path + (error ?? ''));
+    if (node) this.add({ is: 'event', node: node.rank, ...transition }, text);
+    // A new baseline has this run already, and the view counts runs.
+    else if (!isOutdated || state !== 'initializing')
+      this.add({ is: 'mounted', info: mountedInfo(event.node), ...transition }, event.node.name + event.node.path + text);
+    if (trail.count > this.switchCount) this.add({ is: 'switch', time, ...this.trails.toSwitch(trail.lastSwitch!) });
+    this.switchCount = trail.count;
+    this.splitIfFull();
   }
 
   private wrote(key: Key): void {
-    if (!this.isFollowing) return;
+    if (this.isOutdated) return;
     this.catchUp();
     const value = this.keys.read(key);
     this.add(
       { is: 'write', time: this.agent.engine.now, key: this.keys.labels.get(key)!, value },
       value.text,
     );
+    this.splitIfFull();
   }
 
   private ran(node: CompiledNode, ms: number): void {
@@ -175,8 +176,8 @@ export class Watch {
     this.costs.set(node.rank, row);
     row.calls++;
     row.ms += ms;
-    if (this.hasGap) return;
     this.catchUp();
+    this.splitIfFull();
     this.lastRun = node;
     this.lastRunAt = this.agent.engine.now;
   }

@@ -4,6 +4,7 @@ import { Banners, Footer, Toolbar } from './panels/bars.js';
 import { Blackboard } from './panels/blackboard.js';
 import { Details } from './panels/details.js';
 import { onKeys } from './parts/keys.js';
+import { Splitter } from './parts/splitter.js';
 import { Timeline } from './timeline/timeline.js';
 import { TreeView } from './tree/tree-view.js';
 
@@ -13,9 +14,13 @@ export function App({ store }: { store: Store }) {
   const onShortcut = onKeys({
     p: () => store.togglePause(),
     '.': () => store.isLive && store.send({ is: 'step' }),
-    '[': store.handler(() => watched?.stepEvent(-1)),
-    ']': store.handler(() => watched?.stepEvent(1)),
-    n: store.handler(() => watched?.returnToPresent()),
+    '[': store.handler(() => store.stepEvent(-1)),
+    ']': store.handler(() => store.stepEvent(1)),
+    n: store.handler(() => store.returnToPresent()),
+    b: store.handler(() => {
+      if (watched?.selected !== undefined)
+        store.toggleBreakpoint(watched.outline.nodes[watched.selected]!.path, 'initializing');
+    }),
   });
   function onKeyDown(event: KeyboardEvent) {
     // What is typed into a field is neither a shortcut nor a move in the game beside the view.
@@ -30,16 +35,24 @@ export function App({ store }: { store: Store }) {
         <Banners store={store} />
         <main>
           <Agents store={store} />
-          {watched ? (
-            <>
-              <TreeView store={store} watched={watched} />
-              <Timeline store={store} watched={watched} />
-              <Blackboard key={watched.history.agent.id} store={store} watched={watched} />
-            </>
-          ) : (
-            <p class="empty vacant">No agent to show yet.</p>
-          )}
-          <Details store={store} />
+          <Splitter label="Width of the agents" isColumn />
+          <div class="middle">
+            {watched ? (
+              <>
+                <TreeView store={store} watched={watched} />
+                <Splitter label="Height of the tree" />
+                <Timeline store={store} watched={watched} />
+              </>
+            ) : (
+              <p class="empty vacant">No agent to show yet.</p>
+            )}
+          </div>
+          <Splitter label="Width of the details" isColumn isBefore />
+          <div class="side">
+            <Details store={store} />
+            <Splitter label="Height of the details" />
+            {watched && <Blackboard key={watched.history.agent.id} store={store} watched={watched} />}
+          </div>
         </main>
         <Footer store={store} />
       </div>

@@ -2,6 +2,7 @@ import { render } from 'preact';
 import type { Link } from '../protocol.js';
 import { App } from './app.js';
 import { Store } from './model/store.js';
+import { keepingFocus } from './parts/focus.js';
 import { base } from './styles/base.js';
 import { panels } from './styles/panels.js';
 import { timeline } from './styles/timeline.js';
@@ -15,8 +16,19 @@ interface View {
   close(): void;
 }
 
+interface ViewOptions {
+  /** Called when another agent is chosen. */
+  onSelect(agentId: string): void;
+  /** It then takes the keyboard at once. */
+  isWholePage?: boolean;
+}
+
+/** A source that lets this many checks go by with no report is taken to hang. Checks, unlike ms, stand still in a sleeping tab. */
+const MAX_QUIET_CHECKS = 4;
+const CHECK_INTERVAL = 500;
+
 /** Fills `element` with a view of whatever is at the other end of `link`. */
-export function mountView(element: Element, link: Link): View {
+export function mountView(element: Element, link: Link, { onSelect, isWholePage }: ViewOptions): View {
   // A host of its own, since a shadow root cannot be taken off an element again.
   const host = element.appendChild(document.createElement('div'));
   const root = host.attachShadow({ mode: 'open' });
@@ -30,11 +42,19 @@ export function mountView(element: Element, link: Link): View {
   const draw = () => {
     frame = undefined;
     store.watched?.refold();
-    render(isClosed ? null : <App store={store} />, root);
+    keepingFocus(root, () => render(isClosed ? null : <App store={store} />, root));
   };
-  const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)));
-  const stopListening = link.listen((report) => store.update(() => store.receive(report)));
+  const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)), onSelect);
+  let quietChecks = 0;
+  const watchdog = setInterval(() => {
+    if (++quietChecks > MAX_QUIET_CHECKS && store.line === 'open') store.update(() => (store.line = 'silent'));
+  }, CHECK_INTERVAL);
+  const stopListening = link.listen((report) => {
+    quietChecks = 0;
+    store.update(() => store.receive(report));
+  });
   draw();
+  if (isWholePage) root.querySelector<HTMLElement>('.app')!.focus();
 
   return {
     select(agentId) {
@@ -42,6 +62,7 @@ export function mountView(element: Element, link: Link): View {
     },
     close() {
       isClosed = true;
+      clearInterval(watchdog);
       stopListening();
       draw();
       host.remove();

@@ -1,7 +1,9 @@
+import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE, SUCCESS } from '../../api/events.js';
 import type { Node, NodeOptions } from '../../api/nodes.js';
 import { builtIn } from '../../tree/definition.js';
 import { checkCount, refuse } from '../../support/checks.js';
+import { labelled } from '../../support/labels.js';
 import { checkNamed, nameAndTags } from '../arguments.js';
 
 /** Which runs `once` and `atMost` count. */
@@ -29,7 +31,7 @@ function limit<B, S, W>(
     chooses: true,
     // The runs that have counted.
     kept: { initial: 0 },
-    guards: [{ derive: (_, n) => (n.kept as number) < times }],
+    guards: [{ derive: labelled((_: unknown, n: GuardProbe) => (n.kept as number) < times, `${count} < ${times}`) }],
     // Never "succeeds at once": a parent could then skip it, and the run would not count.
     ready: (n) => Boolean(n.watch(0) && n.ready(0)),
     start(n) {

@@ -1,7 +1,9 @@
+import type { GuardProbe } from '../../api/contract.js';
 import { FAILURE } from '../../api/events.js';
 import type { AnyNode, Child, Duration, KeysOf, Node, NodeOptions, Parent, SelfOf } from '../../api/nodes.js';
 import { builtIn, isCheck } from '../../tree/definition.js';
 import { refuse } from '../../support/checks.js';
+import { labelled } from '../../support/labels.js';
 import { checkDuration, checkNamed, childrenOf, nameAndTags } from '../arguments.js';
 
 /** Not ready for `duration` after its child is done, whatever the outcome. Each agent has its own, which all its cooldowns with the same `tag` share. */
@@ -22,7 +24,7 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
     isCheck: isCheck(child),
     // When it is over.
     kept: { initial: 0, tag, isTime: true },
-    guards: [{ derive: (_, n) => n.reached(n.kept as number) }],
+    guards: [{ derive: labelled((_: unknown, n: GuardProbe) => n.reached(n.kept as number), 'has cooled down') }],
     // Whether the child has been run.
     memory: () => false,
     ready: (n) => (n.watch(0) ? n.ready(0) : false),

@@ -11,6 +11,7 @@ import type {
 } from '../../api/nodes.js';
 import type { ItemOf, Values } from '../../api/blackboard.js';
 import { checkNode, builtIn } from '../../tree/definition.js';
+import { labelled } from '../../support/labels.js';
 import { checkNamed, nameAndTags } from '../arguments.js';
 import { parallel } from '../composites/parallel.js';
 import { sequence } from '../composites/sequence.js';
@@ -70,7 +71,7 @@ export function distractible(main: AnyNode, options: DistractionOptions<Values, 
   const raiseAlert = builtIn({ kind: 'action', name: 'alert', uses: [alert], phases: { run: raise } });
   const steps = replace
     ? [appraisal, raiseAlert]
-    : [appraisal, waitUntil<Values>((bb) => !bb[alert]), raiseAlert];
+    : [appraisal, waitUntil<Values>(labelled((bb: Values) => !bb[alert], `${alert} is clear`)), raiseAlert];
 
   const weighOne = consume<Values>(stimuli, forceSuccess(sequence<Values>(steps)), {
     into,

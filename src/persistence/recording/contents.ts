@@ -46,8 +46,8 @@ export interface RecordingContents {
   readonly until: number;
   /** An id comes again after each reload of its agent, after `restoreInto`, and if it was used again. */
   readonly agents: readonly RecordedAgent[];
-  /** The errors that made nodes fail. */
-  readonly errors: readonly { time: number; message: string; agentId: string; path: string }[];
+  /** The errors that made nodes fail. `agent` is one of `agents`. */
+  readonly errors: readonly { time: number; message: string; agent: RecordedAgent; agentId: string; path: string }[];
 }
 
 function treeOf({ name, nodes: saved }: TreeShape): RecordedAgent['tree'] {
@@ -144,12 +144,13 @@ class Survey {
   }
 
   private note(
-    { id, tree, lastStates }: Life['agent'],
+    agent: Life['agent'],
     { node, state, outcome, error }: EntryOf<'event'>,
   ): void {
+    const { id, tree, lastStates } = agent;
     const { path } = lookUp(tree.nodes, node, 'node');
     lastStates.set(node, { state, outcome });
-    if (error) this.errors.push({ time: this.time, message: String(error.thrown), agentId: id, path });
+    if (error) this.errors.push({ time: this.time, message: String(error.thrown), agent, agentId: id, path });
   }
 }
 

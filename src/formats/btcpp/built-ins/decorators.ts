@@ -12,7 +12,7 @@ import {
   wait,
 } from '../../../index.js';
 import type { Result } from '../../../index.js';
-import { refuse } from '../../../internal.js';
+import { refuse, labelled, labelledNegation } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { EPSILON } from '../../expressions/index.js';
 import { BOOLEAN, COUNT, INTEGER, MILLISECONDS, NUMBER, TEXT, VERDICT } from '../literals.js';
@@ -57,7 +57,7 @@ function rulesOf(use: Usage, port: string, applies: Rule['applies'], interrupts?
   const setting = use.setting(port, VERDICT, FAILURE);
   if (setting.constant) return [{ applies, verdict: setting.constant, interrupts }];
   return [...STATUSES, RUNNING].map((verdict) => ({
-    applies: (bb) => applies(bb) && setting(bb) === verdict,
+    applies: labelled((bb: Values) => applies(bb) && setting(bb) === verdict, `gives ${verdict}: ${use.written(port)}`),
     verdict,
     interrupts,
   }));
@@ -81,12 +81,13 @@ function queued<T>(type: Type<T>): BuiltIn {
 function blackboardCheck<T>(type: Type<T>): BuiltIn {
   return decorator(['value_A', 'value_B', 'return_on_mismatch'], (use, child) => {
     const [a, b] = [use.required('value_A'), use.required('value_B')];
-    const applies = (bb: Values) => {
+    const isEqual = (bb: Values) => {
       const first = type.from(a.read(bb));
       const second = type.from(b.read(bb));
-      if (typeof first === 'number' && typeof second === 'number') return Math.abs(first - second) > EPSILON;
-      return first === undefined || first !== second;
+      if (typeof first === 'number' && typeof second === 'number') return !(Math.abs(first - second) > EPSILON);
+      return first !== undefined && first === second;
     };
+    const applies = labelledNegation(isEqual, use.written('value_A', 'value_B'));
     return gate('blackboardCheck', use.name, rulesOf(use, 'return_on_mismatch', applies, true), child);
   });
 }
@@ -94,7 +95,8 @@ function blackboardCheck<T>(type: Type<T>): BuiltIn {
 /** Runs the child if the key in `entry` has a value other than the one that it last ran for. */
 export function ifUpdated(use: Usage, verdict: Verdict, child: Part): Part {
   const key = use.key('entry', false) ?? use.missing('entry')!;
-  const applies = (bb: Values) => bb[key] === undefined || Object.is(bb[key], bb[SEEN]);
+  const isNew = (bb: Values) => bb[key] !== undefined && !Object.is(bb[key], bb[SEEN]);
+  const applies = labelledNegation(isNew, `${key} is updated`);
   const onEnter: Effect = (blackboard) => blackboard.set(SEEN, blackboard.get(key));
   return gate('ifUpdated', use.name, [{ applies, verdict }], child, { own: { [SEEN]: undefined }, onEnter });
 }
@@ -103,7 +105,7 @@ function runOnce(use: Usage, child: Part): Part {
   const skips = use.setting('then_skip', BOOLEAN, true);
   const verdicts = STATUSES.filter((status) => skips.constant !== (status !== SKIPPED));
   const rules = verdicts.map((verdict): Rule => ({
-    applies: (bb) => bb[RESULT] !== undefined && verdict === (skips(bb) ? SKIPPED : bb[RESULT]),
+    applies: labelled((bb: Values) => bb[RESULT] !== undefined && verdict === (skips(bb) ? SKIPPED : bb[RESULT]), `has run, and gives ${verdict}`),
     verdict,
   }));
   const note =
@@ -160,7 +162,7 @@ export const DECORATORS: BuiltIns = {
     return gate(
       'precondition',
       use.name,
-      rulesOf(use, 'else', (bb) => !holds(bb)),
+      rulesOf(use, 'else', labelledNegation(holds, use.written('if'))),
       child,
     );
   }),

@@ -1,5 +1,5 @@
 import { FAILURE, RUNNING } from '../../../index.js';
-import { builtIn } from '../../../internal.js';
+import { builtIn, labelled } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { SKIPPED } from './status.js';
 import type { Verdict } from './gate.js';
@@ -47,7 +47,7 @@ export function queueLoop(name: string | undefined, options: QueueLoop, child: P
     kind: 'loop',
     name,
     children: [child.node],
-    guards: [{ derive: (bb) => (typeof queue === 'string' ? bb[queue] : undefined) }],
+    guards: [{ derive: labelled((bb: Values) => (typeof queue === 'string' ? bb[queue] : undefined), typeof queue === 'string' ? queue : 'queue') }],
     skips: true,
     // A child may refill a key's queue for ever.
     finite: typeof queue !== 'string',

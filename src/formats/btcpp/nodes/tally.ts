@@ -1,4 +1,4 @@
-import { builtIn, together } from '../../../internal.js';
+import { builtIn, together, labelled } from '../../../internal.js';
 import type { Values } from '../../../internal.js';
 import { forecast, keyGuard, nodesOf, readinessOf, SKIPPED } from './status.js';
 import type { Call, Part, Probe, Setting, Status } from './status.js';
@@ -64,7 +64,7 @@ export function tally(
     params: constants,
     name,
     children: nodesOf(children),
-    guards: fixed ? [] : thresholds.map(keyGuard),
+    guards: fixed ? [] : thresholds.map((threshold) => keyGuard(labelled(threshold, 'threshold'))),
     skips: true,
     ...together<Memory>(children.length, (n, index, status) => {
       if (status === SKIPPED) n.memory.ending.push(index);

@@ -1,75 +1,68 @@
-import type { Happening } from '../../protocol.js';
+import type { Happening, Mark, Switch } from '../../protocol.js';
+import { isEngineKey } from '../../engine-parts.js';
 import type { History } from './history.js';
 import type { Outline } from './outline.js';
-import type { Switch } from './switches.js';
 
-/** A key or a guard, and the values it went between. Either is absent if it is not in the history. */
+/** A key or a guard, and the values it went between. Either is absent if it is not known. */
 export interface Change {
   readonly name: string;
   readonly from?: string;
   readonly to?: string;
 }
 
-/** A guard of `node` that flipped, and the writes that flipped it. */
+/** A guard of the node at `path` that changed, and the writes that changed it. */
 export interface Flip {
-  readonly node: number;
+  readonly path: string;
   readonly guard: Change;
   readonly keys: readonly Change[];
 }
 
-/** The flip that made a switch's outgoing branch leave, if a guard was the cause. */
-export function flipBehind(history: History, { leaving: { cause, serial } }: Switch): Flip | undefined {
-  const node = history.nodes.findIndex(({ path }) => path === cause?.path);
-  if (cause?.kind !== 'guard' || node < 0) return undefined;
-  const past = history.before(serial);
-  const guard = readingsIn(past).findLast((each) => each.node === node)?.guard ?? 0;
-  return flipOf(history, past, node, guard, cause.keys ?? []);
-}
-
-/**
- * The flip that made the incoming branch ready while the outgoing one was still leaving. The choice is made
- * again after a slow stop, but its events carry only the first cause.
- */
-export function flipMeanwhile(
-  history: History,
-  outline: Outline,
-  { leaving, entering }: Switch,
-): Flip | undefined {
-  const past = history.before(entering.serial);
-  const wait = past.slice(history.before(leaving.serial).length);
-  const written = new Set(wait.flatMap((each) => (each.is === 'write' ? [each.key] : [])));
-  const isIncoming = (node: number) =>
-    node === entering.node || outline.ancestorsOf(node).includes(entering.node);
-  const reading = readingsIn(wait).findLast(
-    ({ node, isTruthy, keys }) => isTruthy && keys.some((key) => written.has(key)) && isIncoming(node),
-  );
-  if (!reading) return undefined;
-  const keys = reading.keys.filter((key) => written.has(key));
-  return flipOf(history, past, reading.node, reading.guard, keys);
-}
-
-function flipOf(
-  { base, nodes }: History,
-  past: readonly Happening[],
-  node: number,
-  guard: number,
-  keys: readonly string[],
-): Flip {
-  const readings = readingsIn(past).filter((each) => each.node === node && each.guard === guard);
-  const values = [base.reading(node, guard), ...readings].map((reading) => reading?.value);
-  const writes = past.filter((each) => each.is === 'write');
+/** The flip behind one step of a switch, if a guard was its cause. Old values are known only within the history. */
+export function flipBehind(history: History, mark: Mark | undefined): Flip | undefined {
+  const { kind, path, keys = [] } = mark?.cause ?? {};
+  if (!mark || kind !== 'guard' || path === undefined) return undefined;
+  const { base, nodes } = history;
+  const past = history.holds(mark) ? history.upTo(mark.serial) : undefined;
+  const node = nodes.findIndex((each) => each.path === path);
+  const sources = nodes[node]?.guards ?? [];
+  const readings = readingsIn(past ?? []).filter((each) => each.node === node);
+  const guard = readings.at(-1)?.guard ?? (sources.length === 1 ? 0 : -1);
+  const values = [base.reading(node, guard), ...readings.filter((each) => each.guard === guard)];
+  const writes = past?.filter((each) => each.is === 'write');
+  const changes = keys.map((name, at): Change => {
+    const versions = writes && [base.keys.get(name), ...writes.filter(({ key }) => key === name)];
+    const seen = lastChange(name, versions?.map((version) => version?.value.text) ?? []);
+    return seen.to === undefined ? { name, to: mark.values?.[at] ?? undefined } : seen;
+  });
   return {
-    node,
-    guard: lastChange(nodes[node]!.guards[guard] ?? '', values),
-    keys: keys.map((name) => {
-      const versions = [base.keys.get(name), ...writes.filter(({ key }) => key === name)];
-      return lastChange(
-        name,
-        versions.map((version) => version?.value.text),
-      );
-    }),
+    path,
+    guard: lastChange(sources[guard] ?? '', past ? values.map((reading) => reading?.value) : []),
+    keys: changes.filter(({ name }) => !isEngineKey(name)),
   };
 }
+
+/** The flip that decided which branch would start, if that came while the outgoing one was leaving. */
+export function flipMeanwhile(history: History, { leaving, entering }: Switch): Flip | undefined {
+  const isSame = JSON.stringify(leaving?.cause) === JSON.stringify(entering?.cause);
+  return isSame ? undefined : flipBehind(history, entering);
+}
+
+/** What to call the node at a path, which may be one of an earlier tree. */
+export function titleAt(outline: Outline, path: string): string {
+  const node = outline.nodeAt(path);
+  return node === undefined ? path.slice(path.lastIndexOf('/') + 1) : outline.titleOf(node);
+}
+
+/** The first step of a switch that is known. */
+export const startOf = ({ leaving, left }: Switch): Mark => (leaving ?? left)!;
+
+/** Whether two reports are of one switch. */
+export const isSameSwitch = (a: Switch, b: Switch | undefined): boolean =>
+  a.from === b?.from && startOf(a).serial === startOf(b).serial;
+
+/** For how long a switch waited, if that is known. */
+export const waitOf = ({ leaving, entering }: Switch): number | undefined =>
+  leaving && entering && entering.time - leaving.time;
 
 function readingsIn(happenings: readonly Happening[]) {
   return happenings.filter((each) => each.is === 'guard');

@@ -1,7 +1,6 @@
-import type { Happening, Report } from '../../protocol.js';
+import type { Happening, Place, ReportOf, Switch } from '../../protocol.js';
 import { isActive, Moment, type NodeState } from './moment.js';
 import { NodeTable, type ViewNode } from './node-table.js';
-import { SwitchFinder } from './switches.js';
 
 const MAX_HAPPENINGS = 40_000;
 // Dropping a quarter at a time keeps the cost of indexing what is left rare.
@@ -13,19 +12,22 @@ export type Step = NodeState & { readonly time: number };
 /** The recent past of the watched agent. The oldest of it is folded into `base`. */
 export class History {
   start: number;
+  /** Those of the last event that is in `base`, and of the last of all. */
+  startSerial: number;
+  serial: number;
   now: number;
   base: Moment;
   present: Moment;
   happenings: Happening[] = [];
   /** Each node's states, oldest first. */
   lanes: Step[][] = [];
+  switches: Switch[] = [];
   private readonly table: NodeTable;
-  private finder!: SwitchFinder;
-  private dropped = 0;
 
-  constructor(readonly agent: Extract<Report, { is: 'agent' }>) {
+  constructor(readonly agent: ReportOf<'agent'>) {
     this.table = new NodeTable(agent.nodes);
     this.start = this.now = agent.baseline.time;
+    this.startSerial = this.serial = agent.baseline.serial;
     const mounted = agent.baseline.mounted.map(({ info, state }) =>
       this.table.begin(info, state, this.start),
     );
@@ -38,10 +40,6 @@ export class History {
     return this.table.nodes;
   }
 
-  get switches() {
-    return this.finder.found;
-  }
-
   /** If that drops mounted nodes, the rest are numbered anew, and it returns the numbers that they had. */
   add(reported: readonly Happening[], now: number): number[] | undefined {
     const happenings = reported.flatMap((each) =>
@@ -50,13 +48,25 @@ export class History {
     while (this.lanes.length < this.nodes.length) this.lanes.push([{ state: 'none', time: this.start }]);
     this.now = Math.max(this.now, now);
     if (happenings.length > 0) this.present = this.present.after(happenings);
-    for (const happening of happenings) this.index(happening, this.happenings.push(happening) - 1);
+    for (const happening of happenings) {
+      this.happenings.push(happening);
+      this.index(happening);
+    }
     return this.happenings.length > MAX_HAPPENINGS ? this.forgetOldest() : undefined;
   }
 
-  /** The agent once everything at `time` had happened. */
-  at(time: number): Moment {
-    return this.base.after(this.happenings.filter((happening) => happening.time <= time));
+  /** Whether a place is within this history. */
+  holds({ time, serial }: Place): boolean {
+    const { isLatest } = this.agent;
+    return serial === undefined
+      ? time >= this.start && (isLatest || time <= this.now)
+      : serial > this.startSerial && (isLatest || serial <= this.serial);
+  }
+
+  /** The agent right after an event, or else once everything at a time had happened. */
+  at(place: Place): Moment {
+    const { time, serial = this.failureAt(place) } = place;
+    return this.base.after(serial === undefined ? this.happenings.filter((each) => each.time <= time) : this.upTo(serial));
   }
 
   /** Whether a node entered any state between two times. */
@@ -77,9 +87,10 @@ export class History {
     return last > 0 ? lane[last]!.time : -Infinity;
   }
 
-  /** What is still kept of all that came before the happening with this serial number. */
-  before(serial: number): Happening[] {
-    return this.happenings.slice(0, Math.max(0, serial - this.dropped));
+  /** What is still kept, up to and with the event that has this serial. */
+  upTo(serial: number): Happening[] {
+    const last = this.happenings.findLastIndex((each) => each.is === 'event' && each.serial <= serial);
+    return this.happenings.slice(0, last + 1);
   }
 
   /** The time of the nearest lifecycle event before or after `time`. */
@@ -88,11 +99,18 @@ export class History {
     return (direction > 0 ? this.happenings.find(isBeyond) : this.happenings.findLast(isBeyond))?.time;
   }
 
+  /** For the place of an error: the serial of the `done` that tells of it, since the node may start again at once. */
+  private failureAt({ time, path }: Place): number | undefined {
+    const events = path === undefined ? [] : this.happenings.filter((each) => each.is === 'event');
+    return events.find((each) => each.time === time && each.error !== undefined && this.nodes[each.node]!.path === path)
+      ?.serial;
+  }
+
   private forgetOldest(): number[] | undefined {
     const oldest = this.happenings.splice(0, this.happenings.length - KEPT_HAPPENINGS);
     this.base = this.base.after(oldest);
     this.start = oldest.at(-1)!.time;
-    this.dropped += oldest.length;
+    this.startSerial = oldest.findLast((each) => each.is === 'event')?.serial ?? this.startSerial;
     const kept = this.dropUnusedNodes();
     this.reindex();
     return kept;
@@ -112,14 +130,15 @@ export class History {
   }
 
   private reindex(): void {
-    this.finder = new SwitchFinder(this.nodes);
+    this.switches = [];
     this.lanes = this.nodes.map((_, node) => [{ ...this.base.stateOf(node), time: this.start }]);
-    this.happenings.forEach((happening, position) => this.index(happening, position));
+    for (const happening of this.happenings) this.index(happening);
   }
 
-  private index(happening: Happening, position: number): void {
+  private index(happening: Happening): void {
+    if (happening.is === 'switch') this.switches.push(happening);
     if (happening.is !== 'event') return;
     this.lanes[happening.node]?.push(happening);
-    this.finder.see(happening, this.dropped + position);
+    this.serial = Math.max(this.serial, happening.serial);
   }
 }

@@ -1,4 +1,4 @@
-import type { Cause, Outcome, State } from '../../../index.js';
+import type { Cause, CleanUp, Outcome, State } from '../../../index.js';
 import type { Baseline, GuardReading, Happening } from '../../protocol.js';
 
 /** A node's state, why it entered it, and how it ended. */
@@ -7,6 +7,8 @@ export interface NodeState {
   readonly outcome?: Outcome;
   readonly cause?: Cause;
   readonly error?: string;
+  readonly message?: string;
+  readonly cleanUp?: CleanUp;
 }
 
 /** One key of the blackboard. `writtenAt` is absent if no write to it has been seen. */

@@ -31,13 +31,13 @@ export class NodeTable {
     const known = open.find((each) => each.node === node);
     if (known) known.runs++;
     else this.open.set(info.path, [...open, { node, runs: 1 }]);
-    return { is: 'event', time, node, state };
+    return { is: 'event', time, serial: 0, node, state };
   }
 
   /** A mounted node's event under its number. There is none for a run that ends while another goes on. */
   eventOf({ info, ...event }: Extract<Happening, { is: 'mounted' }>): NodeEvent | undefined {
     const { state, time } = event;
-    if (state === 'initializing') return { ...event, ...this.begin(info, state, time) };
+    if (state === 'initializing') return { ...this.begin(info, state, time), ...event, is: 'event' };
     const open = this.open.get(info.path) ?? [];
     const known = open.findLast(({ node }) => this.nodes[node]!.kind === info.kind);
     const isOneOfMany = known !== undefined && known.runs > 1;

@@ -1,14 +1,17 @@
+import { isInnerNode } from '../../engine-parts.js';
 import type { ViewNode } from './node-table.js';
 
 const isSame = (list: readonly number[], set: ReadonlySet<number>): boolean =>
   list.length === set.size && list.every((node) => set.has(node));
 
-/** The shape of a tree, less what is folded away or hidden. */
+/** The shape of a tree, less what is folded away or hidden. An idiom's inner nodes are left out, but not what is below them. */
 export class Outline {
   readonly children: number[][];
+  readonly parents: number[] = [];
   readonly depths: number[] = [];
   /** The nodes that show, in reading order. */
   readonly visible: number[];
+  private byPath: Map<string, number> | undefined;
 
   constructor(
     readonly nodes: readonly ViewNode[],
@@ -17,8 +20,10 @@ export class Outline {
     readonly hidden: ReadonlySet<number> = new Set(),
   ) {
     this.children = nodes.map(() => []);
-    nodes.forEach(({ parent }, node) => {
-      this.children[parent]?.push(node);
+    const isInner = nodes.map(({ path }) => isInnerNode(path));
+    nodes.forEach(({ parent: above }, node) => {
+      const parent = (this.parents[node] = isInner[above] ? this.parents[above]! : above);
+      if (!isInner[node]) this.children[parent]?.push(node);
       this.depths[node] = (this.depths[parent] ?? -1) + 1;
     });
     this.visible = this.inOrder((node) => this.shownChildren(node));
@@ -32,6 +37,22 @@ export class Outline {
       for (const child of childrenOf(node).toReversed()) pending.push(child);
     }
     return order;
+  }
+
+  /** The node that stands for a path: its own, or for an inner node the one above. */
+  nodeAt(path: string): number | undefined {
+    this.byPath ??= new Map(this.nodes.map((each, node) => [each.path, node]));
+    const node = this.byPath.get(path);
+    return node !== undefined && isInnerNode(path) ? this.parents[node] : node;
+  }
+
+  /** The nodes whose name, kind or guards contain a text, in reading order, folded or not. */
+  search(text: string): number[] {
+    const wanted = text.trim().toLowerCase();
+    return this.inOrder().filter((node) => {
+      const { name, kind, guards } = this.nodes[node]!;
+      return wanted !== '' && [name, kind, ...guards].some((each) => each.toLowerCase().includes(wanted));
+    });
   }
 
   isParent(node: number): boolean {
@@ -48,7 +69,7 @@ export class Outline {
 
   ancestorsOf(node: number): number[] {
     const ancestors = [];
-    for (let at = this.nodes[node]!.parent; at >= 0; at = this.nodes[at]!.parent) ancestors.push(at);
+    for (let at = this.parents[node]!; at >= 0; at = this.parents[at]!) ancestors.push(at);
     return ancestors;
   }
 

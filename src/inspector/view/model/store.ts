@@ -1,34 +1,41 @@
 import type { State } from '../../../index.js';
-import type { Breakpoint, ErrorRow, Link, Report, Request } from '../../protocol.js';
+import type { Breakpoint, ErrorRow, Link, Place, Report, ReportOf, Request, Switch } from '../../protocol.js';
+import { startOf } from './explain.js';
 import { Watched } from './watched.js';
 
 const MAX_ERRORS = 200;
 
 /** The pages of the details panel. */
-export type Tab = 'Why' | 'Node' | 'Costs' | 'Errors';
+export type Tab = 'Why' | 'Node' | 'Costs' | 'Errors' | 'Claims' | 'Stubs';
 
 /** All that one view knows. Every change goes through `update`, which asks for a redraw. */
 export class Store {
-  status: Extract<Report, { is: 'status' }> | undefined;
-  agents: Extract<Report, { is: 'agents' }> | undefined;
+  status: ReportOf<'status'> | undefined;
+  agents: ReportOf<'agents'> | undefined;
   errors: readonly ErrorRow[] = [];
-  notice: string | undefined;
-  isLost = false;
+  notice: Omit<ReportOf<'notice'>, 'is'> | undefined;
+  /** A source that is `silent` is connected, but has stopped reporting. */
+  line: 'connecting' | 'open' | 'silent' | 'lost' = 'connecting';
   watchedId: string | undefined;
   watched: Watched | undefined;
+  /** Where the user wants to be, while that stretch of history is on its way. */
+  destination: Place | undefined;
   breakpoints: readonly Breakpoint[] = [];
   tab: Tab = 'Why';
   /** In a narrow view, the list of agents is a drawer. */
   isDrawerOpen = false;
+  /** What a source that has just been reached has to be told again. */
+  private readonly standing = new Map<Request['is'], Request>();
 
   constructor(
     private readonly link: Link,
     private readonly redraw: () => void,
+    private readonly onSelect: (id: string) => void,
   ) {}
 
   /** Whether the world takes writes, pauses and breakpoints. */
   get isLive(): boolean {
-    return !this.isLost && this.status?.isLive === true;
+    return this.line === 'open' && this.status?.isLive === true;
   }
 
   update(change: () => unknown): void {
@@ -42,17 +49,62 @@ export class Store {
   }
 
   send(request: Request): void {
-    if (!this.isLost) this.link.send(request);
+    if (['list', 'watch', 'breakpoints'].includes(request.is)) this.standing.set(request.is, request);
+    if (this.line === 'open' || this.line === 'silent') this.link.send(request);
   }
 
   watch(id: string): void {
-    if (this.isLost || (id === this.watchedId && this.watched?.isGone === false)) return;
-    this.watchedId = id;
-    this.send({ is: 'watch', id });
+    // The id of a destroyed agent may be in use again.
+    if (id !== this.watchedId || (this.watched?.isGone && !this.destination)) this.request(id, undefined);
+  }
+
+  /** Shows a place in the watched agent's past, and first fetches that stretch if need be. */
+  goTo(place: Place): void {
+    const { watched } = this;
+    if (!watched) return;
+    if (this.destination) this.destination = place;
+    else if (watched.history.holds(place) || !this.canReach(place)) watched.show(place);
+    else this.request(watched.history.agent.id, place);
+  }
+
+  scrubTo(time: number): void {
+    if (this.watched) this.watched.chosenSwitch = undefined;
+    this.goTo({ time });
+  }
+
+  stepEvent(direction: -1 | 1): void {
+    if (!this.watched) return;
+    const { history, time } = this.watched;
+    const next = history.eventBeside(time, direction);
+    if (next === undefined && direction > 0 && history.agent.isLatest) this.returnToPresent();
+    else this.scrubTo(next ?? (direction > 0 ? history.now : history.start) + direction);
+  }
+
+  returnToPresent(): void {
+    const { watched } = this;
+    watched?.returnToPresent();
+    if (watched?.history.agent.isLatest === false) this.request(watched.history.agent.id, undefined);
+  }
+
+  /** Shows the moment at which a switch began. If no history has that, the rest of the view stays in the present. */
+  choose(chosen: Switch): void {
+    const watched = this.watched!;
+    const { time, serial } = startOf(chosen);
+    const place = { time, serial, path: chosen.from };
+    if (watched.history.holds(place) || this.canReach(place)) this.goTo(place);
+    else this.returnToPresent();
+    for (const path of [chosen.to, chosen.from]) if (path !== undefined) watched.selectPath(path);
+    watched.chosenSwitch = chosen;
+    this.tab = 'Why';
+  }
+
+  showError({ number, time, agentId, path }: ErrorRow): void {
+    if (this.watched) this.watched.chosenSwitch = undefined;
+    this.request(agentId!, { time, path, error: number });
   }
 
   togglePause(): void {
-    if (this.isLive) this.send({ is: this.status?.isPaused ? 'resume' : 'pause' });
+    if (this.isLive) this.send({ is: this.status?.pause ? 'resume' : 'pause' });
   }
 
   breaksOn(path: string, state: State): boolean {
@@ -68,39 +120,79 @@ export class Store {
   }
 
   receive(report: Report | undefined): void {
-    this.isLost = report === undefined;
-    if (!report) return;
-    const { watched } = this;
-    const watchedIf = (id: string) => (watched?.history.agent.id === id ? watched : undefined);
+    if (!report) return void (this.line = 'lost');
+    if (this.line === 'connecting' || this.line === 'lost')
+      for (const request of this.standing.values()) this.link.send(request);
+    this.line = 'open';
+    const watched = 'id' in report && this.watched?.history.agent.id === report.id ? this.watched : undefined;
     switch (report.is) {
       case 'status':
-        this.status = report;
-        if (report.isLive && !watched?.isGone) watched?.history.add([], report.now);
-        break;
+        return this.takeStatus(report);
       case 'agents':
         this.agents = report;
         if (this.watchedId === undefined && report.rows[0]) this.watch(report.rows[0].id);
         break;
       case 'agent':
-        this.watchedId = report.id;
-        this.watched = new Watched(report, watched);
+        this.watched = new Watched(report, this.watched);
         break;
       case 'history':
-        watchedIf(report.id)?.add(report.happenings, report.now);
+        return watched?.add(report.happenings, report.now);
+      case 'reach':
+        if (watched) watched.reach = report;
+        return watched && report.at && this.arrive(watched, report.at);
+      case 'switches':
+        if (watched) watched.lastSwitches = report.rows;
         break;
       case 'costs':
-        if (watchedIf(report.id)) watched!.costs = report.rows;
+        if (watched) watched.costs = report.rows;
         break;
       case 'gone':
-        if (watchedIf(report.id)) watched!.isGone = true;
-        else this.notice = `There is no agent “${report.id}”.`;
-        break;
+        return watched ? void (watched.isGone = true) : this.missAgent(report.id);
       case 'errors':
-        this.errors = [...this.errors, ...report.rows].slice(-MAX_ERRORS);
+        this.errors = [...this.errors.filter(({ number }) => number < report.rows[0]!.number), ...report.rows].slice(-MAX_ERRORS);
         break;
       case 'notice':
-        this.notice = report.text;
+        this.notice = report;
     }
+  }
+
+  private request(id: string, at: Place | undefined): void {
+    const isOther = id !== this.watchedId;
+    this.watchedId = id;
+    this.destination = at;
+    this.send({ is: 'watch', id, at });
+    if (isOther) this.onSelect(id);
+  }
+
+  private canReach({ time, serial }: Place): boolean {
+    const { reach, history } = this.watched!;
+    if (!reach || this.line !== 'open') return false;
+    if (serial !== undefined) return serial > reach.earliest.serial;
+    return time < history.start ? reach.earliest.serial < history.startSerial : reach.until > history.now;
+  }
+
+  /** The user may have dragged on meanwhile. */
+  private arrive(watched: Watched, at: Place): void {
+    const wanted = this.destination ?? at;
+    this.destination = undefined;
+    if (wanted.time !== at.time) return this.goTo(wanted);
+    watched.show(at);
+    if (at.error !== undefined && watched.history.start > at.time)
+      this.notice = { level: 'info', text: 'The state at that error was not kept. This is the earliest that is.' };
+  }
+
+  private missAgent(id: string): void {
+    this.notice = { level: 'error', text: `There is no agent “${id}”.` };
+    this.destination = undefined;
+    this.watchedId = this.watched?.history.agent.id;
+    if (this.watchedId !== undefined) this.onSelect(this.watchedId);
+  }
+
+  private takeStatus(status: ReportOf<'status'>): void {
+    const { breakpoint } = status.pause ?? {};
+    const isNewBreak = breakpoint && breakpoint.serial !== this.status?.pause?.breakpoint?.serial;
+    this.status = status;
+    if (isNewBreak && breakpoint.agentId === this.watchedId) this.returnToPresent();
   }
 }
 

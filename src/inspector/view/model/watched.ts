@@ -1,8 +1,8 @@
-import type { Happening, Report, TreeNode } from '../../protocol.js';
+import type { Happening, Place, ReportOf, Switch, TreeNode } from '../../protocol.js';
+import { isSameSwitch, startOf } from './explain.js';
 import { History } from './history.js';
 import { isActive, type Moment } from './moment.js';
 import { Outline } from './outline.js';
-import type { Switch } from './switches.js';
 
 /** A larger tree opens with its idle branches folded and its quiet lanes hidden. */
 const MAX_NODES_IN_FULL = 30;
@@ -17,17 +17,21 @@ export class Watched {
   /** The tree without mounted nodes. It is the same list for as long as the tree is the same. */
   readonly tree: readonly TreeNode[];
   outline: Outline;
-  costs: Extract<Report, { is: 'costs' }>['rows'] = [];
+  costs: ReportOf<'costs'>['rows'] = [];
+  /** How far its history reaches at the source. Absent until the stretch on show has come whole. */
+  reach: ReportOf<'reach'> | undefined;
+  /** Its last switches, whether or not it was being watched. */
+  lastSwitches: readonly Switch[] = [];
   isGone = false;
   /** Whether branches fold and unfold by themselves, as the agent leaves and enters them. */
   foldsIdle: boolean;
   hidesQuietLanes: boolean;
   selected: number | undefined;
   chosenSwitch: Switch | undefined;
-  private past: { time: number; moment: Moment } | undefined;
+  private past: { place: Place; moment: Moment } | undefined;
 
   /** Folds and the selection are kept from `previous` if it has the same tree. */
-  constructor(agent: Extract<Report, { is: 'agent' }>, previous?: Watched) {
+  constructor(agent: ReportOf<'agent'>, previous?: Watched) {
     this.history = new History(agent);
     const isSameTree = JSON.stringify(previous?.tree) === JSON.stringify(agent.nodes);
     const kept = isSameTree ? previous : undefined;
@@ -41,19 +45,36 @@ export class Watched {
     this.selected = isInTree(kept?.selected) ? kept?.selected : undefined;
     this.foldsIdle = kept?.foldsIdle ?? isLarge;
     this.hidesQuietLanes = kept?.hidesQuietLanes ?? isLarge;
+    if (previous?.history.agent.id !== agent.id) return;
+    this.lastSwitches = previous.lastSwitches;
+    this.chosenSwitch = previous.chosenSwitch;
   }
 
   get isInPast(): boolean {
-    return this.past !== undefined;
+    return this.past !== undefined || !this.history.agent.isLatest;
   }
 
   /** The time that is on show. */
   get time(): number {
-    return this.past?.time ?? this.history.now;
+    return this.past?.place.time ?? this.history.now;
   }
 
   get moment(): Moment {
     return this.past?.moment ?? this.history.present;
+  }
+
+  /** All the switches that are known, in the order in which they began. */
+  get switches(): Switch[] {
+    const bySerial = new Map([...this.lastSwitches, ...this.history.switches].map((each) => [startOf(each).serial, each]));
+    return [...bySerial].sort(([a], [b]) => a - b).map(([, each]) => each);
+  }
+
+  /** The chosen one of them, or else the last that had begun at the moment on show. */
+  switchOnShow(switches: readonly Switch[]): Switch | undefined {
+    const { chosenSwitch, time, history } = this;
+    if (chosenSwitch) return switches.find((each) => isSameSwitch(each, chosenSwitch)) ?? chosenSwitch;
+    const serial = this.past?.place.serial ?? (history.agent.isLatest ? Infinity : history.serial);
+    return switches.findLast((each) => !this.isInPast || (startOf(each).time <= time && startOf(each).serial <= serial));
   }
 
   /** Adds to the history, and follows the mounted nodes that it gains and drops. */
@@ -96,15 +117,13 @@ export class Watched {
     });
   }
 
-  scrubTo(wanted: number): void {
-    const time = Math.min(Math.max(wanted, this.history.start), this.history.now);
-    this.past = { time, moment: this.history.at(time) };
-  }
-
-  stepEvent(direction: -1 | 1): void {
-    const time = this.history.eventBeside(this.time, direction);
-    if (time !== undefined) this.scrubTo(time);
-    else if (direction > 0) this.returnToPresent();
+  /** Shows a place, or the nearest that the history has. */
+  show(wanted: Place): void {
+    const { history } = this;
+    const time = Math.min(Math.max(wanted.time, history.start), history.now);
+    const place = history.holds(wanted) && time === wanted.time ? wanted : { time };
+    this.past = { place, moment: history.at(place) };
+    if (wanted.path !== undefined) this.selectPath(wanted.path);
   }
 
   returnToPresent(): void {
@@ -117,11 +136,9 @@ export class Watched {
     this.selected = node;
   }
 
-  choose(chosen: Switch): void {
-    this.chosenSwitch = chosen;
-    this.outline = this.outline.revealing(chosen.entering.node);
-    this.select(chosen.leaving.node);
-    this.scrubTo(chosen.leaving.time);
+  selectPath(path: string): void {
+    const node = this.outline.nodeAt(path);
+    if (node !== undefined) this.select(node);
   }
 
   /** Under each parent, the idle mounted nodes other than those that ran last before the time on show. */
@@ -142,14 +159,11 @@ export class Watched {
 
   /** `kept` has the old number of each node that is left. */
   private renumber(kept: readonly number[]): void {
-    const { history, outline, past, chosenSwitch } = this;
+    const { history, outline, past } = this;
     const folded = kept.flatMap((old, node) => (outline.folded.has(old) ? node : []));
     const selected = kept.indexOf(this.selected ?? -1);
     this.outline = new Outline(history.nodes, new Set(folded));
     this.selected = selected < 0 ? undefined : selected;
-    this.past = past && { time: past.time, moment: past.moment.keeping(kept) };
-    this.chosenSwitch = history.switches.find(
-      ({ entering }) => entering.serial === chosenSwitch?.entering.serial,
-    );
+    this.past = past && { place: past.place, moment: past.moment.keeping(kept) };
   }
 }

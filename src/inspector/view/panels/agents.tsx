@@ -1,18 +1,32 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { AgentRow, Search } from '../../protocol.js';
 import type { Store } from '../model/store.js';
-import { classes, formatCount } from '../parts/format.js';
+import { classes, formatCount, formatDuration } from '../parts/format.js';
 import { Icon, lookOf } from '../parts/icon.js';
 import { onKeys } from '../parts/keys.js';
 import { useVisibleRows } from '../parts/rows.js';
+import { AgentFilters } from './agent-filters.js';
 
 const ROW_HEIGHT = 44;
 
+function describe({ tree, doing, state, duration, isLonger }: AgentRow): string {
+  if (state !== 'stopping' && state !== 'suspending') return [tree, doing].filter(Boolean).join(' · ');
+  const time = duration === undefined ? '' : ` ${isLonger ? '≥' : ''}${formatDuration(duration)}`;
+  return `${state}${time} · ${doing}`;
+}
+
 /** The world's agents. Only the rows in sight are asked for and drawn. */
 export function Agents({ store }: { store: Store }) {
-  const [query, setQuery] = useState('');
+  const [search, setSearch] = useState<Search>({ query: '' });
+  /** Enter has been pressed, and picks once the rows are those of the search. */
+  const [isPicking, setPicking] = useState(false);
   const { scroller, first, count, reveal } = useVisibleRows(ROW_HEIGHT);
   const { rows = [], offset = 0, total = 0 } = store.agents ?? {};
-  useEffect(() => store.send({ is: 'list', query, offset: first, limit: count }), [query, first, count]);
+  useLayoutEffect(() => store.send({ is: 'list', ...search, offset: first, limit: count }), [search, first, count]);
+  const change = (part: Partial<Search>) => {
+    setSearch({ ...search, ...part });
+    reveal(0);
+  };
 
   const choose = (id: string | undefined) =>
     store.update(() => {
@@ -29,15 +43,19 @@ export function Agents({ store }: { store: Store }) {
   const onKeyDown = onKeys({
     ArrowDown: move(1),
     ArrowUp: move(-1),
-    Enter: () => choose(rows[Math.max(0, chosen())]?.id),
+    Enter: () => setPicking(true),
     Escape: () => choose(undefined),
+  });
+  useLayoutEffect(() => {
+    if (!isPicking || store.agents?.search.query !== search.query) return;
+    setPicking(false);
+    if (rows.length > 0) choose(rows[Math.max(0, chosen())]!.id);
   });
 
   return (
     <section
       class={classes('agents', store.isDrawerOpen && 'open')}
       aria-label="Agents"
-      onKeyDown={onKeyDown}
     >
       <header>
         <h2>Agents</h2>
@@ -46,14 +64,13 @@ export function Agents({ store }: { store: Store }) {
       <input
         type="search"
         aria-label="Search agents"
-        placeholder="Search by id or tree"
-        value={query}
-        onInput={(event) => {
-          setQuery(event.currentTarget.value);
-          reveal(0);
-        }}
+        placeholder="Id, tree, node or tag"
+        value={search.query}
+        onInput={(event) => change({ query: event.currentTarget.value })}
+        onKeyDown={onKeyDown}
       />
-      <div class="scroll" role="listbox" aria-label="Agents" tabIndex={0} {...scroller}>
+      <AgentFilters store={store} search={search} onChange={change} />
+      <div class="scroll" role="listbox" aria-label="Agents" tabIndex={0} onKeyDown={onKeyDown} {...scroller}>
         <div class="rows" style={`height:${total * ROW_HEIGHT}px`}>
           {rows.map((row, i) => (
             <div
@@ -64,17 +81,18 @@ export function Agents({ store }: { store: Store }) {
               aria-posinset={offset + i + 1}
               aria-setsize={total}
               data-look={lookOf(row)}
-              title={`${row.id}\n${row.state}`}
+              title={`${row.id}\n${row.state}${row.duration === undefined ? '' : ` for ${formatDuration(row.duration)}`}`}
               style={`top:${(offset + i) * ROW_HEIGHT}px`}
               onClick={() => choose(row.id)}
             >
               <Icon name={lookOf(row)} />
               <b>{row.id}</b>
-              <small>{[row.tree, row.doing].filter(Boolean).join(' · ')}</small>
+              {row.errors > 0 && <span class="count" title="Errors">{formatCount(row.errors)}</span>}
+              <small>{describe(row)}</small>
             </div>
           ))}
         </div>
-        {store.agents?.query && total === 0 && <p class="empty">No agent matches.</p>}
+        {store.agents && total === 0 && <p class="empty">No agent matches.</p>}
       </div>
     </section>
   );

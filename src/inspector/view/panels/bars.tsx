@@ -1,3 +1,4 @@
+import type { Pause } from '../../protocol.js';
 import type { Store } from '../model/store.js';
 import { formatCount, formatTime } from '../parts/format.js';
 import { Icon, IconButton } from '../parts/icon.js';
@@ -11,11 +12,19 @@ const STATISTICS = [
   ['errors', 'Errors'],
 ] as const;
 
-function modeOf({ isLost, status }: Store): string {
-  if (isLost) return 'Disconnected';
-  if (!status) return 'Connecting';
-  if (!status.isLive) return 'Recording';
-  return status.isPaused ? 'Paused' : 'Live';
+const LINES = { connecting: 'Connecting', silent: 'Not responding', lost: 'Disconnected' };
+
+function modeOf({ line, status, watched }: Store): string {
+  if (line !== 'open') return LINES[line];
+  if (!status?.isLive) return 'Recording';
+  if (watched?.isGone) return 'Destroyed';
+  return status.pause ? 'Paused' : 'Live';
+}
+
+function describePause({ by, breakpoint }: Pause, view: number | undefined): string {
+  const who = by === 0 ? 'the game' : `view ${by}${by === view ? ' (this one)' : ''}`;
+  if (!breakpoint) return `Paused by ${who}.`;
+  return `Paused by ${who} at a breakpoint: ${breakpoint.path} entered ${breakpoint.state} in ${breakpoint.agentId}.`;
 }
 
 /** The world's name and time, and the controls that pause and step it. */
@@ -31,17 +40,17 @@ export function Toolbar({ store }: { store: Store }) {
         <Icon name="list" /> Agents
       </button>
       <h1>{status?.title ?? 'Inspector'}</h1>
-      <span class={`pill mode ${modeOf(store).toLowerCase()}`}>{modeOf(store)}</span>
+      <span class={`pill mode ${modeOf(store).toLowerCase().replace(' ', '-')}`}>{modeOf(store)}</span>
       <span class="spacer" />
       {status && <time>{formatTime(status.now)}</time>}
       <button
-        class={status?.isPaused ? 'primary' : ''}
+        class={status?.pause ? 'primary' : ''}
         disabled={!isLive}
         onClick={() => store.togglePause()}
       >
-        <Icon name={status?.isPaused ? 'running' : 'suspended'} /> {status?.isPaused ? 'Resume' : 'Pause'}
+        <Icon name={status?.pause ? 'running' : 'suspended'} /> {status?.pause ? 'Resume' : 'Pause'}
       </button>
-      <button disabled={!isLive || !status?.isPaused} onClick={() => store.send({ is: 'step' })}>
+      <button disabled={!isLive || !status?.pause} onClick={() => store.send({ is: 'step' })}>
         <Icon name="next" /> Step
       </button>
     </header>
@@ -55,8 +64,14 @@ export function Banners({ store }: { store: Store }) {
   const isGapInSight = agent?.isAfterGap && watched?.history.start === agent.baseline.time;
   return (
     <div class="banners" role="status">
-      {store.isLost && (
-        <p class="grave">The connection is lost. This is the last that was seen of the world.</p>
+      {store.line === 'lost' && (
+        <p data-level="error">
+          The connection is lost, and this is the last that was seen. The page keeps trying. If the game or rxbt has
+          restarted, open the new address that it gave: the token in this one is no longer valid.
+        </p>
+      )}
+      {store.line === 'silent' && (
+        <p data-level="error">The game is not responding. It may be in a loop or at a debugger. This is the last that was seen.</p>
       )}
       {watched?.isGone && <p>This agent has been destroyed. Its history is still here.</p>}
       {isGapInSight && (
@@ -68,19 +83,10 @@ export function Banners({ store }: { store: Store }) {
       {status?.droppedBefore !== undefined && (
         <p>The recorder has dropped all that came before {formatTime(status.droppedBefore)}.</p>
       )}
-      {status?.isLive === false && watched && watched.history.start > agent!.baseline.time && (
-        <p>
-          This recording is longer than the view holds. It is shown from {formatTime(watched.history.start)}.
-        </p>
-      )}
-      {status?.isPaused && status.pausedBy && (
-        <p>
-          Paused at a breakpoint: {status.pausedBy.path} entered {status.pausedBy.state}.
-        </p>
-      )}
+      {status?.pause && <p>{describePause(status.pause, status.view)}</p>}
       {notice !== undefined && (
-        <p class="grave">
-          <span>{notice}</span>
+        <p data-level={notice.level}>
+          <span>{notice.text}</span>
           <IconButton
             icon="failure"
             label="Dismiss"

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { flipBehind, flipMeanwhile, startOf } from '../model/explain.js';
 import type { KeyState } from '../model/moment.js';
 import type { AgentProps } from '../model/store.js';
 import { classes, formatTime } from '../parts/format.js';
@@ -7,11 +8,23 @@ import { onKeys } from '../parts/keys.js';
 /** A key stays marked for this long, in world time, after a write. */
 const FRESH_FOR = 800;
 
+const NOT_JSON = 'Not JSON. Text needs "double quotes".';
+
+/** If the chosen switch is from before the history: the keys that decided it, which is all that is known. */
+function decidingKeys({ chosenSwitch, history }: AgentProps['watched']): KeyState[] | undefined {
+  if (!chosenSwitch || history.holds(startOf(chosenSwitch))) return undefined;
+  const flip = flipBehind(history, chosenSwitch.leaving) ?? flipMeanwhile(history, chosenSwitch);
+  return (flip?.keys ?? []).flatMap(({ name, to }) =>
+    to === undefined ? [] : { name, value: { text: to, isEditable: false }, isShared: false, isDerived: false },
+  );
+}
+
 /** The watched agent's keys. In the present of a live world, a value can be edited as JSON. */
 export function Blackboard({ store, watched }: AgentProps) {
   const [editing, setEditing] = useState<string>();
-  const isWritable = store.isLive && !watched.isInPast && !watched.isGone;
-  const keys = [...watched.moment.keys.values()];
+  const deciding = decidingKeys(watched);
+  const isWritable = store.isLive && !watched.isInPast && !watched.isGone && !deciding;
+  const keys = deciding ?? [...watched.moment.keys.values()];
 
   function valueOf({ name, value, isDerived }: KeyState) {
     if (!isWritable || !value.isEditable || isDerived) return <code title={value.text}>{value.text}</code>;
@@ -23,7 +36,8 @@ export function Blackboard({ store, watched }: AgentProps) {
       );
     }
     const save = (json: string) => store.send({ is: 'set', key: name, json });
-    return <Editor name={name} initial={value.text} onSave={save} onClose={() => setEditing(undefined)} />;
+    const refuse = () => store.update(() => (store.notice = { level: 'error', text: `“${name}” was not written. ${NOT_JSON}` }));
+    return <Editor name={name} initial={value.text} onSave={save} onRefuse={refuse} onClose={() => setEditing(undefined)} />;
   }
 
   return (
@@ -32,9 +46,14 @@ export function Blackboard({ store, watched }: AgentProps) {
         <h2>Blackboard</h2>
         <span class="spacer" />
         {watched.isInPast && <span class="pill past">As at {formatTime(watched.time)}</span>}
+        {deciding && (
+          <button class="primary" onClick={store.handler(() => store.returnToPresent())}>
+            Show the present
+          </button>
+        )}
         {isWritable && <small>Click a value to edit</small>}
       </header>
-      <div class="scroll">
+      <div class="scroll" tabIndex={-1}>
         {keys.map((key) => (
           <div
             key={key.name}
@@ -49,28 +68,42 @@ export function Blackboard({ store, watched }: AgentProps) {
             {valueOf(key)}
           </div>
         ))}
-        {keys.length === 0 && <p class="empty">This agent has no keys.</p>}
+        {deciding && <p class="empty">The agent was not being watched at that switch, so only the keys that decided it are known.</p>}
+        {!deciding && keys.length === 0 && <p class="empty">This agent has no keys.</p>}
       </div>
     </section>
   );
 }
 
-function Editor(props: { name: string; initial: string; onSave(json: string): void; onClose(): void }) {
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return text.trim() === 'undefined';
+  }
+}
+
+/** Enter and leaving the field both write the value. Only Escape gives an edit up. */
+function Editor(props: { name: string; initial: string; onSave(json: string): void; onRefuse(): void; onClose(): void }) {
+  const initial = useRef(props.initial).current;
   const input = useRef<HTMLInputElement>(null);
   const [isRefused, setRefused] = useState(false);
   useLayoutEffect(() => {
     // Set once, so that the game's writes do not replace what is being typed.
-    input.current!.value = props.initial;
+    input.current!.value = initial;
     input.current!.focus();
     input.current!.select();
   }, []);
-  function save() {
-    try {
-      JSON.parse(input.current!.value);
-    } catch {
-      return setRefused(true);
-    }
-    props.onSave(input.current!.value);
+  function close({ currentTarget: { value } }: { currentTarget: HTMLInputElement }) {
+    // The field keeps the focus while another window is in front.
+    if (!document.hasFocus()) return;
+    if (value !== initial && isJson(value)) props.onSave(value);
+    else if (value !== initial) props.onRefuse();
+    props.onClose();
+  }
+  function giveUp() {
+    input.current!.value = initial;
     leave();
   }
   function leave() {
@@ -83,10 +116,10 @@ function Editor(props: { name: string; initial: string; onSave(json: string): vo
         ref={input}
         aria-label={`New value of ${props.name}`}
         aria-invalid={isRefused}
-        onKeyDown={onKeys({ Enter: save, Escape: leave })}
-        onBlur={props.onClose}
+        onKeyDown={onKeys({ Enter: () => (isJson(input.current!.value) ? leave() : setRefused(true)), Escape: giveUp })}
+        onBlur={close}
       />
-      {isRefused && <p role="alert">Not JSON. Text needs "double quotes".</p>}
+      {isRefused && <p role="alert">{NOT_JSON}</p>}
     </div>
   );
 }

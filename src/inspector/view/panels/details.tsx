@@ -1,48 +1,36 @@
 import type { Store, Tab } from '../model/store.js';
-import { formatTime } from '../parts/format.js';
+import { formatCount } from '../parts/format.js';
+import { Claims } from './claims.js';
 import { Costs } from './costs.js';
+import { Errors } from './errors.js';
 import { NodeDetails } from './node-details.js';
+import { Stubs } from './stubs.js';
 import { Why } from './why.js';
 
-const AGENT_PAGES = { Why, Node: NodeDetails, Costs };
-const TABS: readonly Tab[] = ['Why', 'Node', 'Costs', 'Errors'];
+const PAGES = { Why, Node: NodeDetails, Costs, Errors, Claims, Stubs };
+
+function tabsOf({ tab, agents, status }: Store): Tab[] {
+  const isEmpty = { Claims: !agents?.claims.length, Stubs: !status?.stubs?.length } as Partial<Record<Tab, boolean>>;
+  return (Object.keys(PAGES) as Tab[]).filter((each) => each === tab || !isEmpty[each]);
+}
 
 /** The panel of tabs. */
 export function Details({ store }: { store: Store }) {
   const { tab, watched, errors } = store;
-  const Page = tab === 'Errors' ? undefined : AGENT_PAGES[tab];
+  const Page = PAGES[tab];
   return (
     <section class="details" aria-label="Details">
       <div role="tablist">
-        {TABS.map((each) => (
-          <button role="tab" aria-selected={each === tab} onClick={store.handler(() => (store.tab = each))}>
+        {tabsOf(store).map((each) => (
+          <button key={each} role="tab" aria-selected={each === tab} onClick={store.handler(() => (store.tab = each))}>
             {each}
-            {each === 'Errors' && errors.length > 0 && <span class="count">{errors.length}</span>}
+            {each === 'Errors' && errors.length > 0 && <span class="count">{formatCount(errors.at(-1)!.number)}</span>}
           </button>
         ))}
       </div>
-      <div key={tab} class="scroll" role="tabpanel" aria-label={tab}>
-        {Page ? watched && <Page store={store} watched={watched} /> : <Errors store={store} />}
+      <div key={tab} class="scroll" role="tabpanel" aria-label={tab} tabIndex={-1}>
+        {watched ? <Page store={store} watched={watched} /> : tab === 'Errors' && <Errors store={store} />}
       </div>
     </section>
-  );
-}
-
-function Errors({ store }: { store: Store }) {
-  if (store.errors.length === 0) return <p class="empty">No errors.</p>;
-  return (
-    <>
-      {store.errors.toReversed().map(({ time, message, agentId }) => (
-        <div class="error">
-          <time>{formatTime(time)}</time>
-          {agentId !== undefined && (
-            <button title="Watch this agent" onClick={store.handler(() => store.watch(agentId))}>
-              <b>{agentId}</b>
-            </button>
-          )}
-          <p>{message}</p>
-        </div>
-      ))}
-    </>
   );
 }

@@ -59,6 +59,8 @@ function Selected({ store, watched: { outline, moment }, node }: AgentProps & { 
         </p>
       )}
       {state.error && <p class="error">{state.error}</p>}
+      {state.message && <p class="note cause">It failed: {state.message}</p>}
+      {state.cleanUp && <p class="note cause">Its clean-up: {state.cleanUp}</p>}
       {guards.length > 0 && <h3>Guards</h3>}
       {guards.map((source, guard) => {
         const reading = moment.reading(node, guard);

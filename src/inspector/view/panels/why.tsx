@@ -1,97 +1,119 @@
 import { useMemo } from 'preact/hooks';
-import { flipBehind, flipMeanwhile, type Change, type Flip } from '../model/explain.js';
+import type { Switch } from '../../protocol.js';
+import { flipBehind, flipMeanwhile, isSameSwitch, startOf, titleAt, waitOf } from '../model/explain.js';
+import type { Change, Flip } from '../model/explain.js';
 import type { Outline } from '../model/outline.js';
 import type { AgentProps } from '../model/store.js';
-import type { Switch } from '../model/switches.js';
 import { formatDuration, formatGuard, formatTime } from '../parts/format.js';
-import { Icon, lookOf } from '../parts/icon.js';
+import { Icon } from '../parts/icon.js';
 
-const MAX_LISTED = 100;
+/** How many switches are listed on each side of the one on show. */
+const LISTED_AROUND = 50;
 const ENDINGS: Record<string, string> = {
   success: 'succeeded',
   failure: 'failed',
   stopped: 'was stopped',
   suspended: 'was suspended',
+  stopping: 'is stopping',
+  suspending: 'is suspending',
 };
 
-/** The agent's switches, latest first, under the story of the chosen or latest one. */
+/** The agent's switches, latest first, under the story of the one on show. */
 export function Why({ store, watched }: AgentProps) {
-  const { history, outline } = watched;
-  const shown =
-    watched.chosenSwitch ?? history.switches.findLast((each) => each.leaving.time <= watched.time);
-  if (history.switches.length === 0 && !shown) {
-    return (
-      <p class="empty">No switch yet. When one branch takes over from another, the reason shows here.</p>
-    );
-  }
+  const { switches, outline, lastSwitches, history } = watched;
+  const shown = watched.switchOnShow(switches);
+  const middle = Math.max(LISTED_AROUND, switches.indexOf(shown!));
+  const leaving = outline.inOrder().find((node) => watched.moment.stateOf(node).state === 'stopping');
+  const isUnexplained = leaving !== undefined && !watched.isInPast && lastSwitches.every(({ left }) => left);
   return (
     <>
-      {shown && <Story store={store} watched={watched} shown={shown} />}
-      <h3>Switches</h3>
-      {history.switches
-        .slice(-MAX_LISTED)
+      {isUnexplained && (
+        <p class="note cause">
+          <b>{outline.titleOf(leaving)}</b> is stopping. What follows is not known yet.
+        </p>
+      )}
+      {shown ? (
+        <Story store={store} watched={watched} shown={shown} />
+      ) : (
+        <p class="empty">
+          No switch is known {watched.isInPast ? 'before this moment' : 'yet'}. When one branch takes over from
+          another, the reason shows here.
+        </p>
+      )}
+      {switches.length > 0 && <h3>Switches</h3>}
+      {switches
+        .slice(middle - LISTED_AROUND, middle + LISTED_AROUND)
         .reverse()
         .map((each) => (
           <button
-            key={each.entering.serial}
+            key={`${history.agent.id} ${startOf(each).serial}`}
             class="row switch"
-            aria-current={each.entering.serial === shown?.entering.serial}
-            onClick={store.handler(() => watched.choose(each))}
+            aria-current={isSameSwitch(each, shown)}
+            onClick={store.handler(() => store.choose(each))}
           >
-            <time>{formatTime(each.leaving.time)}</time>
-            <b>{outline.titleOf(each.leaving.node)}</b>
+            <time>{formatTime(startOf(each).time)}</time>
+            <b>{titleAt(outline, each.from)}</b>
             <Icon name="arrow" />
-            <b>{outline.titleOf(each.entering.node)}</b>
+            <b>{each.to === undefined ? '…' : titleAt(outline, each.to)}</b>
             <span class="spacer" />
-            {each.left.time > each.leaving.time && (
-              <span class="waited">{formatDuration(each.left.time - each.leaving.time)}</span>
-            )}
+            {!each.left && <span class="waited">under way</span>}
+            {waitOf(each)! > 0 && <span class="waited">{formatDuration(waitOf(each)!)}</span>}
           </button>
         ))}
     </>
   );
 }
 
-function Story({ watched: { history, outline }, shown }: AgentProps & { shown: Switch }) {
+function Story({ store, watched: { history, outline, reach }, shown }: AgentProps & { shown: Switch }) {
   const { leaving, left, entering } = shown;
-  const [behind, meanwhile] = useMemo(
-    () => [flipBehind(history, shown), flipMeanwhile(history, outline, shown)],
-    [shown],
+  const [behind, meanwhile, done] = useMemo(
+    () => [
+      flipBehind(history, leaving),
+      flipMeanwhile(history, shown),
+      history.happenings.filter((each) => each.is === 'event').find(({ serial }) => serial === left?.serial),
+    ],
+    [shown, history, reach === undefined],
   );
-  const [from, to] = [outline.titleOf(leaving.node), outline.titleOf(entering.node)];
+  const { state } = left ?? leaving!;
+  const [from, to] = [titleAt(outline, shown.from), shown.to && titleAt(outline, shown.to)];
+  const wait = entering ? waitOf(shown) : (store.status?.now ?? history.now) - leaving!.time;
+  const waited = <span class="waited">{formatDuration(wait ?? 0)}</span>;
+  const end = <code>{state.startsWith('suspend') ? 'suspended' : 'done'}</code>;
   return (
     <ol class="story" aria-label="Why it switched">
       {behind && <FlipSteps flip={behind} outline={outline} lead="Key" />}
-      {!behind && leaving.cause && (
+      {!behind && leaving?.cause && (
         <li>
           Cause: <b>{leaving.cause.kind}</b>
           <code class="source">{leaving.cause.path}</code>
         </li>
       )}
-      {meanwhile && <FlipSteps flip={meanwhile} outline={outline} lead="Meanwhile, key" />}
-      <li data-look={lookOf(left)}>
-        <b>{from}</b> {ENDINGS[lookOf(left)]}
-        {left.error && <code class="source">{left.error}</code>}
+      {meanwhile && <FlipSteps flip={meanwhile} outline={outline} lead={leaving ? 'Meanwhile, key' : 'Key'} />}
+      <li data-look={state}>
+        <b>{from}</b> {ENDINGS[state]}
+        {(done?.error ?? done?.message) && <code class="source">{done?.error ?? done?.message}</code>}
       </li>
-      <li data-look="running">
-        <b>{to}</b> {entering.state === 'resuming' ? 'resumed' : 'started'} at {formatTime(entering.time)}
-        <p>
-          {left.time > leaving.time ? (
-            <>
-              It waited <span class="waited">{formatDuration(left.time - leaving.time)}</span> for{' '}
-              <code>{left.state}</code>
-            </>
-          ) : (
-            'It did not have to wait'
-          )}
-        </p>
-      </li>
+      {entering ? (
+        <li data-look="running">
+          <b>{to}</b> {entering.state === 'resuming' ? 'resumed' : 'started'} at {formatTime(entering.time)}
+          <p>
+            {wait === undefined && 'The hand-over began before the history does, so its wait is not known'}
+            {wait === 0 && 'It did not have to wait'}
+            {wait! > 0 && <>It waited {waited} for {end}</>}
+          </p>
+        </li>
+      ) : (
+        <li>
+          {to ? <><b>{to}</b> is next, as things stand</> : 'The next branch is chosen once it has left'}
+          <p>It has waited {waited} so far for {end}</p>
+        </li>
+      )}
     </ol>
   );
 }
 
 function FlipSteps({
-  flip: { node, keys, guard },
+  flip: { path, keys, guard },
   outline,
   lead,
 }: {
@@ -108,8 +130,8 @@ function FlipSteps({
         </li>
       ))}
       <li>
-        The guard of <b>{outline.titleOf(node)}</b> flipped
-        <code class="source">{formatGuard(guard.name)}</code>
+        The guard of <b>{titleAt(outline, path)}</b> flipped
+        {guard.name && <code class="source">{formatGuard(guard.name)}</code>}
         <Values {...guard} />
       </li>
     </>

@@ -32,15 +32,19 @@ export const base = `
 [data-look=failure] { --tone: var(--red); }
 
 .app { display: flex; flex-direction: column; outline: 0; overflow: hidden; }
-main {
-  flex: 1; min-height: 0; position: relative; display: grid; gap: 1px; background: var(--line);
-  grid-template: 'agents tree details' minmax(0, 54fr) 'agents timeline blackboard' minmax(0, 46fr) / 190px 1fr 310px;
-}
-section { display: flex; flex-direction: column; min-height: 0; background: var(--panel); contain: size; }
-.agents { grid-area: agents; } .tree { grid-area: tree; } .details { grid-area: details; }
-.timeline { grid-area: timeline; } .blackboard { grid-area: blackboard; }
-.empty.vacant { grid-area: tree / tree / timeline / timeline; display: grid; place-content: center; background: var(--canvas); }
-header, [role=tablist] { flex: none; display: flex; align-items: center; gap: 6px; height: 38px; padding: 0 10px 0 12px; border-bottom: 1px solid var(--line); }
+main { flex: 1; min-height: 0; position: relative; display: flex; }
+section { display: flex; flex-direction: column; min-height: 0; background: var(--panel); contain: size; outline: 0; }
+.middle, .side { display: flex; flex-direction: column; min-height: 0; }
+.agents { flex: 0 1 210px; } .middle { flex: 1 1 0; min-width: 300px; } .side { flex: 0 1 330px; }
+.tree { flex: 0 1 58%; } .details { flex: 0 1 66%; } .timeline, .blackboard { flex: 1 1 0; min-height: 80px; }
+.splitter { flex: 0 0 1px; position: relative; z-index: 2; background: var(--line); cursor: row-resize; touch-action: none; }
+.splitter[aria-orientation=vertical] { cursor: col-resize; }
+.splitter::after { content: ''; position: absolute; inset: -3px 0; }
+.splitter[aria-orientation=vertical]::after { inset: 0 -3px; }
+.splitter:is(:hover, :focus-visible) { outline: 1px solid var(--accent); outline-offset: 0; background: var(--accent); }
+.empty.vacant { flex: 1; display: grid; place-content: center; background: var(--canvas); }
+header, [role=tablist] { flex: none; display: flex; align-items: center; gap: 6px; min-height: 38px; padding: 0 10px 0 12px; border-bottom: 1px solid var(--line); }
+.tree header { flex-wrap: wrap; padding-block: 5px; }
 .scroll { flex: 1; overflow: hidden auto; }
 .rows { position: relative; }
 .spacer { flex: 1; }
@@ -62,36 +66,50 @@ h1, h2, b, small, code { overflow: hidden; text-overflow: ellipsis; white-space:
 .tag { flex: none; padding: 0 4px; border-radius: 4px; font-size: 10px; color: var(--muted); background: color-mix(in srgb, var(--muted) 15%, transparent); }
 .pill { --tone: var(--muted); flex: none; padding: 2px 9px; border-radius: 10px; font-size: 11px; font-weight: 560; color: var(--tone); background: color-mix(in srgb, var(--tone) 12%, transparent); }
 .pill.live { --tone: var(--green); } .pill.paused { --tone: var(--amber); }
-.pill.disconnected { --tone: var(--red); } .pill.past { --tone: var(--accent); }
+.pill:is(.disconnected, .not-responding) { --tone: var(--red); } .pill.past { --tone: var(--accent); }
 
-button, input { font: inherit; color: inherit; border: 1px solid var(--line); border-radius: 6px; background: var(--raised); }
+button, input, select { font: inherit; color: inherit; border: 1px solid var(--line); border-radius: 6px; background: var(--raised); }
 button { flex: none; display: inline-flex; align-items: center; gap: 5px; height: 26px; padding: 0 9px; cursor: pointer; }
 button:hover:enabled { border-color: var(--edge); }
 button:disabled { opacity: .45; cursor: default; }
 button.square { width: 26px; padding: 0; justify-content: center; }
 button[aria-pressed=true] { color: var(--accent); background: var(--wash); border-color: var(--accent); }
 button.primary { color: var(--panel); background: var(--accent); border-color: transparent; }
+select { height: 24px; padding: 0 2px; }
 input { height: 28px; padding: 0 8px; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
 
 .toolbar { height: 44px; gap: 8px; }
 .drawer-button { display: none; }
 .banners p { --tone: var(--amber); display: flex; align-items: center; justify-content: space-between; gap: 8px; max-height: 96px; overflow: auto; overflow-wrap: anywhere; white-space: pre-wrap; padding: 6px 12px; border-left: 3px solid var(--tone); background: color-mix(in srgb, var(--tone) 13%, transparent); }
-.banners .grave { --tone: var(--red); }
+.banners [data-level=error] { --tone: var(--red); } .banners [data-level=info] { --tone: var(--accent); }
 footer { flex: none; display: flex; align-items: center; gap: 16px; height: 28px; padding: 0 12px; border-top: 1px solid var(--line); font-size: 11px; color: var(--muted); white-space: nowrap; font-variant-numeric: tabular-nums; }
 footer span { flex: none; } footer b { color: var(--text); }
 kbd { margin-left: 7px; padding: 0 4px; border: 1px solid var(--edge); border-radius: 4px; font: 10px var(--mono); }
 kbd + kbd { margin-left: 5px; }
 
 @container (width < 1200px) {
-  main { grid-template-areas: 'tree details' 'timeline blackboard'; grid-template-columns: 1fr 290px; }
+  .side { flex-basis: 300px; }
   .drawer-button { display: inline-flex; }
-  .agents { display: none; position: absolute; grid-area: auto; inset: 0 auto 0 0; width: 250px; z-index: 5; box-shadow: 6px 0 24px #0004; }
+  .agents { display: none; position: absolute; inset: 0 auto 0 0; width: 250px; z-index: 5; box-shadow: 6px 0 24px #0004; }
   .agents.open { display: flex; }
-  .shortcuts { display: none; }
+  .agents + .splitter, .shortcuts { display: none; }
 }
 @container (width < 880px) {
-  main { grid-template: 'tree tree' minmax(0, 42fr) 'timeline timeline' minmax(0, 30fr) 'details blackboard' minmax(0, 28fr) / 1fr 1fr; }
+  main { flex-direction: column; }
+  .middle { flex: 1 1 0; }
+  .side { flex: 0 0 34% !important; flex-direction: row; border-top: 1px solid var(--line); }
+  .details { flex: 0 0 56% !important; border-right: 1px solid var(--line); }
+  .middle + .splitter, .side .splitter { display: none; }
   footer { gap: 12px; }
+}
+@container (width < 520px) {
+  main, .middle, .side { display: block; }
+  main { overflow-y: auto; }
+  section:not(.agents) { height: 320px; border-bottom: 1px solid var(--line); }
+  .tree h2 { flex: none; max-width: 100%; }
+  .splitter, .toolbar time, .timeline h2 { display: none; }
+  .toolbar, footer { flex-wrap: wrap; height: auto; gap: 4px 8px; padding-block: 6px; }
+  .timeline.timeline { --names: 130px; }
 }
 `;

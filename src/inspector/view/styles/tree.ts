@@ -1,6 +1,8 @@
 /** The tree's cards, edges and legend. */
 export const tree = `
 .frame { flex: 1; position: relative; overflow: clip; min-height: 0; cursor: grab; user-select: none; background: radial-gradient(var(--line) 1px, transparent 1.3px) 0 0 / 18px 18px var(--canvas); }
+.node-search { display: flex; align-items: center; gap: 5px; }
+.node-search input { width: 120px; height: 26px; background: var(--canvas); }
 .plane { position: absolute; transform-origin: 0 0; }
 .edges { position: absolute; width: 1px; height: 1px; overflow: visible; fill: none; stroke: var(--edge); stroke-width: 1.25; }
 .edges [data-look] { stroke: var(--tone); stroke-width: 2; }

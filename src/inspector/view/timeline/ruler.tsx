@@ -1,3 +1,4 @@
+import { startOf, titleAt } from '../model/explain.js';
 import type { AgentProps } from '../model/store.js';
 import type { Scale } from './scale.js';
 
@@ -5,9 +6,10 @@ const PIN_WIDTH = 14;
 
 /** Times along the top of the timeline, and a pin for each switch that has room. */
 export function Ruler({ store, watched, scale }: AgentProps & { scale: Scale }) {
-  const { history, outline } = watched;
+  const { switches, outline } = watched;
   let lastX = -Infinity;
-  const pinned = history.switches.filter(({ leaving: { time } }) => {
+  const pinned = switches.filter((each) => {
+    const { time } = startOf(each);
     if (!scale.has(time) || scale.xOf(time) - lastX < PIN_WIDTH) return false;
     lastX = scale.xOf(time);
     return true;
@@ -21,16 +23,13 @@ export function Ruler({ store, watched, scale }: AgentProps & { scale: Scale }) 
       ))}
       {pinned.map((each) => (
         <button
-          key={each.entering.serial}
+          key={startOf(each).serial}
           class="pin"
           tabIndex={-1}
-          style={`left:${scale.xOf(each.leaving.time)}px`}
-          title={`Why ${outline.titleOf(each.entering.node)} took over from ${outline.titleOf(each.leaving.node)}`}
+          style={`left:${scale.xOf(startOf(each).time)}px`}
+          title={`Why it left ${titleAt(outline, each.from)}`}
           onPointerDown={(event) => event.stopPropagation()}
-          onClick={store.handler(() => {
-            watched.choose(each);
-            store.tab = 'Why';
-          })}
+          onClick={store.handler(() => store.choose(each))}
         />
       ))}
     </>

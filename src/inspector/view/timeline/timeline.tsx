@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { startOf } from '../model/explain.js';
 import type { AgentProps } from '../model/store.js';
 import { classes, formatDuration, formatTime } from '../parts/format.js';
 import { Icon, IconButton, lookOf } from '../parts/icon.js';
@@ -12,11 +13,14 @@ const LENGTHS = [100, 500, 2000, 5000, 15_000, 30_000, 60_000, 300_000, 1_800_00
 
 /** A lane for each unfolded node. Dragging over it shows the past. */
 export function Timeline({ store, watched }: AgentProps) {
-  const { history, outline, moment, time, selected, chosenSwitch } = watched;
+  const { history, outline, moment, time, selected, chosenSwitch, reach } = watched;
   const [zoom, setZoom] = useState(LENGTHS.indexOf(15_000));
   const rows = useVisibleRows(LANE_HEIGHT);
   const ruler = useRef<HTMLDivElement>(null);
   const from = useRef(0);
+  // The slider keeps its ends while another stretch of history is on its way.
+  const bounds = useRef(reach);
+  bounds.current = reach ?? bounds.current;
 
   // The window follows the present, and in the past holds still for as long as the cursor is inside it.
   const length = LENGTHS[zoom]!;
@@ -35,7 +39,7 @@ export function Timeline({ store, watched }: AgentProps) {
 
   const scrub = (event: PointerEvent) => {
     const x = event.clientX - ruler.current!.getBoundingClientRect().left;
-    store.update(() => watched.scrubTo(scale.timeAt(x)));
+    store.update(() => store.scrubTo(scale.timeAt(x)));
   };
   const scrubbing = {
     onPointerDown(event: PointerEvent & { currentTarget: HTMLElement }) {
@@ -47,31 +51,31 @@ export function Timeline({ store, watched }: AgentProps) {
     },
   };
   const zoomBy = (by: number) => () => setZoom(LENGTHS[zoom + by] ? zoom + by : zoom);
-  const band = chosenSwitch && [chosenSwitch.leaving, chosenSwitch.left].map((each) => scale.xOf(each.time));
+  const band = chosenSwitch && [startOf(chosenSwitch).time, chosenSwitch.left?.time ?? history.now].map((at) => scale.xOf(at));
 
   return (
-    <section class={classes('timeline', watched.isInPast && 'in-past')} aria-label="Timeline">
+    <section class={classes('timeline', watched.isInPast && 'in-past')} aria-label="Timeline" tabIndex={-1}>
       <header>
         <h2>Timeline</h2>
         <IconButton
           icon="previous"
           label="Previous event"
-          onClick={store.handler(() => watched.stepEvent(-1))}
+          onClick={store.handler(() => store.stepEvent(-1))}
         />
-        <IconButton icon="next" label="Next event" onClick={store.handler(() => watched.stepEvent(1))} />
+        <IconButton icon="next" label="Next event" onClick={store.handler(() => store.stepEvent(1))} />
         <input
           type="range"
           aria-label="Time"
           aria-valuetext={formatTime(time)}
-          min={Math.floor(history.start)}
-          max={Math.ceil(history.now)}
-          value={Math.ceil(time)}
-          onInput={(event) => store.update(() => watched.scrubTo(event.currentTarget.valueAsNumber))}
+          min={Math.floor(Math.min(history.start, bounds.current?.earliest.time ?? Infinity))}
+          max={Math.ceil(Math.max(history.now, bounds.current?.until ?? 0))}
+          value={Math.ceil(store.destination?.time ?? time)}
+          onInput={(event) => store.update(() => store.scrubTo(event.currentTarget.valueAsNumber))}
         />
         <button
           class={classes(watched.isInPast && 'primary')}
           disabled={!watched.isInPast}
-          onClick={store.handler(() => watched.returnToPresent())}
+          onClick={store.handler(() => store.returnToPresent())}
         >
           {store.isLive ? 'Back to now' : 'To the end'}
         </button>

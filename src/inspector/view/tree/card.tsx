@@ -9,7 +9,8 @@ export function Card(props: AgentProps & { node: number; box: Box; onFold(node: 
   const { store, watched, node, box } = props;
   const { outline, moment } = watched;
   const { name, kind, path, phase, guards, isMounted } = outline.nodes[node]!;
-  const look = lookOf(moment.stateOf(node));
+  const state = moment.stateOf(node);
+  const look = lookOf(state);
   const isFolded = outline.folded.has(node);
   const fold = (event: Event) => {
     event.stopPropagation();
@@ -25,7 +26,7 @@ export function Card(props: AgentProps & { node: number; box: Box; onFold(node: 
       aria-selected={watched.selected === node}
       aria-expanded={outline.isParent(node) ? !isFolded : undefined}
       data-look={look}
-      title={`${path}\n${look}`}
+      title={[path, look, state.error ?? state.message].filter(Boolean).join('\n')}
       style={`left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`}
       onClick={store.handler(() => {
         watched.select(node);

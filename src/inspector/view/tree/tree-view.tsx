@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isActive } from '../model/moment.js';
 import { Outline } from '../model/outline.js';
 import type { AgentProps } from '../model/store.js';
@@ -10,6 +10,7 @@ import { Camera } from './camera.js';
 import { Card } from './card.js';
 import { around, edgeBetween, layOut } from './layout.js';
 import { Legend } from './legend.js';
+import { NodeSearch } from './node-search.js';
 
 /** The watched agent's tree, with pan, zoom and folding. */
 export function TreeView({ store, watched }: AgentProps) {
@@ -17,6 +18,7 @@ export function TreeView({ store, watched }: AgentProps) {
   const frame = useRef<HTMLDivElement>(null);
   const plane = useRef<HTMLDivElement>(null);
   const camera = useRef<Camera>(null);
+  const [finds, setFinds] = useState(0);
   const { width, height } = useSize(frame);
   const layout = useMemo(() => layOut(outline), [outline]);
   const active = outline.visible.filter((node) => isActive(moment.stateOf(node)));
@@ -42,28 +44,33 @@ export function TreeView({ store, watched }: AgentProps) {
   useLayoutEffect(() => {
     if (width > 0)
       camera.current!.follow(around([...layout.values()]), layout.get(selected ?? tip) ?? layout.get(0)!);
-  }, [layout, width, height, selected === undefined && tip, watched.foldsIdle]);
+  }, [layout, width, height, selected === undefined && tip, watched.foldsIdle, finds]);
   useLayoutEffect(() => {
     if (layout.has(selected ?? -1)) camera.current!.reveal(layout.get(selected!)!);
   }, [selected]);
 
   const at = () => watched.selected ?? 0;
   const goTo = (node = -1) => node >= 0 && store.update(() => watched.select(node));
+  const find = (node: number) => {
+    // The camera then follows the selection, at a scale that can be read.
+    camera.current!.release();
+    store.update(() => watched.select(node));
+    setFinds((count) => count + 1);
+  };
   const move = (by: number) => () =>
     goTo(watched.selected === undefined ? 0 : outline.visible[outline.visible.indexOf(at()) + by]);
   const onKeyDown = onKeys({
     ArrowDown: move(1),
     ArrowUp: move(-1),
-    ArrowLeft: () => goTo(outline.nodes[at()]!.parent),
+    ArrowLeft: () => goTo(outline.parents[at()]),
     ArrowRight: () => goTo(outline.children[at()]!.find((child) => !outline.hidden.has(child))),
     Enter: () => layout.has(at()) && fold(at()),
-    b: store.handler(() => store.toggleBreakpoint(outline.nodes[at()]!.path, 'initializing')),
     Escape: store.handler(() => (watched.selected = undefined)),
     f: fit,
     '+': () => camera.current!.zoomBy(1.3),
     '-': () => camera.current!.zoomBy(1 / 1.3),
   });
-  const edge = (node: number) => edgeBetween(layout.get(outline.nodes[node]!.parent)!, layout.get(node)!);
+  const edge = (node: number) => edgeBetween(layout.get(outline.parents[node]!)!, layout.get(node)!);
 
   return (
     <section class="tree" aria-label="Tree">
@@ -74,6 +81,7 @@ export function TreeView({ store, watched }: AgentProps) {
         </small>
         {watched.isInPast && <span class="pill past">As at {formatTime(watched.time)}</span>}
         <span class="spacer" />
+        <NodeSearch outline={outline} selected={selected} onFind={find} />
         <button
           aria-pressed={watched.foldsIdle}
           title="Keep idle branches folded, and follow the active one"

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, firefox, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+
+function find(name: string, programs: readonly string[]): string {
+  const variable = name.toUpperCase();
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = programs.flatMap((program) => folders.map((folder) => join(folder, program)));
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  if (!found) throw new Error(`The browser tests need ${name}: put it on PATH, or its path in ${variable}.`);
+  return found;
+}
+
+/** Starts headless Chromium, which makes no connections of its own, or with `TEST_BROWSER=firefox`, Firefox. */
+export function launchBrowser(): Promise<Browser> {
+  // This channel drives a Firefox as Mozilla makes it, and not Playwright's own build.
+  if (process.env.TEST_BROWSER === 'firefox')
+    return firefox.launch({ channel: 'moz-firefox', executablePath: find('Firefox', ['firefox-esr', 'firefox']) });
+  return chromium.launch({
+    executablePath: find('Chromium', ['chromium', 'chromium-browser', 'google-chrome']),
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+    ],
+  });
+}
+
+/** Opens `url` in a page of its own. `problems` collects what the page throws or logs as an error. */
+export async function openPage(
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<{ page: Page; problems: string[] }> {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  const problems: string[] = [];
+  page.setDefaultTimeout(20_000);
+  page.on('pageerror', (error) => problems.push(String(error)));
+  page.on('console', (message) => {
+    // The inspector's page keeps trying to reach a server that has gone.
+    if (message.type() === 'error' && !message.text().includes('ws://')) problems.push(message.text());
+  });
+  await page.goto(url);
+  return { page, problems };
+}

@@ -1,0 +1,54 @@
+import type { Cause } from '../../index.js';
+import type { Happening, Switch, TreeNode } from '../protocol.js';
+import { SwitchFinder, Trail } from './switch-finder.js';
+import type { Branch, Lookup } from './switch-finder.js';
+
+type NodeEvent = Extract<Happening, { is: 'event' | 'mounted' }>;
+type Node = Branch & { readonly children: Branch[] };
+
+/** Finds the switches among a recording's events, as the live world's are found. */
+export class RecordedSwitches implements Lookup {
+  private readonly byPath = new Map<string, Node>();
+  private readonly states = new Map<Branch | undefined, string>();
+  private readonly finder = new SwitchFinder(this);
+  private readonly trail = new Trail();
+
+  constructor(
+    private readonly nodes: readonly TreeNode[],
+    firstStates: readonly { state: string }[],
+    /** The text of a key's present value. */
+    private readonly valueOf: (key: string) => string | undefined,
+  ) {
+    nodes.forEach(({ path, phase }, node) => this.states.set(this.nodeAt(path, phase), firstStates[node]!.state));
+  }
+
+  /** The switch that an event completes, if any. */
+  see(event: NodeEvent): Switch | undefined {
+    const { trail } = this;
+    const { count } = trail;
+    const node = this.nodeAt(event.is === 'event' ? this.nodes[event.node]!.path : event.info.path);
+    const isWithParent = ['stopping', 'suspending'].includes(this.states.get(node.parent) ?? '');
+    this.states.set(node, event.state);
+    this.finder.see(trail, event.time, node, event.outcome ?? event.state, event.cause, isWithParent);
+    return trail.count > count ? trail.lastSwitch!.toSwitch((text) => text as string | null) : undefined;
+  }
+
+  isRunning(node: Branch): boolean {
+    return ['running', 'initializing'].includes(this.states.get(node) ?? '');
+  }
+
+  valuesOf({ keys }: Cause): unknown[] | undefined {
+    return keys?.map((key) => this.valueOf(key) ?? null);
+  }
+
+  private nodeAt(path: string, phase?: string): Node {
+    const known = this.byPath.get(path);
+    if (known) return known;
+    const parent = this.byPath.get(path.slice(0, Math.max(0, path.lastIndexOf('/'))));
+    const ordinal = parent?.children.length ?? 0;
+    const node = { parent, children: [], ordinal, phase, isExclusive: false, info: { path }, spec: {} };
+    parent?.children.push(node);
+    this.byPath.set(path, node);
+    return node;
+  }
+}
