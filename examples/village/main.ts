@@ -1,14 +1,6 @@
 import * as bt from 'rx-behavior-tree';
 import { mountInspector } from 'rx-behavior-tree/inspector';
-import {
-  animationFrames,
-  filter,
-  fromEvent,
-  interval,
-  map,
-  share,
-  withLatestFrom,
-} from 'rxjs';
+import { animationFrames, filter, fromEvent, interval, map, share, withLatestFrom } from 'rxjs';
 import { Comparison } from './game/comparison.js';
 import { Village } from './game/village.js';
 import { directions } from './view/keyboard.js';
@@ -41,10 +33,12 @@ village.world.drive(
   ),
 );
 
-frames$.pipe(withLatestFrom(directions(canvas), inspector.selected$)).subscribe(([, direction, selectedId]) => {
-  village.steer(direction);
-  scene.draw(selectedId);
-});
+frames$
+  .pipe(withLatestFrom(directions(canvas), inspector.selected$))
+  .subscribe(([, direction, selectedId]) => {
+    village.steer(direction);
+    scene.draw(selectedId);
+  });
 
 fromEvent<MouseEvent>(canvas, 'click').subscribe((event) => {
   const place = scene.placeOf(event);

@@ -13,9 +13,13 @@ function find(name: string, programs: readonly string[]): string {
 
 /** Starts headless Chromium, which makes no connections of its own, or with `TEST_BROWSER=firefox`, Firefox. */
 export function launchBrowser(): Promise<Browser> {
-  // This channel drives a Firefox as Mozilla makes it, and not Playwright's own build.
+  // This channel drives a Firefox as Mozilla makes it, and not Playwright's own build. Playwright is held at
+  // 1.64, since later ones send a command that Firefox ESR lacks.
   if (process.env.TEST_BROWSER === 'firefox')
-    return firefox.launch({ channel: 'moz-firefox', executablePath: find('Firefox', ['firefox-esr', 'firefox']) });
+    return firefox.launch({
+      channel: 'moz-firefox',
+      executablePath: find('Firefox', ['firefox-esr', 'firefox']),
+    });
   return chromium.launch({
     executablePath: find('Chromium', ['chromium', 'chromium-browser', 'google-chrome']),
     args: [

@@ -96,7 +96,9 @@ describe('the view stays honest', () => {
     await inspect(world);
     await page.addInitScript(() => {
       const Real = WebSocket;
-      window.WebSocket = new Proxy(Real, { construct: (_, [url]) => ((window as any).socket = new Real(url)) });
+      window.WebSocket = new Proxy(Real, {
+        construct: (_, [url]) => ((window as any).socket = new Real(url)),
+      });
     });
     await page.reload();
     await shows(page.locator('.mode'), 'Live');
@@ -123,16 +125,21 @@ describe('the layout', () => {
     guard.blackboard.set('alarm', true);
     world.advance(3000);
     await shows(page.locator('.story'), /Meanwhile.*It waited/);
-    const [story, details] = [await page.locator('.story').boundingBox(), await page.locator('.details').boundingBox()];
+    const [story, details] = [
+      await page.locator('.story').boundingBox(),
+      await page.locator('.details').boundingBox(),
+    ];
     expect(story.y + story.height).toBeLessThan(details.y + details.height);
 
     await page.mouse.move(details.x - 1, 300);
     await page.mouse.down();
     await page.mouse.move(details.x - 101, 300);
     await page.mouse.up();
-    await page.getByLabel('Height of the details').press('ArrowUp');
+    await page.getByLabel('Size of the details').press('ArrowUp');
     const resized = await page.locator('.details').boundingBox();
-    expect([resized.width - details.width, resized.height - details.height].map(Math.round)).toEqual([100, -24]);
+    expect([resized.width - details.width, resized.height - details.height].map(Math.round)).toEqual([
+      100, -24,
+    ]);
   });
 
   test('at 390 px has the names in full, and nothing overlaps or sticks out', async () => {
@@ -140,9 +147,12 @@ describe('the layout', () => {
     await inspect(scene.world, { viewport: { width: 390, height: 800 } });
     playEvening(scene);
     await button(/drink\s*fight/).waitFor();
-    const cut = (all) => all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent);
+    const cut = (all) =>
+      all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent);
     expect(await page.locator('.tree h2, .switch b, header, footer, main').evaluateAll(cut)).toEqual([]);
-    const boxes = await page.locator('section:visible').evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+    const boxes = await page
+      .locator('section:visible')
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
     expect(boxes.filter((box, at) => at > 0 && box.top < boxes[at - 1].bottom)).toEqual([]);
   });
 

@@ -78,7 +78,10 @@ describe.each(['live', 'recorded'])('in a %s world', (kind) => {
     const spill = bt.action(() => JSON.parse('{'), { name: 'spill' });
     const play = () => {
       world.spawn(guardTree, { id: 'ann' }).destroy();
-      const ann = world.spawn(bt.defineTree({ mugs: 3 }, bt.selector([bt.delay(500, spill), bt.action({ name: 'mop' })])), { id: 'ann' });
+      const ann = world.spawn(
+        bt.defineTree({ mugs: 3 }, bt.selector([bt.delay(500, spill), bt.action({ name: 'mop' })])),
+        { id: 'ann' },
+      );
       world.advance(1000);
       ann.blackboard.set('mugs', 2);
       ann.destroy();
@@ -112,14 +115,26 @@ test('a failure message, a claim and its line are shown, and the inner nodes and
   const world = bt.createWorld({ clock: 'manual' });
   const inn = world.blackboard({ stools: 1 });
   const ask = bt.action(() => bt.fail('no credit'), { name: 'ask' });
-  const main = bt.selector([bt.delay(10, ask), bt.claim('stools', bt.action({ name: 'sit' }), { wait: true })]);
+  const main = bt.selector([
+    bt.delay(10, ask),
+    bt.claim('stools', bt.action({ name: 'sit' }), { wait: true }),
+  ]);
   const root = bt.distractible<any>(main, { stimuli: 'noises', alert: 'clue', appraise: () => true });
   const tree = bt.defineTree<any>({ stools: 0, noises: [], clue: null }, root);
   for (const id of ['ann', 'bob']) world.spawn(tree, { id, shared: [inn] });
   await inspect(world);
   world.advance(10);
   await shows(story(), 'no credit');
-  expect(await page.locator('.card b').allTextContents()).toEqual(['parallel', 'selector', 'delay', 'ask', 'claim', 'sit', 'attention', 'appraise']);
+  expect(await page.locator('.card b').allTextContents()).toEqual([
+    'parallel',
+    'selector',
+    'delay',
+    'ask',
+    'claim',
+    'sit',
+    'attention',
+    'appraise',
+  ]);
   expect(await page.locator('.key b').allTextContents()).toEqual(['stools', 'noises', 'clue']);
   await tab('Claims');
   await shows(page.getByRole('group', { name: 'Holding' }), 'ann');

@@ -23,7 +23,10 @@ export async function open(url: string, viewport = { width: 1440, height: 900 })
 }
 
 /** `before` plays once the inspector is attached, and before the page opens. */
-export async function inspect(world: Parameters<typeof serveInspector>[0], { before = () => {}, viewport = undefined } = {}) {
+export async function inspect(
+  world: Parameters<typeof serveInspector>[0],
+  { before = () => {}, viewport = undefined } = {},
+) {
   server = await serveInspector(world);
   before();
   await open(server.url, viewport);
@@ -35,7 +38,8 @@ export const node = (name: string) => page.getByRole('treeitem', { name, exact: 
 export const key = (name: string) => page.locator('.key', { hasText: name });
 export const lane = (name: string) => page.locator('.lane', { hasText: name });
 export const tab = (name: string) => page.getByRole('tab', { name }).click();
-export const shows = (where: Locator, hasText: string | RegExp) => where.filter({ hasText }).first().waitFor();
+export const shows = (where: Locator, hasText: string | RegExp) =>
+  where.filter({ hasText }).first().waitFor();
 
 export async function inspectEvening() {
   const scene = town();
@@ -44,4 +48,3 @@ export async function inspectEvening() {
   await node('charge, running').waitFor();
   return scene;
 }
-

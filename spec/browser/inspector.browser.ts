@@ -2,7 +2,19 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import * as bt from 'rx-behavior-tree';
 import { record } from 'rx-behavior-tree/persistence';
-import { button, inspect, inspectEvening, key, lane, node, open, page, server, shows, tab } from './inspector-page.js';
+import {
+  button,
+  inspect,
+  inspectEvening,
+  key,
+  lane,
+  node,
+  open,
+  page,
+  server,
+  shows,
+  tab,
+} from './inspector-page.js';
 import { largeTree, playEvening, town } from './inspector-worlds.js';
 
 test('a switch is traced to its key, its guard and its wait, and shows that moment', async () => {

@@ -75,13 +75,21 @@ test('what cannot be shown ends the command with the cause', async () => {
 });
 
 test("a view sets a stub's result and a key with no value, and is shown the loader's warnings", async () => {
-  const path = file('steer.xml', xml('<Sequence><Drive to="{goal}" speed="{speed}" _skipif="x"/><Park at="{bay}"/></Sequence>'));
+  const path = file(
+    'steer.xml',
+    xml('<Sequence><Drive to="{goal}" speed="{speed}" _skipif="x"/><Park at="{bay}"/></Sequence>'),
+  );
   const { view } = await inspect(path, '--leaf', 'Drive=running', '--set', 'speed=3');
-  expect(await view.next('notice')).toMatchObject({ level: 'warning', text: expect.stringContaining('_skipIf') });
+  expect(await view.next('notice')).toMatchObject({
+    level: 'warning',
+    text: expect.stringContaining('_skipIf'),
+  });
   const { keys } = (await view.watch('Main')).baseline;
   expect(keys.find(({ name }) => name === 'speed').value.text).toBe('3');
   expect(keys.find(({ name }) => name === 'bay').value).toEqual({ text: 'undefined', isEditable: true });
-  expect((await view.next('status')).stubs).toContainEqual(expect.objectContaining({ name: 'Drive', result: 'running' }));
+  expect((await view.next('status')).stubs).toContainEqual(
+    expect.objectContaining({ name: 'Drive', result: 'running' }),
+  );
   view.send({ is: 'stub', name: 'Drive', result: 'failure' });
   await view.happening((it) => it.outcome === 'failure');
   file('steer.xml', xml('<Park/>'));

@@ -23,7 +23,10 @@ describe('the history of an agent that has been chosen', () => {
     world.advance(50);
     reload(world, tree, pub(undefined, { song: 1 }));
     await view.next('agent', (it) => it.baseline.keys.length === 3);
-    expect(await view.watch('ann', { time: 20 })).toMatchObject({ isLatest: false, baseline: { time: 0, keys: [{}, {}] } });
+    expect(await view.watch('ann', { time: 20 })).toMatchObject({
+      isLatest: false,
+      baseline: { time: 0, keys: [{}, {}] },
+    });
   });
 
   test('in a recording can be opened at any moment', async () => {
@@ -34,9 +37,16 @@ describe('the history of an agent that has been chosen', () => {
     world.advance(10_000);
     const view = await connect((await serve(recorder.take())).url);
     const { baseline, isLatest } = await view.watch('ann', { time: 5000 });
-    expect(await view.next('reach')).toMatchObject({ earliest: { time: 0 }, until: 10_000, at: { time: 5000 } });
+    expect(await view.next('reach')).toMatchObject({
+      earliest: { time: 0 },
+      until: 10_000,
+      at: { time: 5000 },
+    });
     const writes = view.happenings().filter(({ is }) => is === 'write');
-    expect([isLatest, Number(baseline.keys[0].value.text) + 1]).toEqual([false, Number(writes[0].value.text)]);
+    expect([isLatest, Number(baseline.keys[0].value.text) + 1]).toEqual([
+      false,
+      Number(writes[0].value.text),
+    ]);
     expect(writes.map(({ time }) => time)).toContain(5000);
     expect(view.happenings().length).toBeLessThanOrEqual(30_000);
   });
@@ -46,7 +56,14 @@ test('an error from before a view came leads to its own agent and moment, though
   const world = bt.createWorld({ clock: 'manual' });
   world.errors$.subscribe();
   const server = await serve(world);
-  const faulty = bt.defineTree({ n: 0 }, bt.delay(10, bt.action(() => JSON.parse('{'), { name: 'parse' })), { name: 'Faulty' });
+  const faulty = bt.defineTree(
+    { n: 0 },
+    bt.delay(
+      10,
+      bt.action(() => JSON.parse('{'), { name: 'parse' }),
+    ),
+    { name: 'Faulty' },
+  );
   const first = world.spawn(faulty, { id: 'ann', blackboard: { n: 7 } });
   world.advance(30);
   first.destroy();
@@ -67,13 +84,17 @@ describe('the list of agents', () => {
     const stuck = bt.lifecycle({ name: 'drink', tags: ['leisure'], stop: bt.wait(9000) });
     const fight = bt.when((bb: any) => bb.alarm, bt.action({ name: 'fight' }), { name: 'alarmed' });
     const tree = bt.defineTree({ alarm: false }, bt.selector([fight, stuck], { name: 'root' }));
-    const agents = Array.from({ length: 5000 }, (_, n) => world.spawn(tree, { id: `a${n}`, blackboard: { alarm: n < 2 } }));
+    const agents = Array.from({ length: 5000 }, (_, n) =>
+      world.spawn(tree, { id: `a${n}`, blackboard: { alarm: n < 2 } }),
+    );
     const server = await serve(world);
     world.advance(1000);
     agents[4321].blackboard.set('alarm', true);
     world.advance(2000);
     agents[99].blackboard.set('alarm', true);
-    world.spawn(bt.defineTree({}, bt.selector([bt.action(() => JSON.parse('{')), bt.wait(9)])), { id: 'odd' });
+    world.spawn(bt.defineTree({}, bt.selector([bt.action(() => JSON.parse('{')), bt.wait(9)])), {
+      id: 'odd',
+    });
     const view = await connect(server.url);
     return (search) => {
       view.send({ is: 'list', query: '', offset: 0, limit: 2, ...search });
@@ -85,8 +106,16 @@ describe('the list of agents', () => {
   test('is filtered and sorted by state, time, node, tag and errors, and counts each branch', async () => {
     const list = await crowd();
     const slowest = await list({ state: 'stopping', order: 'time' });
-    expect(slowest.rows).toMatchObject([{ id: 'a4321', doing: 'drink', duration: 2000, isLonger: false }, { id: 'a99', duration: 0 }]);
-    expect(slowest.branches).toEqual(expect.arrayContaining([['root/alarmed', 2], ['root/drink', 4998]]));
+    expect(slowest.rows).toMatchObject([
+      { id: 'a4321', doing: 'drink', duration: 2000, isLonger: false },
+      { id: 'a99', duration: 0 },
+    ]);
+    expect(slowest.branches).toEqual(
+      expect.arrayContaining([
+        ['root/alarmed', 2],
+        ['root/drink', 4998],
+      ]),
+    );
     expect(ids(await list({ state: 'stopping', minDuration: 1000 }))).toEqual(['a4321']);
     expect(ids(await list({ branch: 'root/alarmed' }))).toEqual(['a0', 'a1']);
     expect((await list({ query: 'LEISURE' })).total).toBe(4998);
@@ -99,7 +128,9 @@ describe('the list of agents', () => {
     const world = bt.createWorld({ clock: 'manual' });
     const inn = world.blackboard({ stools: 1 }, { name: 'inn' });
     const tree = bt.defineTree({ stools: 0 }, bt.claim('stools', bt.wait(9), { wait: true }));
-    const [, bob] = ['ann', 'bob', 'cat'].map((id) => world.spawn(tree, { id, shared: [inn], start: id !== 'bob' }));
+    const [, bob] = ['ann', 'bob', 'cat'].map((id) =>
+      world.spawn(tree, { id, shared: [inn], start: id !== 'bob' }),
+    );
     bob.start();
     const view = await connect((await serve(world)).url);
     view.send({ is: 'list', query: '', offset: 0, limit: 1 });

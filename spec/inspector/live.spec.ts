@@ -48,13 +48,13 @@ describe('the watched agent', () => {
   });
 
   test("shows an XML file's conditions as they are written, with their own values, and none of the engine's keys", async () => {
-    const body = '<RunOnce><Precondition if="n &gt; 1" else="RUNNING" _while="n &gt; 0"><Sleep msec="9"/></Precondition></RunOnce>';
+    const body =
+      '<RunOnce><Precondition if="n &gt; 1" else="RUNNING" _while="n &gt; 0"><Sleep msec="9"/></Precondition></RunOnce>';
     const tree = loadTree(`<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`);
     const { nodes, baseline } = (await watched(tree as any, { blackboard: { n: 1 } })).first;
-    expect(baseline.guards.map(({ node, guard, value }) => `${nodes[node].guards[guard]} is ${value}`).slice(-2)).toEqual([
-      '_while="n > 0" is true',
-      'if="n > 1" is false',
-    ]);
+    expect(
+      baseline.guards.map(({ node, guard, value }) => `${nodes[node].guards[guard]} is ${value}`).slice(-2),
+    ).toEqual(['_while="n > 0" is true', 'if="n > 1" is false']);
     expect(baseline.keys.map(({ name }) => name)).toEqual(['n']);
   });
 
@@ -167,7 +167,10 @@ describe('time', () => {
     view.send({ is: 'set', key: 'alarm', json: 'true' });
     await until(() => agent.blackboard.get('alarm'));
     world.advance(1000);
-    expect(await view.next('status', (it) => it.pause)).toMatchObject({ now: 100, pause: { by: 1, breakpoint: point } });
+    expect(await view.next('status', (it) => it.pause)).toMatchObject({
+      now: 100,
+      pause: { by: 1, breakpoint: point },
+    });
     view.socket.terminate();
     await until(() => (world.advance(1), world.now > 100));
   });
@@ -278,7 +281,9 @@ describe('the cost to the game', () => {
       jest.advanceTimersByTime(100);
     }
     view.socket.resume();
-    await until(() => (jest.advanceTimersByTime(100), view.happenings().at(-1)?.value.text.startsWith('"99 499')));
+    await until(
+      () => (jest.advanceTimersByTime(100), view.happenings().at(-1)?.value.text.startsWith('"99 499')),
+    );
     expect(view.all('agent')[1].isAfterGap).toBe(true);
     expect(view.happenings().length).toBeLessThan(25_000);
   }, 20_000);

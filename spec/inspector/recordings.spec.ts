@@ -25,7 +25,9 @@ test('a recording shows the events, causes and writes that a live view saw', asy
     it
       .happenings()
       .filter(({ is }) => is !== 'guard')
-      .map((one) => ({ ...one, value: one.value?.text }));
+      .map((one) =>
+        JSON.stringify({ ...one, value: one.value?.text }, (key, value) => (key === 'serial' ? 0 : value)),
+      );
   expect(told(view)).toEqual(told(live.view));
   expect(first.baseline.states).toEqual(live.first.baseline.states);
   expect(first.nodes).toEqual(

@@ -80,8 +80,10 @@ export async function watched(tree = pub(), options = {}) {
 
 /** Happenings as short lines. */
 export const linesOf = (happenings, nodes) =>
-  happenings.filter((it) => it.is !== 'switch').map((it) =>
-    it.is === 'write'
-      ? `${it.time} ${it.key} = ${it.value.text}`
-      : `${it.time} ${(it.info ?? nodes[it.node]).name} ${it.is === 'guard' ? `reads ${it.value}` : it.state}`,
-  );
+  happenings
+    .filter((it) => it.is !== 'switch')
+    .map((it) =>
+      it.is === 'write'
+        ? `${it.time} ${it.key} = ${it.value.text}`
+        : `${it.time} ${(it.info ?? nodes[it.node]).name} ${it.is === 'guard' ? `reads ${it.value}` : it.state}`,
+    );

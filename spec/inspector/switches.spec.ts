@@ -31,7 +31,10 @@ const treeOf = (root) => bt.defineTree<any>({ a: false, b: false }, root);
 const nap = (name, ms = 10) => bt.wait(ms, { name });
 const slow = (name) => bt.lifecycle({ name, stop: bt.wait(100) });
 const xml = (body, nodes) =>
-  loadTree(`<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`, { nodes, blackboard: { a: 0 } } as any);
+  loadTree(`<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`, {
+    nodes,
+    blackboard: { a: 0 },
+  } as any);
 
 describe('a switch of an agent that nobody watched', () => {
   test('has its cause, the value that decided it and its wait, as in a recording', async () => {
@@ -59,7 +62,11 @@ describe('a switch of an agent that nobody watched', () => {
   });
 
   test('has no wait if it began before the inspector came', async () => {
-    const { lines } = await switchesOf(pub(), (_, world) => world.advance(100), (agent) => agent.blackboard.set('alarm', true));
+    const { lines } = await switchesOf(
+      pub(),
+      (_, world) => world.advance(100),
+      (agent) => agent.blackboard.set('alarm', true),
+    );
     expect(lines).toEqual(['drink > alarmed ?..100']);
   });
 
@@ -97,8 +104,15 @@ describe('a switch of an agent that nobody watched', () => {
 
 describe('switches come from events', () => {
   test('so steps, rounds and parallel children are none, also when they are suspended and resumed', async () => {
-    const steps = bt.sequence([nap('one'), bt.parallel([nap('two'), nap('three', 20)]), bt.race([nap('x'), nap('y', 20)])]);
-    const root = bt.selector([bt.when((bb: any) => bb.a, nap('z', 99), { name: 'up' }), bt.forever(steps, { name: 'loop' })], { preempt: 'suspend' });
+    const steps = bt.sequence([
+      nap('one'),
+      bt.parallel([nap('two'), nap('three', 20)]),
+      bt.race([nap('x'), nap('y', 20)]),
+    ]);
+    const root = bt.selector(
+      [bt.when((bb: any) => bb.a, nap('z', 99), { name: 'up' }), bt.forever(steps, { name: 'loop' })],
+      { preempt: 'suspend' },
+    );
     const { lines, recorded } = await switchesOf(treeOf(root), (bb, world) => {
       world.advance(95);
       bb.set('a', true);
@@ -111,7 +125,9 @@ describe('switches come from events', () => {
 
   test('so a selector that a loop starts again goes on from its last branch', async () => {
     const once = bt.once(nap('first'), { name: 'intro' });
-    const { lines } = await switchesOf(treeOf(bt.forever(bt.selector([once, nap('rest')]))), (_, world) => world.advance(50));
+    const { lines } = await switchesOf(treeOf(bt.forever(bt.selector([once, nap('rest')]))), (_, world) =>
+      world.advance(50),
+    );
     expect(lines).toEqual(['intro > rest 10..10']);
   });
 
@@ -119,23 +135,26 @@ describe('switches come from events', () => {
     let isBusy = false;
     const tree = xml(
       '<ReactiveFallback><Try/><Work name="flee" _failureIf="!(a == 1)"/><Work name="idle"/></ReactiveFallback>',
-      { Try: () => bt.action(() => (isBusy ? bt.RUNNING : false), { name: 'try' }), Work: ({}, { name } = {} as any) => bt.action({ name }) },
-    );
-    const { lines } = await switchesOf(
-      tree,
-      (bb, world) => {
-        bb.set('a', 1);
-        world.advance(16);
-        isBusy = true;
-        world.advance(16);
-        world.advance(16);
+      {
+        Try: () => bt.action(() => (isBusy ? bt.RUNNING : false), { name: 'try' }),
+        Work: ({}, { name } = {} as any) => bt.action({ name }),
       },
     );
+    const { lines } = await switchesOf(tree, (bb, world) => {
+      bb.set('a', 1);
+      world.advance(16);
+      isBusy = true;
+      world.advance(16);
+      world.advance(16);
+    });
     expect(lines).toEqual(['idle > flee (pre) 0..0', 'flee (pre) > try 32..32']);
   });
 
   test('so a RecoveryNode has them', async () => {
-    const tree = xml('<RecoveryNode number_of_retries="1"><ForceFailure name="drive"><Sleep msec="10"/></ForceFailure><Sleep name="back up" msec="5"/></RecoveryNode>', {});
+    const tree = xml(
+      '<RecoveryNode number_of_retries="1"><ForceFailure name="drive"><Sleep msec="10"/></ForceFailure><Sleep name="back up" msec="5"/></RecoveryNode>',
+      {},
+    );
     const { lines } = await switchesOf(tree, (_, world) => world.advance(16));
     expect(lines).toEqual(['drive > back up 10..10', 'back up > drive 15..15']);
   });

@@ -57,7 +57,8 @@ export class AgentView {
     for (const agent of withMounted(this.agent)) {
       for (const node of openNodes(agent)) {
         const flags = agent.flagsOf(node);
-        if (!isAtRest(flags)) found.push({ node, state: stateNameOf(flags), isMounted: agent !== this.agent });
+        if (!isAtRest(flags))
+          found.push({ node, state: stateNameOf(flags), isMounted: agent !== this.agent });
       }
     }
     return found;

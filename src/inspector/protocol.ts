@@ -28,7 +28,7 @@ export type MountedInfo = Pick<TreeNode, 'name' | 'kind' | 'path'>;
 
 /** The state that a node has entered. */
 interface Transition {
-  /** Its number among all of the agent's events. Unlike a time, it tells two events of one instant apart. */
+  /** It grows with each event. Unlike a time, it tells two events of one instant apart. */
   readonly serial: number;
   readonly state: State;
   readonly outcome?: Outcome;

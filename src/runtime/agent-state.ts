@@ -161,6 +161,8 @@ export abstract class AgentState extends Store implements AgentHandle {
   extras: Extras | undefined = undefined;
   /** The rest of those guards, and the written keys, if there are any to note. */
   changes: Changes | undefined = undefined;
+  /** What the engine's tracer keeps of it. */
+  trail: object | undefined = undefined;
   /** Where the last outcome of each of its nodes is kept. */
   outcomeOffset = 0;
   outcomePage: Uint8Array = undefined!;

@@ -18,7 +18,12 @@ export interface VisibleState {
 /** Whether anybody may want an agent's events. */
 export function isObserved(agent: AgentState): boolean {
   const { engine } = agent;
-  return engine.listeners.size > 0 || engine.interceptor !== undefined || engine.tracer !== undefined || hasListeners(agent);
+  return (
+    engine.listeners.size > 0 ||
+    engine.interceptor !== undefined ||
+    engine.tracer !== undefined ||
+    hasListeners(agent)
+  );
 }
 
 /** Tells the listeners that a node has entered the state in its flags. */

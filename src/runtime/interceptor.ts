@@ -15,6 +15,8 @@ export interface AgentHandle extends Store {
   readonly isListed: boolean;
   /** The agent that users know: this one, unless it is mounted. */
   readonly top: AgentHandle;
+  /** The tracer's own. */
+  trail: object | undefined;
 }
 
 /**

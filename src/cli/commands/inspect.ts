@@ -38,7 +38,11 @@ async function inspect(path: string, options: InspectOptions, terminal: Terminal
     : new DryRun(path, options, terminal, (news, level) => server?.notify(news, level));
   try {
     try {
-      server = await serveInspector(dryRun?.world ?? text, { port: options.port, title: basename(path), stubs: dryRun });
+      server = await serveInspector(dryRun?.world ?? text, {
+        port: options.port,
+        title: basename(path),
+        stubs: dryRun,
+      });
     } catch (error) {
       const isAboutPort = 'syscall' in Object((error as Error).cause);
       if (isAboutPort) throw new UsageError(messageOf(error), { cause: error });

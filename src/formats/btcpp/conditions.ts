@@ -42,7 +42,12 @@ export function withConditions(use: Usage, bare: Part): Part {
     return applies ? [{ applies: labelled(applies, use.written(name)), verdict }] : [];
   });
   const holds = use.test('_while');
-  if (holds) rules.push({ applies: labelledNegation(holds, use.written('_while')), verdict: SKIPPED, interrupts: true });
+  if (holds)
+    rules.push({
+      applies: labelledNegation(holds, use.written('_while')),
+      verdict: SKIPPED,
+      interrupts: true,
+    });
   if (rules.length > 0) part = gate('precondition', label('pre'), rules, part);
 
   const post = use.effect('_post');

@@ -156,7 +156,9 @@ export class Usage {
 
   /** Some attributes as the file has them, for a debugger to show in place of a guard's code. */
   written(...names: string[]): string {
-    return names.flatMap((name) => (this.attribute(name) ? `${name}="${this.attribute(name)!.value}"` : [])).join(' ');
+    return names
+      .flatMap((name) => (this.attribute(name) ? `${name}="${this.attribute(name)!.value}"` : []))
+      .join(' ');
   }
 
   /** A script that is run for what it writes. */

@@ -17,7 +17,9 @@ function socketLink(url: string): Link {
       const connect = () => {
         socket = new WebSocket(url);
         socket.addEventListener('message', ({ data }) => onReport(JSON.parse(data) as Report), { signal });
-        socket.addEventListener('close', () => (onReport(undefined), setTimeout(connect, RETRY_INTERVAL)), { signal });
+        socket.addEventListener('close', () => (onReport(undefined), setTimeout(connect, RETRY_INTERVAL)), {
+          signal,
+        });
       };
       connect();
       return () => listening.abort();
@@ -26,9 +28,13 @@ function socketLink(url: string): Link {
 }
 
 // The address remembers the agent, so that a reload of the page comes back to it.
-const view = mountView(document.getElementById('inspector')!, socketLink(`ws://${location.host}/${location.search}`), {
-  onSelect: (agent) => history.replaceState(null, '', `#${new URLSearchParams({ agent })}`),
-  isWholePage: true,
-});
+const view = mountView(
+  document.getElementById('inspector')!,
+  socketLink(`ws://${location.host}/${location.search}`),
+  {
+    onSelect: (agent) => history.replaceState(null, '', `#${new URLSearchParams({ agent })}`),
+    isWholePage: true,
+  },
+);
 const agent = new URLSearchParams(location.hash.slice(1)).get('agent');
 if (agent !== null) view.select(agent);

@@ -20,7 +20,10 @@ const RANKS: Record<NonNullable<Search['order']>, ((summary: Summary) => string 
   // Those with no tag come last.
   tag: ({ active }) => active.findLast(({ tags }) => tags?.length)?.tags![0] ?? '\uffff',
   // Those that wait for a slow stop come first.
-  state: ({ row }) => ['stopping', 'suspending', 'initializing', 'resuming', 'running', 'suspended', 'done', 'none'].indexOf(row.state),
+  state: ({ row }) =>
+    ['stopping', 'suspending', 'initializing', 'resuming', 'running', 'suspended', 'done', 'none'].indexOf(
+      row.state,
+    ),
   errors: ({ row }) => -row.errors,
 };
 

@@ -46,7 +46,8 @@ export class ErrorLog {
     const agent = current?.id === agentId ? current?.top : agents.get(agentId ?? '');
     const row = { number: ++this.total, time: now, message: clip(message), agentId, path };
     if (agent) this.counts.set(agent, this.countOf(agent) + 1);
-    if (this.entries.push({ row, agent, part: agent && this.stateOf(agent) }) > MAX_ERRORS) this.entries.shift();
+    if (this.entries.push({ row, agent, part: agent && this.stateOf(agent) }) > MAX_ERRORS)
+      this.entries.shift();
   }
 
   private stateOf(agent: AgentHandle): Part | undefined {

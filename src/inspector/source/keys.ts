@@ -25,7 +25,9 @@ export class KeyWatch {
     const outer = agent.tree.space.keys;
     for (const key of keys)
       this.labels.set(key, uses.get(key.name) === 1 || outer.get(key.name) === key ? key.name : key.id);
-    this.releases = keys.filter((key) => !key.derive && !agent.closed).map((key) => view.observe(key, () => onWrite(key)));
+    this.releases = keys
+      .filter((key) => !key.derive && !agent.closed)
+      .map((key) => view.observe(key, () => onWrite(key)));
   }
 
   baseline(): Baseline['keys'] {

@@ -94,7 +94,10 @@ export class LiveSession implements Session {
     const shown = this.chosen?.watch.agent;
     // The id of a destroyed agent may be another's by now.
     const isWithinShown = at !== undefined && at.error === undefined && shown?.id === id;
-    const agent = error?.agent ?? (isWithinShown ? shown : monitor.world.agents.get(id)) ?? (shown?.id === id ? shown : undefined);
+    const agent =
+      error?.agent ??
+      (isWithinShown ? shown : monitor.world.agents.get(id)) ??
+      (shown?.id === id ? shown : undefined);
     if (!agent) return void this.waiting.set('gone', { is: 'gone', id });
     const watch = monitor.watch(agent);
     const { parts } = watch;
@@ -115,7 +118,7 @@ export class LiveSession implements Session {
     const { monitor } = this;
     const met = this.breakpoints.find((point) => point.state === state && point.path === node.path);
     if (!met) return;
-    const { serial } = monitor.of(this.chosen!.watch.agent);
+    const { serial } = monitor;
     monitor.controls.pause({ by: this.view, breakpoint: { ...met, agentId, serial } });
   }
 
@@ -125,7 +128,16 @@ export class LiveSession implements Session {
     if (line.isFull) return;
     const pause = monitor.controls.pause$.value;
     const stubs = this.stubs?.rows;
-    line.send({ is: 'status', title, now: monitor.world.now, isLive: true, view, pause, stats: list.stats, stubs });
+    line.send({
+      is: 'status',
+      title,
+      now: monitor.world.now,
+      isLive: true,
+      view,
+      pause,
+      stats: list.stats,
+      stubs,
+    });
     const page = list.takePage();
     if (page) line.send(page);
     const rows = monitor.errors.entries.flatMap(({ row }) => (row.number > this.lastError ? row : []));
@@ -143,7 +155,10 @@ export class LiveSession implements Session {
     watch.update();
     const rows = this.monitor.switchesOf(agent);
     // The branch that is next can change with no event.
-    const version = [this.monitor.of(agent).count, ...rows.map(({ from, to, left }) => !left && [from, to])].join();
+    const version = [
+      this.monitor.find(agent)?.count,
+      ...rows.map(({ from, to, left }) => !left && [from, to]),
+    ].join();
     const { time, serial } = parts[0]!.agent.baseline;
     yield* feed.reports({ earliest: { time, serial }, until: parts.at(-1)!.until });
     if (version !== chosen.sentSwitches) this.line.send({ is: 'switches', id, rows });

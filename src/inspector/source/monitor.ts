@@ -33,6 +33,7 @@ export class Monitor extends Trails {
   detach(): void {
     if (--this.users > 0) return;
     this.world.tracer = undefined;
+    for (const agent of this.world.agents.values()) agent.trail = undefined;
     this.errors.close();
     this.controls.resume();
     for (const { watch } of this.watches.values()) watch.close();

@@ -33,7 +33,12 @@ export class Feed {
     private at: Place | undefined,
     isLast = true,
   ) {
-    let first = at ? Math.max(0, parts.findLastIndex((part) => startsBy(part, at))) : parts.length - 1;
+    let first = at
+      ? Math.max(
+          0,
+          parts.findLastIndex((part) => startsBy(part, at)),
+        )
+      : parts.length - 1;
     this.isLatest = isLast && parts.slice(first + 1).every(({ continues }) => continues);
     while (first > 0 && parts[first]!.continues) first--;
     this.part = parts[first]!;

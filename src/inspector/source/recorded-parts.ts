@@ -25,14 +25,22 @@ class Progress {
 
   baseline(time: number): Baseline {
     const { serial, states, mounted, keys, guards } = this;
-    return { time, serial, states: [...states], mounted: [...mounted], keys: [...keys.values()], guards: [...guards.values()] };
+    return {
+      time,
+      serial,
+      states: [...states],
+      mounted: [...mounted],
+      keys: [...keys.values()],
+      guards: [...guards.values()],
+    };
   }
 
   apply(happening: Happening): void {
     const { keys, mounted } = this;
     if (happening.is === 'event') this.states[happening.node] = happening;
     else if (happening.is === 'guard') this.guards.set(`${happening.node}:${happening.guard}`, happening);
-    else if (happening.is === 'write') keys.set(happening.key, { ...keys.get(happening.key)!, value: happening.value });
+    else if (happening.is === 'write')
+      keys.set(happening.key, { ...keys.get(happening.key)!, value: happening.value });
     else if (happening.is === 'mounted') {
       const { info, state } = happening;
       const at = state === 'initializing' ? -1 : mounted.findLastIndex((run) => run.info.path === info.path);
@@ -94,7 +102,7 @@ export function* partsOf(id: string, agent: RecordedAgent, until: number): Gener
     progress.apply(happening);
     part.happenings.push(happening);
     part.until = step.time;
-    const found = (happening.is === 'event' || happening.is === 'mounted') && switches.see(happening);
+    const found = (happening.is === 'event' || happening.is === 'mounted') && switches.take(happening);
     if (found) part.happenings.push({ is: 'switch', time: step.time, ...found });
   }
   part ??= beginPart(since, 0);

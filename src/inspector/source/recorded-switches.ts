@@ -1,17 +1,15 @@
 import type { Cause } from '../../index.js';
 import type { Happening, Switch, TreeNode } from '../protocol.js';
-import { SwitchFinder, Trail } from './switch-finder.js';
-import type { Branch, Lookup } from './switch-finder.js';
+import { SwitchFinder } from './switch-finder.js';
+import type { Branch, Held } from './trail.js';
 
 type NodeEvent = Extract<Happening, { is: 'event' | 'mounted' }>;
 type Node = Branch & { readonly children: Branch[] };
 
 /** Finds the switches among a recording's events, as the live world's are found. */
-export class RecordedSwitches implements Lookup {
+export class RecordedSwitches extends SwitchFinder {
   private readonly byPath = new Map<string, Node>();
   private readonly states = new Map<Branch | undefined, string>();
-  private readonly finder = new SwitchFinder(this);
-  private readonly trail = new Trail();
 
   constructor(
     private readonly nodes: readonly TreeNode[],
@@ -19,25 +17,28 @@ export class RecordedSwitches implements Lookup {
     /** The text of a key's present value. */
     private readonly valueOf: (key: string) => string | undefined,
   ) {
-    nodes.forEach(({ path, phase }, node) => this.states.set(this.nodeAt(path, phase), firstStates[node]!.state));
+    super();
+    nodes.forEach(({ path, phase }, node) =>
+      this.states.set(this.nodeAt(path, phase), firstStates[node]!.state),
+    );
   }
 
   /** The switch that an event completes, if any. */
-  see(event: NodeEvent): Switch | undefined {
+  take(event: NodeEvent): Switch | undefined {
     const { trail } = this;
     const { count } = trail;
     const node = this.nodeAt(event.is === 'event' ? this.nodes[event.node]!.path : event.info.path);
     const isWithParent = ['stopping', 'suspending'].includes(this.states.get(node.parent) ?? '');
     this.states.set(node, event.state);
-    this.finder.see(trail, event.time, node, event.outcome ?? event.state, event.cause, isWithParent);
-    return trail.count > count ? trail.lastSwitch!.toSwitch((text) => text as string | null) : undefined;
+    this.see(event.time, node, event.outcome ?? event.state, event.cause, isWithParent);
+    return trail.count > count ? trail.lastSwitch : undefined;
   }
 
-  isRunning(node: Branch): boolean {
+  protected isRunning(node: Branch): boolean {
     return ['running', 'initializing'].includes(this.states.get(node) ?? '');
   }
 
-  valuesOf({ keys }: Cause): unknown[] | undefined {
+  protected heldBy({ keys }: Cause): Held {
     return keys?.map((key) => this.valueOf(key) ?? null);
   }
 

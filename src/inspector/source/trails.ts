@@ -1,27 +1,25 @@
 import type { Cause, Outcome, State } from '../../index.js';
 import { AgentView } from '../../internal.js';
-import type { AgentHandle, CompiledNode, CompiledTree, Key, Tracer, WorldAccess } from '../../internal.js';
+import type { AgentHandle, CompiledNode, Key, Tracer, WorldAccess } from '../../internal.js';
 import type { Switch } from '../protocol.js';
 import { createShow } from './show.js';
-import { SwitchFinder, Trail } from './switch-finder.js';
-import type { Branch, Exit, Lookup } from './switch-finder.js';
+import { SwitchFinder } from './switch-finder.js';
+import { markOf, Trail } from './trail.js';
+import type { Branch, Exit, Held } from './trail.js';
 
 const MAX_VALUE_TEXT = 200;
 
 /** Keeps the last switches of every agent of a live world. */
-export class Trails implements Tracer, Lookup {
+export class Trails extends SwitchFinder implements Tracer {
   /** The world time at which it began. */
   readonly since: number;
   private readonly clock: WorldAccess['clock'];
-  private readonly trails = new WeakMap<AgentHandle, Trail>();
-  private readonly keysByCause = new WeakMap<Cause, { tree: CompiledTree; keys: (Key | undefined)[] }>();
-  private readonly finder = new SwitchFinder(this);
   private readonly show = createShow();
   /** The agent of the last event, which is nearly always that of the next. */
   private agent: AgentHandle | undefined = undefined;
-  private trail = new Trail();
 
   constructor(world: WorldAccess) {
+    super();
     this.clock = world.clock;
     this.since = world.now;
   }
@@ -35,21 +33,15 @@ export class Trails implements Tracer, Lookup {
   ): void {
     if (agent !== this.agent) {
       this.agent = agent;
-      this.trail = this.of(agent.top);
+      this.turnTo((agent.top.trail ??= new Trail()) as Trail);
     }
-    this.finder.see(this.trail, this.clock.now, node, state, cause, isWithParent);
+    this.see(this.clock.now, node, state, cause, isWithParent);
   }
 
   /** An agent's trail, if it has had an event. */
   find(agent: AgentHandle): Trail | undefined {
-    const trail = this.trails.get(agent);
-    return trail?.serial ? trail : undefined;
-  }
-
-  of(agent: AgentHandle): Trail {
-    let trail = this.trails.get(agent);
-    if (trail === undefined) this.trails.set(agent, (trail = new Trail()));
-    return trail;
+    this.turnTo(this.trail);
+    return agent.trail as Trail | undefined;
   }
 
   /** An agent's last switches, and then those that are under way. */
@@ -57,44 +49,38 @@ export class Trails implements Tracer, Lookup {
     const view = new AgentView(agent);
     const underWay = view.openNodes().flatMap(({ node, state }): Switch[] => {
       const exit = (state === 'stopping' || state === 'suspending') && this.exitOf(agent, node);
-      const to = view.successorOf(node)?.info.path;
-      const isHandOver = exit && node.phase === undefined && (to !== undefined || exit.cause?.kind === 'guard');
-      return isHandOver ? [{ ...this.toSwitch(exit), to: to === node.info.path ? undefined : to }] : [];
+      const next = view.successorOf(node);
+      if (!exit || !exit.state || node.phase !== undefined || !(next || exit.cause?.kind === 'guard'))
+        return [];
+      const leaving = markOf(exit.state, exit.time, exit.serial, exit.cause, exit.held);
+      return [{ from: node.info.path, to: next === node ? undefined : next?.info.path, leaving }];
     });
-    return [...this.of(agent).switches.map((exit) => this.toSwitch(exit)), ...underWay];
+    return [...(this.find(agent)?.switches ?? []), ...underWay];
   }
 
   /** How a node that is leaving began to, if that was seen. */
   exitOf(agent: AgentHandle, { info }: CompiledNode): Exit | undefined {
-    return this.find(agent)?.leaving.findLast(({ node }) => node.info.path === info.path);
+    return this.find(agent)?.leaving?.findLast(({ node }) => node.info.path === info.path);
   }
 
-  toSwitch(exit: Exit): Switch {
-    return exit.toSwitch((value) => (typeof value === 'string' || value === null ? value : String(value)));
-  }
-
-  isRunning(node: Branch): boolean {
+  protected isRunning(node: Branch): boolean {
     const { state } = new AgentView(this.agent!).stateOf(node as CompiledNode);
     return state === 'running' || state === 'initializing';
   }
 
-  /** Numbers and booleans stay as they are. Anything else becomes text now, since it may change in place. */
-  valuesOf(cause: Cause): unknown[] | undefined {
-    const agent = this.agent!;
-    return this.keysOf(cause, agent.tree).map((key) => {
-      if (key === undefined) return null;
-      const value = agent.content(key);
-      const isPlain = typeof value === 'number' || typeof value === 'boolean';
-      return isPlain ? value : this.show(value, MAX_VALUE_TEXT).text;
-    });
+  protected heldBy({ path = '', keys }: Cause): Held {
+    const space = this.agent!.tree.at(path)?.space.keys;
+    return keys?.length === 1
+      ? this.held(space?.get(keys[0]!))
+      : keys?.map((name) => this.held(space?.get(name)));
   }
 
-  private keysOf(cause: Cause, tree: CompiledTree): (Key | undefined)[] {
-    const known = this.keysByCause.get(cause);
-    if (known?.tree === tree) return known.keys;
-    const space = tree.at(cause.path ?? '')?.space;
-    const keys = (cause.keys ?? []).map((name) => space?.keys.get(name));
-    this.keysByCause.set(cause, { tree, keys });
-    return keys;
+  /** Numbers and booleans stay as they are. Anything else becomes text now, since it may change in place. */
+  private held(key: Key | undefined): Held {
+    if (key === undefined) return null;
+    const value = this.agent!.content(key);
+    return typeof value === 'number' || typeof value === 'boolean'
+      ? value
+      : this.show(value, MAX_VALUE_TEXT).text;
   }
 }

@@ -7,7 +7,6 @@ import { GuardWatch } from './guards.js';
 import { KeyWatch } from './keys.js';
 import type { Part } from './parts.js';
 import { clip, createShow, showError } from './show.js';
-import type { Trail } from './switch-finder.js';
 import type { Trails } from './trails.js';
 import { mountedInfo, nodesOf, statesOf } from './tree.js';
 
@@ -26,7 +25,6 @@ export class Watch {
   private readonly show = createShow();
   private readonly subscription = new Subscription();
   private readonly view: AgentView;
-  private readonly trail: Trail;
   private part!: Part;
   private size = 0;
   private switchCount: number;
@@ -45,8 +43,7 @@ export class Watch {
     private readonly trails: Trails,
   ) {
     this.view = new AgentView(agent);
-    this.trail = trails.of(agent);
-    this.switchCount = this.trail.count;
+    this.switchCount = trails.find(agent)?.count ?? 0;
     this.rebase();
     this.subscription.add(this.view.onMoved(() => (this.isMoved = true)));
     this.subscription.add(this.view.measure((node, ms) => this.ran(node, ms)));
@@ -113,7 +110,7 @@ export class Watch {
     const time = agent.engine.now;
     const baseline = {
       time,
-      serial: this.trail.serial,
+      serial: this.trails.serial,
       states: statesOf(view),
       mounted: view
         .openNodes()
@@ -141,20 +138,24 @@ export class Watch {
   }
 
   private entered(event: LifecycleEvent): void {
-    const { trail, isOutdated } = this;
+    const { trails, isOutdated } = this;
+    const trail = trails.find(this.agent)!;
     if (isOutdated) this.rebase();
     this.catchUp();
     const { time, state, outcome, cause, cleanUp } = event;
     const error = 'error' in event ? showError(event.error, this.show) : undefined;
     const message = event.message && clip(event.message);
-    const transition = { time, serial: trail.serial, state, outcome, cause, error, message, cleanUp };
+    const transition = { time, serial: trails.serial, state, outcome, cause, error, message, cleanUp };
     const text = (error ?? '') + (message ?? '');
     const node = this.tree.at(event.node.path);
     if (node) this.add({ is: 'event', node: node.rank, ...transition }, text);
     // A new baseline has this run already, and the view counts runs.
     else if (!isOutdated || state !== 'initializing')
-      this.add({ is: 'mounted', info: mountedInfo(event.node), ...transition }, event.node.name + event.node.path + text);
-    if (trail.count > this.switchCount) this.add({ is: 'switch', time, ...this.trails.toSwitch(trail.lastSwitch!) });
+      this.add(
+        { is: 'mounted', info: mountedInfo(event.node), ...transition },
+        event.node.name + event.node.path + text,
+      );
+    if (trail.count > this.switchCount) this.add({ is: 'switch', time, ...trail.lastSwitch });
     this.switchCount = trail.count;
     this.splitIfFull();
   }

@@ -1,16 +1,23 @@
+import { useRef } from 'preact/hooks';
 import type { Store } from './model/store.js';
 import { Agents } from './panels/agents.js';
 import { Banners, Footer, Toolbar } from './panels/bars.js';
 import { Blackboard } from './panels/blackboard.js';
 import { Details } from './panels/details.js';
 import { onKeys } from './parts/keys.js';
+import { useSize } from './parts/rows.js';
 import { Splitter } from './parts/splitter.js';
 import { Timeline } from './timeline/timeline.js';
 import { TreeView } from './tree/tree-view.js';
 
+/** In a narrower view the styles put the side panels below the rest. */
+const STACKED_BELOW = 880;
+
 /** The whole view. */
 export function App({ store }: { store: Store }) {
   const { watched } = store;
+  const main = useRef<HTMLElement>(null);
+  const isStacked = useSize(main).width < STACKED_BELOW;
   const onShortcut = onKeys({
     p: () => store.togglePause(),
     '.': () => store.isLive && store.send({ is: 'step' }),
@@ -33,7 +40,7 @@ export function App({ store }: { store: Store }) {
       <div class="app" tabIndex={-1} onKeyDown={onKeyDown}>
         <Toolbar store={store} />
         <Banners store={store} />
-        <main>
+        <main ref={main}>
           <Agents store={store} />
           <Splitter label="Width of the agents" isColumn />
           <div class="middle">
@@ -47,10 +54,10 @@ export function App({ store }: { store: Store }) {
               <p class="empty vacant">No agent to show yet.</p>
             )}
           </div>
-          <Splitter label="Width of the details" isColumn isBefore />
+          <Splitter label="Size of the side panels" isColumn={!isStacked} isBefore />
           <div class="side">
             <Details store={store} />
-            <Splitter label="Height of the details" />
+            <Splitter label="Size of the details" isColumn={isStacked} />
             {watched && <Blackboard key={watched.history.agent.id} store={store} watched={watched} />}
           </div>
         </main>

@@ -47,7 +47,8 @@ export function mountView(element: Element, link: Link, { onSelect, isWholePage 
   const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)), onSelect);
   let quietChecks = 0;
   const watchdog = setInterval(() => {
-    if (++quietChecks > MAX_QUIET_CHECKS && store.line === 'open') store.update(() => (store.line = 'silent'));
+    if (++quietChecks > MAX_QUIET_CHECKS && store.line === 'open')
+      store.update(() => (store.line = 'silent'));
   }, CHECK_INTERVAL);
   const stopListening = link.listen((report) => {
     quietChecks = 0;

@@ -31,7 +31,9 @@ function limit<B, S, W>(
     chooses: true,
     // The runs that have counted.
     kept: { initial: 0 },
-    guards: [{ derive: labelled((_: unknown, n: GuardProbe) => (n.kept as number) < times, `${count} < ${times}`) }],
+    guards: [
+      { derive: labelled((_: unknown, n: GuardProbe) => (n.kept as number) < times, `${count} < ${times}`) },
+    ],
     // Never "succeeds at once": a parent could then skip it, and the run would not count.
     ready: (n) => Boolean(n.watch(0) && n.ready(0)),
     start(n) {

@@ -24,7 +24,9 @@ export function cooldown<B, S = unknown, C extends AnyNode = never, G = B & Keys
     isCheck: isCheck(child),
     // When it is over.
     kept: { initial: 0, tag, isTime: true },
-    guards: [{ derive: labelled((_: unknown, n: GuardProbe) => n.reached(n.kept as number), 'has cooled down') }],
+    guards: [
+      { derive: labelled((_: unknown, n: GuardProbe) => n.reached(n.kept as number), 'has cooled down') },
+    ],
     // Whether the child has been run.
     memory: () => false,
     ready: (n) => (n.watch(0) ? n.ready(0) : false),

@@ -47,7 +47,13 @@ export interface RecordingContents {
   /** An id comes again after each reload of its agent, after `restoreInto`, and if it was used again. */
   readonly agents: readonly RecordedAgent[];
   /** The errors that made nodes fail. `agent` is one of `agents`. */
-  readonly errors: readonly { time: number; message: string; agent: RecordedAgent; agentId: string; path: string }[];
+  readonly errors: readonly {
+    time: number;
+    message: string;
+    agent: RecordedAgent;
+    agentId: string;
+    path: string;
+  }[];
 }
 
 function treeOf({ name, nodes: saved }: TreeShape): RecordedAgent['tree'] {
@@ -143,10 +149,7 @@ class Survey {
     return life;
   }
 
-  private note(
-    agent: Life['agent'],
-    { node, state, outcome, error }: EntryOf<'event'>,
-  ): void {
+  private note(agent: Life['agent'], { node, state, outcome, error }: EntryOf<'event'>): void {
     const { id, tree, lastStates } = agent;
     const { path } = lookUp(tree.nodes, node, 'node');
     lastStates.set(node, { state, outcome });

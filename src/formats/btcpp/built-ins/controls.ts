@@ -87,7 +87,10 @@ function switchOf(count: number): BuiltIn {
     };
     const nodes = Object.fromEntries(names.map((name, index) => [name, children[index]!.node]));
     const options = { name: use.name, otherwise: children[count]!.node };
-    return over(children, match(keyGuard(labelled(choose, use.written('variable'))) as typeof choose, nodes, options));
+    return over(
+      children,
+      match(keyGuard(labelled(choose, use.written('variable'))) as typeof choose, nodes, options),
+    );
   };
   return control(['variable', ...names], make, count + 1, count + 1);
 }
@@ -107,7 +110,10 @@ function tryCatch(use: Usage, children: readonly Part[]): Part {
     attempt,
   );
   const run = branching('tryCatch', undefined, [noted, handler], rescue).node;
-  const stop = when(labelled((bb: Values) => bb[TRYING], 'was trying'), unskipped(handler));
+  const stop = when(
+    labelled((bb: Values) => bb[TRYING], 'was trying'),
+    unskipped(handler),
+  );
   const guarded = builtIn<Values>({
     kind: 'lifecycle',
     children: [run, stop],

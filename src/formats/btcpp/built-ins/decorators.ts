@@ -57,7 +57,10 @@ function rulesOf(use: Usage, port: string, applies: Rule['applies'], interrupts?
   const setting = use.setting(port, VERDICT, FAILURE);
   if (setting.constant) return [{ applies, verdict: setting.constant, interrupts }];
   return [...STATUSES, RUNNING].map((verdict) => ({
-    applies: labelled((bb: Values) => applies(bb) && setting(bb) === verdict, `gives ${verdict}: ${use.written(port)}`),
+    applies: labelled(
+      (bb: Values) => applies(bb) && setting(bb) === verdict,
+      `gives ${verdict}: ${use.written(port)}`,
+    ),
     verdict,
     interrupts,
   }));
@@ -84,7 +87,8 @@ function blackboardCheck<T>(type: Type<T>): BuiltIn {
     const isEqual = (bb: Values) => {
       const first = type.from(a.read(bb));
       const second = type.from(b.read(bb));
-      if (typeof first === 'number' && typeof second === 'number') return !(Math.abs(first - second) > EPSILON);
+      if (typeof first === 'number' && typeof second === 'number')
+        return !(Math.abs(first - second) > EPSILON);
       return first !== undefined && first === second;
     };
     const applies = labelledNegation(isEqual, use.written('value_A', 'value_B'));
@@ -105,7 +109,10 @@ function runOnce(use: Usage, child: Part): Part {
   const skips = use.setting('then_skip', BOOLEAN, true);
   const verdicts = STATUSES.filter((status) => skips.constant !== (status !== SKIPPED));
   const rules = verdicts.map((verdict): Rule => ({
-    applies: labelled((bb: Values) => bb[RESULT] !== undefined && verdict === (skips(bb) ? SKIPPED : bb[RESULT]), `has run, and gives ${verdict}`),
+    applies: labelled(
+      (bb: Values) => bb[RESULT] !== undefined && verdict === (skips(bb) ? SKIPPED : bb[RESULT]),
+      `has run, and gives ${verdict}`,
+    ),
     verdict,
   }));
   const note =

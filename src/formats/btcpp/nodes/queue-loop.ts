@@ -47,7 +47,14 @@ export function queueLoop(name: string | undefined, options: QueueLoop, child: P
     kind: 'loop',
     name,
     children: [child.node],
-    guards: [{ derive: labelled((bb: Values) => (typeof queue === 'string' ? bb[queue] : undefined), typeof queue === 'string' ? queue : 'queue') }],
+    guards: [
+      {
+        derive: labelled(
+          (bb: Values) => (typeof queue === 'string' ? bb[queue] : undefined),
+          typeof queue === 'string' ? queue : 'queue',
+        ),
+      },
+    ],
     skips: true,
     // A child may refill a key's queue for ever.
     finite: typeof queue !== 'string',

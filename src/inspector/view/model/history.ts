@@ -66,7 +66,9 @@ export class History {
   /** The agent right after an event, or else once everything at a time had happened. */
   at(place: Place): Moment {
     const { time, serial = this.failureAt(place) } = place;
-    return this.base.after(serial === undefined ? this.happenings.filter((each) => each.time <= time) : this.upTo(serial));
+    return this.base.after(
+      serial === undefined ? this.happenings.filter((each) => each.time <= time) : this.upTo(serial),
+    );
   }
 
   /** Whether a node entered any state between two times. */
@@ -102,8 +104,9 @@ export class History {
   /** For the place of an error: the serial of the `done` that tells of it, since the node may start again at once. */
   private failureAt({ time, path }: Place): number | undefined {
     const events = path === undefined ? [] : this.happenings.filter((each) => each.is === 'event');
-    return events.find((each) => each.time === time && each.error !== undefined && this.nodes[each.node]!.path === path)
-      ?.serial;
+    return events.find(
+      (each) => each.time === time && each.error !== undefined && this.nodes[each.node]!.path === path,
+    )?.serial;
   }
 
   private forgetOldest(): number[] | undefined {

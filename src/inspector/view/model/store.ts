@@ -149,7 +149,10 @@ export class Store {
       case 'gone':
         return watched ? void (watched.isGone = true) : this.missAgent(report.id);
       case 'errors':
-        this.errors = [...this.errors.filter(({ number }) => number < report.rows[0]!.number), ...report.rows].slice(-MAX_ERRORS);
+        this.errors = [
+          ...this.errors.filter(({ number }) => number < report.rows[0]!.number),
+          ...report.rows,
+        ].slice(-MAX_ERRORS);
         break;
       case 'notice':
         this.notice = report;
@@ -178,7 +181,10 @@ export class Store {
     if (wanted.time !== at.time) return this.goTo(wanted);
     watched.show(at);
     if (at.error !== undefined && watched.history.start > at.time)
-      this.notice = { level: 'info', text: 'The state at that error was not kept. This is the earliest that is.' };
+      this.notice = {
+        level: 'info',
+        text: 'The state at that error was not kept. This is the earliest that is.',
+      };
   }
 
   private missAgent(id: string): void {

@@ -65,7 +65,9 @@ export class Watched {
 
   /** All the switches that are known, in the order in which they began. */
   get switches(): Switch[] {
-    const bySerial = new Map([...this.lastSwitches, ...this.history.switches].map((each) => [startOf(each).serial, each]));
+    const bySerial = new Map(
+      [...this.lastSwitches, ...this.history.switches].map((each) => [startOf(each).serial, each]),
+    );
     return [...bySerial].sort(([a], [b]) => a - b).map(([, each]) => each);
   }
 
@@ -74,7 +76,9 @@ export class Watched {
     const { chosenSwitch, time, history } = this;
     if (chosenSwitch) return switches.find((each) => isSameSwitch(each, chosenSwitch)) ?? chosenSwitch;
     const serial = this.past?.place.serial ?? (history.agent.isLatest ? Infinity : history.serial);
-    return switches.findLast((each) => !this.isInPast || (startOf(each).time <= time && startOf(each).serial <= serial));
+    return switches.findLast(
+      (each) => !this.isInPast || (startOf(each).time <= time && startOf(each).serial <= serial),
+    );
   }
 
   /** Adds to the history, and follows the mounted nodes that it gains and drops. */

@@ -21,10 +21,20 @@ const ORDERS = [
 ] as const;
 
 /** What narrows and orders the list of agents. The choice of a branch also shows how many are in each. */
-export function AgentFilters(props: { store: Store; search: Search; onChange(change: Partial<Search>): void }) {
+export function AgentFilters(props: {
+  store: Store;
+  search: Search;
+  onChange(change: Partial<Search>): void;
+}) {
   const { store, search, onChange } = props;
-  const counts = new Map([...(search.branch ? [[search.branch, 0] as const] : []), ...(store.agents?.branches ?? [])]);
-  const branches = Array.from(counts, ([path, count]) => [path, `${path.split('/').at(-1)} (${formatCount(count)})`] as const);
+  const counts = new Map([
+    ...(search.branch ? [[search.branch, 0] as const] : []),
+    ...(store.agents?.branches ?? []),
+  ]);
+  const branches = Array.from(
+    counts,
+    ([path, count]) => [path, `${path.split('/').at(-1)} (${formatCount(count)})`] as const,
+  );
   return (
     <div class="filters">
       <Choice
@@ -39,10 +49,23 @@ export function AgentFilters(props: { store: Store; search: Search; onChange(cha
         value={search.state}
         onChange={(state) => onChange({ state })}
       />
-      <Choice label="Time in that state" options={DURATIONS} value={search.minDuration} onChange={(minDuration) => onChange({ minDuration })} />
-      <Choice<Search['order']> label="Order" options={ORDERS} value={search.order} onChange={(order) => onChange({ order })} />
+      <Choice
+        label="Time in that state"
+        options={DURATIONS}
+        value={search.minDuration}
+        onChange={(minDuration) => onChange({ minDuration })}
+      />
+      <Choice<Search['order']>
+        label="Order"
+        options={ORDERS}
+        value={search.order}
+        onChange={(order) => onChange({ order })}
+      />
       <label>
-        <input type="checkbox" onChange={({ currentTarget }) => onChange({ hasErrors: currentTarget.checked })} />
+        <input
+          type="checkbox"
+          onChange={({ currentTarget }) => onChange({ hasErrors: currentTarget.checked })}
+        />
         With errors
       </label>
     </div>

@@ -22,7 +22,10 @@ export function Agents({ store }: { store: Store }) {
   const [isPicking, setPicking] = useState(false);
   const { scroller, first, count, reveal } = useVisibleRows(ROW_HEIGHT);
   const { rows = [], offset = 0, total = 0 } = store.agents ?? {};
-  useLayoutEffect(() => store.send({ is: 'list', ...search, offset: first, limit: count }), [search, first, count]);
+  useLayoutEffect(
+    () => store.send({ is: 'list', ...search, offset: first, limit: count }),
+    [search, first, count],
+  );
   const change = (part: Partial<Search>) => {
     setSearch({ ...search, ...part });
     reveal(0);
@@ -53,10 +56,7 @@ export function Agents({ store }: { store: Store }) {
   });
 
   return (
-    <section
-      class={classes('agents', store.isDrawerOpen && 'open')}
-      aria-label="Agents"
-    >
+    <section class={classes('agents', store.isDrawerOpen && 'open')} aria-label="Agents">
       <header>
         <h2>Agents</h2>
         <small>{formatCount(total)}</small>
@@ -87,7 +87,11 @@ export function Agents({ store }: { store: Store }) {
             >
               <Icon name={lookOf(row)} />
               <b>{row.id}</b>
-              {row.errors > 0 && <span class="count" title="Errors">{formatCount(row.errors)}</span>}
+              {row.errors > 0 && (
+                <span class="count" title="Errors">
+                  {formatCount(row.errors)}
+                </span>
+              )}
               <small>{describe(row)}</small>
             </div>
           ))}

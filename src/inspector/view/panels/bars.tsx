@@ -43,11 +43,7 @@ export function Toolbar({ store }: { store: Store }) {
       <span class={`pill mode ${modeOf(store).toLowerCase().replace(' ', '-')}`}>{modeOf(store)}</span>
       <span class="spacer" />
       {status && <time>{formatTime(status.now)}</time>}
-      <button
-        class={status?.pause ? 'primary' : ''}
-        disabled={!isLive}
-        onClick={() => store.togglePause()}
-      >
+      <button class={status?.pause ? 'primary' : ''} disabled={!isLive} onClick={() => store.togglePause()}>
         <Icon name={status?.pause ? 'running' : 'suspended'} /> {status?.pause ? 'Resume' : 'Pause'}
       </button>
       <button disabled={!isLive || !status?.pause} onClick={() => store.send({ is: 'step' })}>
@@ -66,12 +62,14 @@ export function Banners({ store }: { store: Store }) {
     <div class="banners" role="status">
       {store.line === 'lost' && (
         <p data-level="error">
-          The connection is lost, and this is the last that was seen. The page keeps trying. If the game or rxbt has
-          restarted, open the new address that it gave: the token in this one is no longer valid.
+          The connection is lost, and this is the last that was seen. The page keeps trying. If the game or
+          rxbt has restarted, open the new address that it gave: the token in this one is no longer valid.
         </p>
       )}
       {store.line === 'silent' && (
-        <p data-level="error">The game is not responding. It may be in a loop or at a debugger. This is the last that was seen.</p>
+        <p data-level="error">
+          The game is not responding. It may be in a loop or at a debugger. This is the last that was seen.
+        </p>
       )}
       {watched?.isGone && <p>This agent has been destroyed. Its history is still here.</p>}
       {isGapInSight && (

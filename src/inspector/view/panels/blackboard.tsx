@@ -15,7 +15,9 @@ function decidingKeys({ chosenSwitch, history }: AgentProps['watched']): KeyStat
   if (!chosenSwitch || history.holds(startOf(chosenSwitch))) return undefined;
   const flip = flipBehind(history, chosenSwitch.leaving) ?? flipMeanwhile(history, chosenSwitch);
   return (flip?.keys ?? []).flatMap(({ name, to }) =>
-    to === undefined ? [] : { name, value: { text: to, isEditable: false }, isShared: false, isDerived: false },
+    to === undefined
+      ? []
+      : { name, value: { text: to, isEditable: false }, isShared: false, isDerived: false },
   );
 }
 
@@ -36,8 +38,17 @@ export function Blackboard({ store, watched }: AgentProps) {
       );
     }
     const save = (json: string) => store.send({ is: 'set', key: name, json });
-    const refuse = () => store.update(() => (store.notice = { level: 'error', text: `“${name}” was not written. ${NOT_JSON}` }));
-    return <Editor name={name} initial={value.text} onSave={save} onRefuse={refuse} onClose={() => setEditing(undefined)} />;
+    const refuse = () =>
+      store.update(() => (store.notice = { level: 'error', text: `“${name}” was not written. ${NOT_JSON}` }));
+    return (
+      <Editor
+        name={name}
+        initial={value.text}
+        onSave={save}
+        onRefuse={refuse}
+        onClose={() => setEditing(undefined)}
+      />
+    );
   }
 
   return (
@@ -68,7 +79,11 @@ export function Blackboard({ store, watched }: AgentProps) {
             {valueOf(key)}
           </div>
         ))}
-        {deciding && <p class="empty">The agent was not being watched at that switch, so only the keys that decided it are known.</p>}
+        {deciding && (
+          <p class="empty">
+            The agent was not being watched at that switch, so only the keys that decided it are known.
+          </p>
+        )}
         {!deciding && keys.length === 0 && <p class="empty">This agent has no keys.</p>}
       </div>
     </section>
@@ -85,7 +100,13 @@ function isJson(text: string): boolean {
 }
 
 /** Enter and leaving the field both write the value. Only Escape gives an edit up. */
-function Editor(props: { name: string; initial: string; onSave(json: string): void; onRefuse(): void; onClose(): void }) {
+function Editor(props: {
+  name: string;
+  initial: string;
+  onSave(json: string): void;
+  onRefuse(): void;
+  onClose(): void;
+}) {
   const initial = useRef(props.initial).current;
   const input = useRef<HTMLInputElement>(null);
   const [isRefused, setRefused] = useState(false);
@@ -116,7 +137,10 @@ function Editor(props: { name: string; initial: string; onSave(json: string): vo
         ref={input}
         aria-label={`New value of ${props.name}`}
         aria-invalid={isRefused}
-        onKeyDown={onKeys({ Enter: () => (isJson(input.current!.value) ? leave() : setRefused(true)), Escape: giveUp })}
+        onKeyDown={onKeys({
+          Enter: () => (isJson(input.current!.value) ? leave() : setRefused(true)),
+          Escape: giveUp,
+        })}
         onBlur={close}
       />
       {isRefused && <p role="alert">{NOT_JSON}</p>}

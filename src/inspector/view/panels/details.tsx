@@ -10,7 +10,9 @@ import { Why } from './why.js';
 const PAGES = { Why, Node: NodeDetails, Costs, Errors, Claims, Stubs };
 
 function tabsOf({ tab, agents, status }: Store): Tab[] {
-  const isEmpty = { Claims: !agents?.claims.length, Stubs: !status?.stubs?.length } as Partial<Record<Tab, boolean>>;
+  const isEmpty = { Claims: !agents?.claims.length, Stubs: !status?.stubs?.length } as Partial<
+    Record<Tab, boolean>
+  >;
   return (Object.keys(PAGES) as Tab[]).filter((each) => each === tab || !isEmpty[each]);
 }
 
@@ -22,9 +24,16 @@ export function Details({ store }: { store: Store }) {
     <section class="details" aria-label="Details">
       <div role="tablist">
         {tabsOf(store).map((each) => (
-          <button key={each} role="tab" aria-selected={each === tab} onClick={store.handler(() => (store.tab = each))}>
+          <button
+            key={each}
+            role="tab"
+            aria-selected={each === tab}
+            onClick={store.handler(() => (store.tab = each))}
+          >
             {each}
-            {each === 'Errors' && errors.length > 0 && <span class="count">{formatCount(errors.at(-1)!.number)}</span>}
+            {each === 'Errors' && errors.length > 0 && (
+              <span class="count">{formatCount(errors.at(-1)!.number)}</span>
+            )}
           </button>
         ))}
       </div>

@@ -36,8 +36,8 @@ export function Why({ store, watched }: AgentProps) {
         <Story store={store} watched={watched} shown={shown} />
       ) : (
         <p class="empty">
-          No switch is known {watched.isInPast ? 'before this moment' : 'yet'}. When one branch takes over from
-          another, the reason shows here.
+          No switch is known {watched.isInPast ? 'before this moment' : 'yet'}. When one branch takes over
+          from another, the reason shows here.
         </p>
       )}
       {switches.length > 0 && <h3>Switches</h3>}
@@ -88,7 +88,9 @@ function Story({ store, watched: { history, outline, reach }, shown }: AgentProp
           <code class="source">{leaving.cause.path}</code>
         </li>
       )}
-      {meanwhile && <FlipSteps flip={meanwhile} outline={outline} lead={leaving ? 'Meanwhile, key' : 'Key'} />}
+      {meanwhile && (
+        <FlipSteps flip={meanwhile} outline={outline} lead={leaving ? 'Meanwhile, key' : 'Key'} />
+      )}
       <li data-look={state}>
         <b>{from}</b> {ENDINGS[state]}
         {(done?.error ?? done?.message) && <code class="source">{done?.error ?? done?.message}</code>}
@@ -99,13 +101,25 @@ function Story({ store, watched: { history, outline, reach }, shown }: AgentProp
           <p>
             {wait === undefined && 'The hand-over began before the history does, so its wait is not known'}
             {wait === 0 && 'It did not have to wait'}
-            {wait! > 0 && <>It waited {waited} for {end}</>}
+            {wait! > 0 && (
+              <>
+                It waited {waited} for {end}
+              </>
+            )}
           </p>
         </li>
       ) : (
         <li>
-          {to ? <><b>{to}</b> is next, as things stand</> : 'The next branch is chosen once it has left'}
-          <p>It has waited {waited} so far for {end}</p>
+          {to ? (
+            <>
+              <b>{to}</b> is next, as things stand
+            </>
+          ) : (
+            'The next branch is chosen once it has left'
+          )}
+          <p>
+            It has waited {waited} so far for {end}
+          </p>
         </li>
       )}
     </ol>

@@ -7,7 +7,10 @@ export function Choice<T>(props: {
 }) {
   const { label, options, value } = props;
   return (
-    <select aria-label={label} onChange={({ currentTarget }) => props.onChange(options[currentTarget.selectedIndex]![0])}>
+    <select
+      aria-label={label}
+      onChange={({ currentTarget }) => props.onChange(options[currentTarget.selectedIndex]![0])}
+    >
       {options.map(([each, words]) => (
         <option key={String(each)} selected={each === value}>
           {words}

@@ -5,5 +5,6 @@ export function keepingFocus(root: ShadowRoot, change: () => void): void {
     if (around.length === 0 || at.hasAttribute('tabindex')) around.push(at);
   change();
   const heir = around.find((each) => each.checkVisibility() && !each.matches(':disabled'));
-  if (heir !== around[0] && (root.activeElement ?? around[0]) === around[0]) heir?.focus({ preventScroll: true });
+  if (heir !== around[0] && (root.activeElement ?? around[0]) === around[0])
+    heir?.focus({ preventScroll: true });
 }

@@ -5,7 +5,15 @@ const STEP = 24;
 const SMALLEST = 120;
 
 /** The line between two panels. Dragging it, or the arrow keys, resize the one before it, or with `isBefore` the one after. */
-export function Splitter({ label, isColumn, isBefore }: { label: string; isColumn?: boolean; isBefore?: boolean }) {
+export function Splitter({
+  label,
+  isColumn,
+  isBefore,
+}: {
+  label: string;
+  isColumn?: boolean;
+  isBefore?: boolean;
+}) {
   function move(line: Element, by: number) {
     const panel = (isBefore ? line.nextElementSibling : line.previousElementSibling) as HTMLElement;
     const sizeOf = (element: HTMLElement) => (isColumn ? element.offsetWidth : element.offsetHeight);
@@ -14,7 +22,9 @@ export function Splitter({ label, isColumn, isBefore }: { label: string; isColum
   }
   function onKeyDown(event: KeyboardEvent) {
     const by = (pixels: number) => () => move(event.target as Element, pixels);
-    onKeys(isColumn ? { ArrowLeft: by(-STEP), ArrowRight: by(STEP) } : { ArrowUp: by(-STEP), ArrowDown: by(STEP) })(event);
+    onKeys(
+      isColumn ? { ArrowLeft: by(-STEP), ArrowRight: by(STEP) } : { ArrowUp: by(-STEP), ArrowDown: by(STEP) },
+    )(event);
   }
   return (
     <div

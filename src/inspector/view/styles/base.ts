@@ -98,9 +98,8 @@ kbd + kbd { margin-left: 5px; }
 @container (width < 880px) {
   main { flex-direction: column; }
   .middle { flex: 1 1 0; }
-  .side { flex: 0 0 34% !important; flex-direction: row; border-top: 1px solid var(--line); }
-  .details { flex: 0 0 56% !important; border-right: 1px solid var(--line); }
-  .middle + .splitter, .side .splitter { display: none; }
+  .side { flex-basis: 35%; flex-direction: row; }
+  .details { flex-basis: 62%; }
   footer { gap: 12px; }
 }
 @container (width < 520px) {
@@ -108,7 +107,7 @@ kbd + kbd { margin-left: 5px; }
   main { overflow-y: auto; }
   section:not(.agents) { height: 320px; border-bottom: 1px solid var(--line); }
   .tree h2 { flex: none; max-width: 100%; }
-  .splitter, .toolbar time, .timeline h2 { display: none; }
+  .splitter, .toolbar time, .toolbar .icon, .timeline h2 { display: none; }
   .toolbar, footer { flex-wrap: wrap; height: auto; gap: 4px 8px; padding-block: 6px; }
   .timeline.timeline { --names: 130px; }
 }

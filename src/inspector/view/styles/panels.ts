@@ -53,4 +53,8 @@ export const panels = `
 .value { height: auto; margin: 2px 0; padding: 2px 6px; border-color: transparent; background: none; cursor: text; }
 .editor input { width: 100%; height: 24px; font: 11px var(--mono); }
 .editor p { padding: 2px 0 4px; font-size: 11px; color: var(--red); }
+@container (width < 880px) {
+  .story li { padding-bottom: 5px; }
+  .story :is(.source, p) { display: inline; margin-left: 6px; }
+}
 `;

@@ -51,7 +51,9 @@ export function Timeline({ store, watched }: AgentProps) {
     },
   };
   const zoomBy = (by: number) => () => setZoom(LENGTHS[zoom + by] ? zoom + by : zoom);
-  const band = chosenSwitch && [startOf(chosenSwitch).time, chosenSwitch.left?.time ?? history.now].map((at) => scale.xOf(at));
+  const band =
+    chosenSwitch &&
+    [startOf(chosenSwitch).time, chosenSwitch.left?.time ?? history.now].map((at) => scale.xOf(at));
 
   return (
     <section class={classes('timeline', watched.isInPast && 'in-past')} aria-label="Timeline" tabIndex={-1}>

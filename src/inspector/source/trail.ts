@@ -1,0 +1,121 @@
+import type { Cause, Outcome, State } from '../../index.js';
+import type { Mark, Switch } from '../protocol.js';
+
+/** How many switches are kept of each agent. */
+const KEPT_SWITCHES = 20;
+/** How many values make one of them. */
+const FIELDS = 14;
+
+/** As much of a node as it takes to find switches. */
+export interface Branch {
+  readonly parent: Branch | undefined;
+  readonly children: readonly Branch[];
+  readonly ordinal: number;
+  readonly phase: string | undefined;
+  readonly isExclusive: boolean;
+  readonly info: { readonly path: string };
+  readonly spec: { readonly chooses?: boolean };
+}
+
+/** What the keys of a cause held: one value, or a list if there are several. `null` is one that is not known. */
+export type Held = string | number | boolean | null | undefined | readonly Held[];
+
+/** A node's leaving. With no `state`, it began before the first event that was seen. */
+export class Exit {
+  ending: Outcome | 'suspended' | undefined = undefined;
+  leftAt = 0;
+  leftSerial = 0;
+  /** Its parent has ended and started again since. */
+  isOfLastRound = false;
+
+  constructor(
+    public node: Branch,
+    readonly state: 'stopping' | 'suspending' | undefined,
+    readonly time: number,
+    readonly serial: number,
+    readonly cause: Cause | undefined,
+    readonly held: Held,
+  ) {}
+}
+
+type Fields = [
+  ...leaving: ConstructorParameters<typeof Exit>,
+  ending: Outcome | 'suspended',
+  leftAt: number,
+  leftSerial: number,
+  successor: Branch,
+  entry: State,
+  enteredSerial: number,
+  entryCause: Cause | undefined,
+  entryHeld: Held,
+];
+
+/** One step of a switch, as a view is told of it. */
+export function markOf(state: Mark['state'], time: number, serial: number, cause?: Cause, held?: Held): Mark {
+  const values =
+    held === undefined ? undefined : [held].flat().map((value) => (value === null ? null : String(value)));
+  return { time, serial, state, cause, values };
+}
+
+/** What is kept of one agent's events. */
+export class Trail {
+  /** The time of its last event. */
+  time = 0;
+  /** How many switches it has made. */
+  count = 0;
+  /** The nodes that are slow to leave, other than along with their parents, oldest first. */
+  leaving: Exit[] | undefined = undefined;
+  /** The last switches, field by field. Objects would cost several times as much, in cache misses and collection. */
+  private readonly ring: unknown[] = [];
+
+  /** The last switches, oldest first. */
+  get switches(): Switch[] {
+    const first = Math.max(0, this.count - KEPT_SWITCHES);
+    return Array.from({ length: this.count - first }, (_, at) => this.switchAt(first + at));
+  }
+
+  get lastSwitch(): Switch {
+    return this.switchAt(this.count - 1);
+  }
+
+  add(
+    exit: Exit,
+    successor: Branch,
+    entry: State,
+    serial: number,
+    cause: Cause | undefined,
+    held: Held,
+  ): void {
+    const { ring } = this;
+    let at = (this.count++ % KEPT_SWITCHES) * FIELDS;
+    ring[at++] = exit.node;
+    ring[at++] = exit.state;
+    ring[at++] = exit.time;
+    ring[at++] = exit.serial;
+    ring[at++] = exit.cause;
+    ring[at++] = exit.held;
+    ring[at++] = exit.ending;
+    ring[at++] = exit.leftAt;
+    ring[at++] = exit.leftSerial;
+    ring[at++] = successor;
+    ring[at++] = entry;
+    ring[at++] = serial;
+    ring[at++] = cause;
+    ring[at] = held;
+  }
+
+  private switchAt(number: number): Switch {
+    const at = (number % KEPT_SWITCHES) * FIELDS;
+    const fields = this.ring.slice(at, at + FIELDS) as Fields;
+    const [node, state, time, serial, cause, held, ending, leftAt, leftSerial, successor, entry, ...rest] =
+      fields;
+    return {
+      from: node.info.path,
+      to: successor.info.path,
+      leaving: state && markOf(state, time, serial, cause, held),
+      left: markOf(ending, leftAt, leftSerial),
+      // A sibling that was already running has waited for nothing.
+      entering: markOf(entry, entry === 'running' ? time : leftAt, ...rest),
+    };
+  }
+}
