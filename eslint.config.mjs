@@ -21,7 +21,7 @@ const ENTRIES = {
   testing: [],
   persistence: [],
   formats: [],
-  inspector: ['persistence'],
+  inspector: ['persistence', 'formats'],
   cli: ['persistence', 'formats', 'inspector'],
 };
 

@@ -7,7 +7,7 @@
 //               another file is a plain reference, where file-by-file CommonJS makes it a property load.
 //               rxbt.js, the command line, is built only here.
 //
-// The inspector's view is one bundle in both, and its served page is a string in the code, so that a bundled
+// The inspector's view and its editor are one bundle each in both, and its served page is a string in the code, so that a bundled
 // server needs no file beside it.
 import { execFileSync } from 'node:child_process';
 import {
@@ -30,6 +30,7 @@ const subpaths = Object.keys(exports)
   .map((key) => key.slice('./'.length));
 const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
 
+const VIEWS = ['view', 'editor'];
 const INLINED = { 'jsonc-parser': 'createScanner, printParseErrorCode, visit', sax: 'parser' };
 
 const commonJs = {
@@ -42,8 +43,9 @@ const commonJs = {
   supported: { 'dynamic-import': false },
 };
 
-const page = JSON.stringify(await bundleWithLicences('src/inspector/page/main.ts', 'iife'));
-const pageModule = `export const pageScript = async () => ${page};`;
+const page = await bundleWithLicences('src/inspector/page/main.ts', 'esm');
+const editor = await bundleWithLicences('src/inspector/editor/mount.tsx', 'esm');
+const pageModule = `export const pageScript = async (name) => (${JSON.stringify({ page, editor })})[name];`;
 const builtPage = {
   name: 'built-page',
   setup: (bundler) =>
@@ -58,7 +60,8 @@ function shareCode(subpath) {
     if (kind === 'entry-point') return undefined;
     const target = path.relative('src', path.resolve(resolveDir, specifier));
     const [top, file] = target.split(path.sep);
-    if (top === 'inspector' && file === 'view') return { path: './inspector-view.js', external: true };
+    if (top === 'inspector' && VIEWS.includes(file))
+      return { path: `./inspector-${file}.js`, external: true };
     if (top === subpath) return undefined;
     if (barrels.includes(path.basename(top, '.js'))) return { path: './core.js', external: true };
     if (subpaths.includes(top) && file === 'index.js') return { path: `./${top}.js`, external: true };
@@ -93,19 +96,16 @@ rmSync('dist', { recursive: true, force: true });
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '-p', '.ci/tsconfig.build.json'], { stdio: 'inherit' });
-for (const folder of [
-  'esm/inspector/page',
-  'esm/inspector/view',
-  'types/inspector/page',
-  'types/inspector/view',
-])
-  rmSync(`dist/${folder}`, { recursive: true });
+for (const folder of ['page', ...VIEWS])
+  for (const format of ['esm', 'types']) rmSync(`dist/${format}/inspector/${folder}`, { recursive: true });
 writeFileSync('dist/esm/inspector/server/page-script.js', pageModule);
-mkdirSync('dist/esm/inspector/view');
-writeFileSync(
-  'dist/esm/inspector/view/mount.js',
-  await bundleWithLicences('src/inspector/view/mount.tsx', 'esm'),
-);
+for (const view of VIEWS) {
+  mkdirSync(`dist/esm/inspector/${view}`);
+  writeFileSync(
+    `dist/esm/inspector/${view}/mount.js`,
+    await bundleWithLicences(`src/inspector/${view}/mount.tsx`, 'esm'),
+  );
+}
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 
 // No bundler can follow the requires in jsonc-parser's main file, and each warns of the Node built-in that sax asks
@@ -171,7 +171,11 @@ await build({
   outfile: 'dist/cjs/inspector-browser.js',
   plugins: [shareCode('inspector')],
 });
-writeFileSync('dist/cjs/inspector-view.js', await bundleWithLicences('src/inspector/view/mount.tsx', 'cjs'));
+for (const view of VIEWS)
+  writeFileSync(
+    `dist/cjs/inspector-${view}.js`,
+    await bundleWithLicences(`src/inspector/${view}/mount.tsx`, 'cjs'),
+  );
 
 await build({
   ...commonJs,

@@ -3,6 +3,7 @@ import { mountInspector } from 'rx-behavior-tree/inspector';
 import { animationFrames, filter, fromEvent, interval, map, share, withLatestFrom } from 'rxjs';
 import { Comparison } from './game/comparison.js';
 import { Village } from './game/village.js';
+import { bakerHelp, bakerOptions, bakerText, loadBaker } from './trees/baker.js';
 import { directions } from './view/keyboard.js';
 import { byId, crowdSizes, showTimes, toggle } from './view/panel.js';
 import { Scene } from './view/scene.js';
@@ -10,12 +11,27 @@ import { Scene } from './view/scene.js';
 const SLOW_MOTION = 0.2;
 
 const canvas = byId<HTMLCanvasElement>('village');
-const village = new Village();
+// Her tree as it was last saved in the editor. It lasts as long as the tab.
+const text = sessionStorage.getItem('baker') ?? bakerText;
+const village = new Village(loadBaker(text));
 const scene = new Scene(canvas, village);
 const comparison = new Comparison(village);
 
 // The inspector holds the one selection and the one pause, and the map follows it.
-const inspector = mountInspector(village.world, byId('inspector'), { agent: 'Bram', title: 'Village' });
+const inspector = mountInspector(village.world, byId('inspector'), {
+  agent: 'Bram',
+  title: 'Village',
+  edit: [
+    {
+      file: 'baker.json',
+      text,
+      tree: village.bakerTree,
+      options: bakerOptions,
+      help: bakerHelp,
+      onSave: (saved) => sessionStorage.setItem('baker', saved),
+    },
+  ],
+});
 inspector.paused$.subscribe((isPaused) => (byId('pause').ariaPressed = String(isPaused)));
 fromEvent(byId('pause'), 'click')
   .pipe(withLatestFrom(inspector.paused$))

@@ -8,6 +8,7 @@ const bundler = await context({
   // From the installed package, a bundler picks this entry by itself.
   alias: { 'rx-behavior-tree/inspector': '../../src/inspector/browser.ts' },
   bundle: true,
+  splitting: true,
   format: 'esm',
   sourcemap: true,
   outdir: 'dist',

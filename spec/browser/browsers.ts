@@ -2,6 +2,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, firefox, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 
+/** Some tests end a command as Ctrl+C does. */
+const OPTIONS = { handleSIGINT: false };
+
 function find(name: string, programs: readonly string[]): string {
   const variable = name.toUpperCase();
   const folders = (process.env.PATH ?? '').split(delimiter);
@@ -17,10 +20,12 @@ export function launchBrowser(): Promise<Browser> {
   // 1.64, since later ones send a command that Firefox ESR lacks.
   if (process.env.TEST_BROWSER === 'firefox')
     return firefox.launch({
+      ...OPTIONS,
       channel: 'moz-firefox',
       executablePath: find('Firefox', ['firefox-esr', 'firefox']),
     });
   return chromium.launch({
+    ...OPTIONS,
     executablePath: find('Chromium', ['chromium', 'chromium-browser', 'google-chrome']),
     args: [
       '--disable-gpu',
@@ -41,11 +46,10 @@ export async function openPage(
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   const problems: string[] = [];
   page.setDefaultTimeout(20_000);
-  page.on('pageerror', (error) => problems.push(String(error)));
-  page.on('console', (message) => {
-    // The inspector's page keeps trying to reach a server that has gone.
-    if (message.type() === 'error' && !message.text().includes('ws://')) problems.push(message.text());
-  });
+  // The inspector's page keeps trying to reach a server that has gone.
+  const note = (text: string) => text.includes('ws://') || problems.push(text);
+  page.on('pageerror', (error) => note(String(error)));
+  page.on('console', (message) => message.type() === 'error' && note(message.text()));
   await page.goto(url);
   return { page, problems };
 }

@@ -143,6 +143,20 @@ describe('the village demo', () => {
     expect((await picture()) === withBram).toBe(false);
   });
 
+  it("changes the baker's tree while she runs, keeps that through a reload of the page, and gets it on a save", async () => {
+    await page.getByRole('button', { name: 'Edit baker.json' }).click();
+    await page.getByRole('treeitem', { name: 'day, running' }).click();
+    await page.getByLabel('node', { exact: true }).fill('bake');
+    await page.keyboard.press('Enter');
+    await page.getByRole('treeitem', { name: 'bake, running' }).waitFor();
+    await page.reload();
+    await page.getByRole('button', { name: 'Edit baker.json' }).click();
+    await page.getByRole('treeitem', { name: 'bake, running' }).waitFor();
+    await page.getByRole('button', { name: 'Save' }).click();
+    await page.locator('.saved', { hasText: /^Saved/ }).waitFor();
+    expect(await page.evaluate('sessionStorage.baker')).toContain('"child": "bake"');
+  });
+
   it('picks any guard of 10,000 with Shift', async () => {
     await page.locator('#crowd').press('End');
     await press('Pause');
@@ -165,11 +179,15 @@ describe('the village demo', () => {
       expect(await page.textContent(id)).toMatch(/^\d+\.\d\d ms$/);
   });
 
-  it('turns to night with a dark colour scheme', async () => {
-    const grass = [0xab, 0xd3, 0x85];
-    expect(await find(grass)).toBeDefined();
-    await page.emulateMedia({ colorScheme: 'dark' });
-    await picture();
-    expect(await find(grass)).toBeUndefined();
-  });
+  // Firefox cannot be told to change its colour scheme.
+  (process.env.TEST_BROWSER === 'firefox' ? it.skip : it)(
+    'turns to night with a dark colour scheme',
+    async () => {
+      const grass = [0xab, 0xd3, 0x85];
+      expect(await find(grass)).toBeDefined();
+      await page.emulateMedia({ colorScheme: 'dark' });
+      await picture();
+      expect(await find(grass)).toBeUndefined();
+    },
+  );
 });

@@ -25,9 +25,9 @@ export async function open(url: string, viewport = { width: 1440, height: 900 })
 /** `before` plays once the inspector is attached, and before the page opens. */
 export async function inspect(
   world: Parameters<typeof serveInspector>[0],
-  { before = () => {}, viewport = undefined } = {},
+  { before = () => {}, viewport = undefined, options = {} } = {},
 ) {
-  server = await serveInspector(world);
+  server = await serveInspector(world, options);
   before();
   await open(server.url, viewport);
   await page.getByRole('treeitem').first().waitFor();

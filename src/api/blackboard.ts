@@ -51,7 +51,8 @@ export interface BoardFor<B> {
   readonly _types?: Writers<B> & object;
 }
 
-type Writers<B> = { [K in keyof B]?: (value: B[K]) => void };
+/** The keys that a tree file adds have no types, and ask nothing of a board. */
+type Writers<B> = { [K in keyof B]?: (value: string extends K ? never : B[K]) => void };
 
 /** Keys and values, where their types are not known. */
 export type Values = Record<string, unknown>;

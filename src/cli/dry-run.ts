@@ -1,9 +1,9 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { delay, filter } from 'rxjs';
-import type { Need, TreeFile } from '../formats/index.js';
-import { createWorld, FAILURE, RUNNING, SUCCESS } from '../index.js';
+import type { TreeFile } from '../formats/index.js';
+import { action, createWorld, defineTree, FAILURE, RUNNING, SUCCESS } from '../index.js';
 import type { Tree } from '../index.js';
-import type { InspectorServer, StubControl } from '../inspector/index.js';
+import type { EditableTree, InspectorServer, StubControl } from '../inspector/index.js';
 import { messageOf } from '../internal.js';
 import type { Values } from '../internal.js';
 import { reload } from '../persistence/index.js';
@@ -36,19 +36,21 @@ export class DryRun implements StubControl {
   private readonly watched = new Set<string>();
   private readonly onSave = () => this.reload();
   private tree: Tree<Values> | undefined;
-  private needs: readonly Need[] = [];
+  private file!: TreeFile;
+  private announce: InspectorServer['notify'] = () => {};
 
   constructor(
     private readonly path: string,
     private readonly options: DryRunOptions,
     private readonly terminal: Terminal,
-    private readonly announce: InspectorServer['notify'],
+    /** With `'edit'`, the editor follows the saves. `'read-only'` is for a file that it cannot edit. */
+    private readonly mode: 'inspect' | 'edit' | 'read-only',
   ) {
     this.stubs = new Stubs(options.duration, POLL_INTERVAL);
   }
 
   get rows(): StubControl['rows'] {
-    return this.needs
+    return this.file.needs
       .filter(({ kind }) => kind !== 'parent')
       .map(({ name, isCondition }) => ({
         name,
@@ -63,13 +65,33 @@ export class DryRun implements StubControl {
     this.stubs.choose(name, result as Step['result']);
   }
 
-  /** Returns false if the file has errors, which have then been reported. */
-  begin(): boolean {
-    const { world, path, stubs } = this;
-    const file = this.open(this.terminal);
-    const tree = (this.tree = treeIn(path, file));
-    if (!tree) return false;
-    this.adopt(file, []);
+  /** What the editor is to be told, if the file can be edited. */
+  get editable(): EditableTree | undefined {
+    if (this.mode !== 'edit') return undefined;
+    const onReload = (tree: Tree<Values>, file: TreeFile) => Object.assign(this, { tree, file });
+    return {
+      file: this.path,
+      tree: this.tree!,
+      options: { main: this.options.main },
+      stub: this.stubs.make,
+      onReload,
+    };
+  }
+
+  /** Returns false if the file has errors, which have then been reported. One that is to be edited may have some. */
+  load(): boolean {
+    const { path, mode, terminal } = this;
+    this.file = this.open(mode === 'edit' ? new Terminal(terminal.streams) : terminal);
+    this.tree = treeIn(path, this.file);
+    if (mode === 'edit') this.tree ??= defineTree({}, action({ name: 'nothing yet' }));
+    return this.tree !== undefined;
+  }
+
+  begin(announce: InspectorServer['notify']): void {
+    const { world, path, stubs, file } = this;
+    const tree = this.tree!;
+    this.announce = announce;
+    this.showWarnings([]);
     scheduleScripts(world, stubs, file.needs, this.options.leaf);
     reportErrors(world, MAX_ERRORS, (message) => this.terminal.warn(`${path}: error: ${message}`));
     const agent = world.spawn(tree, { id: tree.name, start: false });
@@ -79,7 +101,6 @@ export class DryRun implements StubControl {
       .pipe(filter(isOver), delay(REST, world.scheduler), filter(isOver))
       .subscribe(() => agent.start());
     agent.start();
-    return true;
   }
 
   end(): void {
@@ -89,17 +110,19 @@ export class DryRun implements StubControl {
 
   private open(terminal: Terminal): TreeFile {
     const watch = (path: string) => {
-      if (!this.watched.has(path)) watchFile(path, { interval: POLL_INTERVAL }, this.onSave);
+      if (!this.watched.has(path) && this.mode !== 'edit')
+        watchFile(path, { interval: POLL_INTERVAL }, this.onSave);
       this.watched.add(path);
     };
     watch(this.path);
     return openFile(this.path, this.options, this.stubs, terminal, watch);
   }
 
-  /** Takes the stubs of a file that has loaded, and shows its warnings after some other news. */
-  private adopt({ needs, warnings }: TreeFile, news: readonly string[]): void {
-    const lines = [...news, ...warnings.map((problem) => problemLine('warning', problem))];
-    this.needs = needs;
+  private showWarnings(news: readonly string[]): void {
+    const warnings = this.file.warnings.map((problem) => problemLine('warning', problem));
+    if (this.mode === 'read-only')
+      warnings.unshift(`${this.path} is read-only: only our own JSON can be edited here.`);
+    const lines = [...news, ...warnings];
     if (lines.length > 0) this.announce(lines.join('\n'), warnings.length > 0 ? 'warning' : 'info');
   }
 
@@ -112,7 +135,8 @@ export class DryRun implements StubControl {
       if (!tree) throw new Error(problemLine('error', file.errors[0]!));
       reload(this.world, this.tree!, tree);
       this.tree = tree;
-      this.adopt(file, [news]);
+      this.file = file;
+      this.showWarnings([news]);
     } catch (error) {
       news = `The old tree runs on, because the save does not load. ${messageOf(error)}`;
       this.announce(news, 'error');

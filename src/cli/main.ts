@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { printable } from '../internal.js';
 import { addCheck } from './commands/check.js';
 import { addDraw } from './commands/draw.js';
+import { addEdit } from './commands/edit.js';
 import { addInspect } from './commands/inspect.js';
 import { addRun } from './commands/run.js';
 import { OK, Terminal, UNUSABLE } from './terminal.js';
@@ -30,7 +31,7 @@ function programFor(terminal: Terminal): Command {
       writeOut: (text) => stdout.write(text),
       writeErr: (text) => stderr.write(text.split('\n').map(printable).join('\n')),
     });
-  for (const add of [addCheck, addDraw, addRun, addInspect]) add(program, terminal);
+  for (const add of [addCheck, addDraw, addRun, addInspect, addEdit]) add(program, terminal);
   return program;
 }
 

@@ -1,5 +1,7 @@
 export { drawTree, type DrawOptions } from './drawing/draw.js';
 export type { Drawable } from './drawing/figure.js';
+export { nodeTypes, type FieldInfo, type NodeTypeInfo } from './json/node-types.js';
+export { surveyJsonTree, type Survey } from './json/survey.js';
 export { MAX_SIZE as MAX_FILE_SIZE } from './loading/limits.js';
 export { loadJsonTree } from './load-json.js';
 export { loadTree, readTreeFile } from './load.js';

@@ -1,3 +1,4 @@
 // The entry that bundlers take for a browser. Nothing that it reaches imports a Node built-in.
 
-export { mountInspector, type MountedInspector, type MountOptions } from './mount.js';
+export type { EditableTree } from './source/editable.js';
+export { mountInspector, type EditableText, type MountedInspector, type MountOptions } from './mount.js';

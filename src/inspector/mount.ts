@@ -1,13 +1,25 @@
 import { distinctUntilChanged, map, ReplaySubject, takeUntil } from 'rxjs';
 import type { Observable } from 'rxjs';
 import type { World } from '../index.js';
-import { checkOptions, refuse, WorldAccess } from '../internal.js';
+import { checkFunction, checkOptions, refuse, WorldAccess } from '../internal.js';
+import { checkEditable } from './source/editable.js';
+import type { EditableTree } from './source/editable.js';
 import { LiveSession } from './source/live-session.js';
 import { localLink } from './source/local-link.js';
 import { Monitor } from './source/monitor.js';
+import { pageStorage } from './source/page-storage.js';
+import type { Project } from './source/project.js';
 
 /** The game, as one who pauses. Views count from 1. */
 const GAME = 0;
+
+/** An editable tree in a page, where there is no disk. Its includes come from `options.resolve`. */
+export interface EditableText extends EditableTree {
+  /** The text that it was loaded from. */
+  readonly text: string;
+  /** Gets the new text of the file, or of one that it includes, to keep. */
+  onSave(text: string, file: string): void;
+}
 
 /** How the inspector starts in a page. */
 export interface MountOptions {
@@ -15,6 +27,8 @@ export interface MountOptions {
   agent?: string;
   /** The heading. Default: "World". */
   title?: string;
+  /** The trees that the page may edit. */
+  edit?: readonly EditableText[];
 }
 
 /** An inspector in a page. */
@@ -35,6 +49,17 @@ export interface MountedInspector {
 /** `HTMLElement`, named so that a Node project without the DOM's types can still import this entry. */
 type PageElement = typeof globalThis extends { HTMLElement: { prototype: infer Element } } ? Element : never;
 
+/** The loader and `reload` come with a project, so they are loaded only if it is opened. */
+function lazyProject(world: World, editable: EditableText): () => Promise<Project> {
+  const { file, text, options, onSave } = editable;
+  if (typeof text !== 'string') refuse(`mountInspector: edit: the text of ${file}`, 'a string', text);
+  checkFunction('mountInspector: edit: onSave', onSave ?? null);
+  const storage = pageStorage(new Map([[file, text]]), options?.resolve, onSave);
+  let project: Promise<Project> | undefined;
+  return () =>
+    (project ??= import('./source/project.js').then(({ Project }) => new Project(world, editable, storage)));
+}
+
 /** Shows the inspector in an element, for a world that runs in the same page. */
 export function mountInspector(
   world: World,
@@ -44,7 +69,10 @@ export function mountInspector(
   const access = WorldAccess.of('mountInspector: the world', world);
   if (typeof element?.appendChild !== 'function')
     refuse('mountInspector: the element', 'an element', element);
-  checkOptions('mountInspector', options, ['agent', 'title']);
+  checkOptions('mountInspector', options, ['agent', 'title', 'edit']);
+  const { title = 'World', edit = [] } = options;
+  checkEditable('mountInspector', edit, ['text', 'onSave']);
+  const projects = new Map(edit.map((each) => [each.file, lazyProject(world, each)]));
   const monitor = Monitor.attach(access);
   const { controls } = monitor;
   const selections = new ReplaySubject<string>(1);
@@ -54,8 +82,11 @@ export function mountInspector(
   // Loaded late, so that Node never loads the view, and a game downloads it only once it is opened.
   void import('./view/mount.js').then(({ mountView }) => {
     if (isClosed) return;
-    const link = localLink((line) => new LiveSession(monitor, options.title ?? 'World', line));
-    const view = mountView(element, link, { onSelect: (id) => selections.next(id) });
+    const link = localLink((line) => new LiveSession(monitor, title, line, { projects }));
+    const view = mountView(element, link, {
+      onSelect: (id) => selections.next(id),
+      loadEditor: () => import('./editor/mount.js'),
+    });
     selections.subscribe({ next: view.select, complete: view.close });
   });
   return {

@@ -1,4 +1,5 @@
 import type { Cause, CleanUp, Evaluation, Outcome, State, WorldStats } from '../index.js';
+import type { EditReport, EditRequest } from './edit-protocol.js';
 
 // What a view and its source say to each other, as JSON. Every string in it is the game's, and is only ever
 // shown as text.
@@ -180,6 +181,7 @@ export type NoticeLevel = 'info' | 'warning' | 'error';
 
 /** From the source to the view. */
 export type Report =
+  | EditReport
   /** A few times a second. A recording is not live: it takes no writes, pauses or breakpoints. */
   | {
       readonly is: 'status';
@@ -193,6 +195,8 @@ export type Report =
       readonly droppedBefore?: number;
       readonly stats: WorldStats;
       readonly stubs?: readonly StubRow[];
+      /** The files that can be opened in the editor. */
+      readonly editable?: readonly string[];
     }
   | {
       readonly is: 'agents';
@@ -249,6 +253,7 @@ export type ReportOf<Is extends Report['is']> = Extract<Report, { is: Is }>;
 
 /** From the view to the source. */
 export type Request =
+  | EditRequest
   /** A page of agents. It is sent again now and then, until the next request. */
   | ({ readonly is: 'list'; readonly offset: number; readonly limit: number } & Search)
   /** With `at`, the stretch of history that has that place. */

@@ -1,6 +1,6 @@
 import * as bt from 'rx-behavior-tree';
 import { EMPTY, switchMap, timer } from 'rxjs';
-import { bakerTree } from '../trees/baker.js';
+import { loadBaker } from '../trees/baker.js';
 import { guardTree } from '../trees/guard.js';
 import type { Keys } from '../trees/keys.js';
 import { Body } from './body.js';
@@ -38,7 +38,7 @@ export class Village {
   private heading: Point = { x: 1, y: 0 };
   private evaluation: bt.Evaluation = 'events';
 
-  constructor() {
+  constructor(readonly bakerTree = loadBaker()) {
     this.setCrowd(REGULARS.length);
     this.world.spawn(bakerTree, { id: BAKER, self: this.baker, shared: [this.watch, this.pub] });
     this.guards[1]?.agent.blackboard.set('thirsty', true);

@@ -1,5 +1,7 @@
 import * as bt from 'rx-behavior-tree';
+import { loadJsonTree } from 'rx-behavior-tree/formats';
 import { POSTS, type Post } from '../game/map.js';
+import written from './baker.json';
 import { villagerDefaults, type VillagerNode } from './keys.js';
 import { go, play } from './moves.js';
 import { drinkAtPub } from './pub.js';
@@ -22,12 +24,29 @@ const day: VillagerNode = bt.action(
   { name: 'day' },
 );
 
-const watchTheGuards: VillagerNode = bt.when((bb) => bb.alarm, bt.forever(play('look', 2200)), {
-  name: 'alarm?',
-});
+/** What baker.json may use. The editor offers these, with their lines of help. */
+export const bakerOptions = {
+  blackboard: villagerDefaults,
+  nodes: {
+    day,
+    look: play('look', 2200),
+    bake: play('bake', 5000),
+    'walk to market': walk('walk to market', 'market'),
+    'walk home': walk('walk home', 'bakery'),
+    'drink at pub': drinkAtPub,
+  },
+};
 
-/** An alarm suspends her day, which then goes on from the same step. */
-export const bakerTree = bt.defineTree(
-  villagerDefaults,
-  bt.selector([watchTheGuards, bt.forever(day)], { name: 'baker', preempt: 'suspend' }),
-);
+export const bakerHelp = {
+  day: 'Bakes, sells, drinks and walks home.',
+  look: 'Looks about for two seconds.',
+  bake: 'Bakes for five seconds.',
+  'walk to market': 'Walks to her stall.',
+  'walk home': 'Walks to the bakery.',
+  'drink at pub': 'Has a beer, if a stool is free.',
+};
+
+export const bakerText = JSON.stringify(written, null, 2);
+
+/** Her tree is a file, so that it can be edited while she runs. */
+export const loadBaker = (text = bakerText) => loadJsonTree(text, bakerOptions);

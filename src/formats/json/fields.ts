@@ -26,6 +26,8 @@ export interface Field<T> {
   /** Visits the nodes that stand directly in a value which it accepts. */
   readonly nodes?: (json: Json, visit: (node: Json) => void) => void;
   readonly isOptional?: boolean;
+  /** Of an object with fixed fields, and of a list of such objects. */
+  readonly fields?: Fields;
 }
 
 /** The fields of an object, by name. */
@@ -96,6 +98,7 @@ export function either<A, B>(a: Field<A>, b: Field<B>): Field<A | B> {
   return {
     schema: { anyOf: [a.schema, b.schema] },
     expected: `${a.expected}, or ${b.expected}`,
+    fields: a.fields,
     accepts: (value) => a.accepts(value) || b.accepts(value),
     read: (json, reader, subject) => pick(json).read(json, reader, subject),
     nodes: (json, visit) => visitNodes(pick(json), json, visit),
@@ -107,6 +110,7 @@ export function listOf<T>(item: Field<T>): Field<T[]> {
   return {
     schema: { type: 'array', items: item.schema },
     expected: 'an array',
+    fields: item.fields,
     accepts: Array.isArray,
     read: ({ value }, reader, subject) =>
       (value as Json[]).map((json) => readField(item, json, reader, `${subject}: each item`)),
@@ -143,6 +147,7 @@ export function shape<F extends Fields>(fields: F, mark?: keyof F & string): Fie
   return {
     schema: { type: 'object', properties, required, additionalProperties: false },
     expected: `{ ${required.map((name) => `"${name}"`).join(', ')} }`,
+    fields,
     accepts: (value) => value instanceof Map && (mark === undefined || value.has(mark)),
     read(json, reader, subject) {
       const members = membersOf(json);

@@ -14,6 +14,8 @@ interface Use {
   readonly json: Json;
   readonly offset: number;
   readonly isList: boolean;
+  /** Every such place, if an editor has asked. */
+  readonly all?: Set<Use>;
 }
 
 /** The keys that a part of a tree needs from outside. */
@@ -29,14 +31,16 @@ export function spotWithin({ source, offset: quote }: Json, index: number): Spot
 
 /** Follows the keys that a file names out through its scopes and subtrees, to the root blackboard. */
 export class Keys {
-  private uses: Uses = new Map();
+  uses: Uses = new Map();
   private count = 0;
 
-  constructor(private readonly build: Build) {}
+  constructor(
+    private readonly build: Build,
+    private readonly keepsAll: boolean,
+  ) {}
 
   use(name: string, json: Json, offset = 0, isList = false): void {
-    const earlier = this.uses.get(name);
-    if (!earlier || (isList && !earlier.isList)) this.uses.set(name, { json, offset, isList });
+    this.add(name, { json, offset, isList });
   }
 
   /** Calls `read`, and returns the keys that it used, which count only once they are passed on. */
@@ -51,7 +55,14 @@ export class Keys {
   passOn(uses: Uses, at: Spot): void {
     if ((this.count += uses.size) > MAX_USES)
       this.build.fatal(at, `The tree expands to more than ${MAX_USES.toLocaleString('en')} uses of keys.`);
-    for (const [name, { json, offset, isList }] of uses) this.use(name, json, offset, isList);
+    for (const [name, use] of uses) this.add(name, use);
+  }
+
+  private add(name: string, use: Use): void {
+    const earlier = this.uses.get(name);
+    const all = earlier?.all ?? (this.keepsAll ? new Set<Use>() : undefined);
+    if (all) for (const each of use.all ?? [use]) all.add(each);
+    if (!earlier || (use.isList && !earlier.isList)) this.uses.set(name, { ...use, all });
   }
 
   /** Adds the keys that have no default. A file that declares its keys must declare them all. */

@@ -18,7 +18,8 @@ import { node } from './values.js';
 /** No subtree can be called by this name. */
 const ROOT = '';
 
-class JsonReader implements Reader {
+/** Makes the nodes of a file. */
+export class JsonReader implements Reader {
   readonly keys: Keys;
   faults = 0;
   private readonly subtrees = new Map<string, Json>();
@@ -29,8 +30,11 @@ class JsonReader implements Reader {
   /** While set, nodes are only checked: no subtree is entered, and nothing is asked of the host. */
   private isChecking = false;
 
-  constructor(readonly build: Build) {
-    this.keys = new Keys(build);
+  constructor(
+    readonly build: Build,
+    notesEveryUse = false,
+  ) {
+    this.keys = new Keys(build, notesEveryUse);
   }
 
   translate(source: SourceFile): Translation {

@@ -6,6 +6,15 @@ import { mountView } from '../view/mount.js';
 /** The ms between attempts to connect. */
 const RETRY_INTERVAL = 1000;
 
+const remembered = new URLSearchParams(location.hash.slice(1));
+
+/** The address remembers the agent and the open file, so that a reload of the page comes back to them. */
+function remember(name: string, value: string | undefined): void {
+  if (value === undefined) remembered.delete(name);
+  else remembered.set(name, value);
+  history.replaceState(null, '', `#${remembered}`);
+}
+
 /** A link that connects again when it is lost. A server that has restarted refuses its token. */
 function socketLink(url: string): Link {
   let socket: WebSocket | undefined;
@@ -27,14 +36,16 @@ function socketLink(url: string): Link {
   };
 }
 
-// The address remembers the agent, so that a reload of the page comes back to it.
+const editorUrl = `/editor.js${location.search}`;
 const view = mountView(
   document.getElementById('inspector')!,
   socketLink(`ws://${location.host}/${location.search}`),
   {
-    onSelect: (agent) => history.replaceState(null, '', `#${new URLSearchParams({ agent })}`),
+    onSelect: (agent) => remember('agent', agent),
+    onEdit: (file) => remember('edit', file),
+    loadEditor: () => import(editorUrl),
     isWholePage: true,
   },
 );
-const agent = new URLSearchParams(location.hash.slice(1)).get('agent');
-if (agent !== null) view.select(agent);
+if (remembered.has('agent')) view.select(remembered.get('agent')!);
+if (remembered.has('edit')) view.edit(remembered.get('edit')!);

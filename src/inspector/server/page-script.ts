@@ -1,9 +1,17 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-/** The page's script. From the source it is built on demand; the package has the built text in place of this file. */
-export async function pageScript(): Promise<string> {
-  const entryPoints = [join(__dirname, '../page/main.ts')];
-  const { outputFiles } = await build({ entryPoints, bundle: true, write: false, target: 'es2022' });
+const ENTRIES = { page: '../page/main.ts', editor: '../editor/mount.tsx' };
+
+/** One of the page's scripts. From the source it is built on demand; the package has the built texts in place of this file. */
+export async function pageScript(name: keyof typeof ENTRIES): Promise<string> {
+  const entryPoints = [join(__dirname, ENTRIES[name])];
+  const { outputFiles } = await build({
+    entryPoints,
+    bundle: true,
+    write: false,
+    format: 'esm',
+    target: 'es2022',
+  });
   return outputFiles[0]!.text;
 }

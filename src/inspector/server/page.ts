@@ -11,7 +11,7 @@ const html = (token: string) => `<!doctype html>
 <link rel="icon" href="data:,">
 <style>html, body, #inspector { height: 100%; margin: 0 }</style>
 <div id="inspector"></div>
-<script src="/page.js?token=${token}"></script>
+<script type="module" src="/page.js?token=${token}"></script>
 </html>
 `;
 
@@ -24,7 +24,7 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-/** Answers a request for the page or its script. */
+/** Answers a request for the page or its scripts. */
 export function servePage(door: Door, request: IncomingMessage, response: ServerResponse): void {
   const answer = (status: number, type: string, body: string) =>
     void response.writeHead(status, { ...HEADERS, 'content-type': `text/${type}; charset=utf-8` }).end(body);
@@ -32,8 +32,8 @@ export function servePage(door: Door, request: IncomingMessage, response: Server
   const path = request.url!.split('?')[0];
   if (refusal) answer(403, 'plain', refusal);
   else if (path === '/') answer(200, 'html', html(door.token));
-  else if (path === '/page.js')
-    pageScript().then(
+  else if (path === '/page.js' || path === '/editor.js')
+    pageScript(path === '/page.js' ? 'page' : 'editor').then(
       (script) => answer(200, 'javascript', script),
       (error) => answer(500, 'plain', String(error)),
     );

@@ -5,8 +5,12 @@ import type { Request } from '../protocol.js';
 
 /** The most bytes in a request. A view that sends more is cut off. */
 export const MAX_REQUEST_BYTES = 2 ** 20;
+/** The same if files can be edited, whose texts come whole. */
+export const MAX_EDIT_BYTES = 2 ** 25;
 
 const count = (max: number) => v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(max));
+
+const Texts = v.record(v.string(), v.string());
 
 const Place = v.object({
   time: v.number(),
@@ -33,7 +37,16 @@ const Schema = v.pipe(
     v.object({ is: v.literal('watch'), id: v.string(), at: v.optional(Place) }),
     v.object({ is: v.literal('stub'), name: v.string(), result: v.string() }),
     v.object({ is: v.literal('set'), key: v.string(), json: v.string() }),
-    v.object({ is: v.picklist(['pause', 'resume', 'step']) }),
+    v.object({ is: v.picklist(['pause', 'resume', 'step', 'save', 'revert']) }),
+    v.object({ is: v.literal('open'), file: v.string() }),
+    v.object({ is: v.literal('check'), revision: v.string(), texts: Texts }),
+    v.object({
+      is: v.literal('edit'),
+      base: v.string(),
+      revision: v.string(),
+      texts: Texts,
+      renamed: v.optional(v.array(v.string())),
+    }),
     v.object({
       is: v.literal('breakpoints'),
       list: v.pipe(v.array(v.object({ path: v.string(), state: v.picklist(STATES) })), v.maxLength(1000)),

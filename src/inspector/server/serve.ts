@@ -8,14 +8,18 @@ import { checkCount, checkOptions, messageOf, refuse, WorldAccess } from '../../
 import { readRecording } from '../../persistence/index.js';
 import type { Recording } from '../../persistence/index.js';
 import type { NoticeLevel } from '../protocol.js';
+import { checkEditable } from '../source/editable.js';
+import type { EditableTree } from '../source/editable.js';
 import { LiveSession } from '../source/live-session.js';
 import { Monitor } from '../source/monitor.js';
+import { Project } from '../source/project.js';
 import { RecordedSession } from '../source/recorded-session.js';
 import type { Session, Source, StubControl } from '../source/session.js';
 import { connect } from './connection.js';
+import { Disk } from './disk.js';
 import { authorityOf, Door } from './door.js';
 import { servePage } from './page.js';
-import { MAX_REQUEST_BYTES } from './requests.js';
+import { MAX_EDIT_BYTES, MAX_REQUEST_BYTES } from './requests.js';
 
 const MAX_VIEWS = 16;
 
@@ -29,6 +33,8 @@ export interface ServeOptions {
   title?: string;
   /** Stand-ins whose results the page lists and can set. */
   stubs?: StubControl;
+  /** The trees that the page may edit. It may then write their files. */
+  edit?: readonly EditableTree[];
 }
 
 /** An inspector that waits for browsers. */
@@ -42,17 +48,26 @@ export interface InspectorServer {
 }
 
 /** What gives each view its session, and what ends that. */
-function sourceOf(
-  subject: World | Recording | string,
-  title: string | undefined,
-  stubs: StubControl | undefined,
-): [Source, () => void] {
+function sourceOf(subject: World | Recording | string, options: ServeOptions): [Source, () => void] {
+  const { title, stubs, edit = [] } = options;
   if (typeof subject === 'string' || 'format' in Object(subject)) {
     const contents = readRecording(subject as Recording | string);
     return [(line) => new RecordedSession(contents, title ?? 'Recording', line), () => {}];
   }
   const monitor = Monitor.attach(WorldAccess.of('serveInspector: the first argument', subject));
-  return [(line) => new LiveSession(monitor, title ?? 'World', line, stubs), () => monitor.detach()];
+  const disks = edit.map(({ file }) => new Disk(file));
+  const end = () => {
+    for (const disk of disks) disk.close();
+    monitor.detach();
+  };
+  try {
+    const all = edit.map((each, at) => [each.file, new Project(subject as World, each, disks[at]!)] as const);
+    const projects = new Map(all.map(([file, project]) => [file, async () => project]));
+    return [(line) => new LiveSession(monitor, title ?? 'World', line, { stubs, projects }), end];
+  } catch (error) {
+    end();
+    throw error;
+  }
 }
 
 /** Serves the inspector for a world or a recording. Until it is closed, it keeps every agent's last switches. */
@@ -60,18 +75,23 @@ export async function serveInspector(
   subject: World | Recording | string,
   options: ServeOptions = {},
 ): Promise<InspectorServer> {
-  checkOptions('serveInspector', options, ['port', 'host', 'title', 'stubs']);
-  const { port = 0, host = '127.0.0.1', title, stubs } = options;
+  checkOptions('serveInspector', options, ['port', 'host', 'title', 'stubs', 'edit']);
+  checkEditable('serveInspector', options.edit ?? []);
+  const { port = 0, host = '127.0.0.1' } = options;
   checkCount('serveInspector: port', port, 0, 65_535);
   // Node takes an empty host to mean every address.
   if (typeof host !== 'string' || host === '') refuse('serveInspector: host', 'a name or an address', host);
-  const [source, detach] = sourceOf(subject, title, stubs);
+  const [source, detach] = sourceOf(subject, options);
   const door = new Door(host);
   const views = new Map<WebSocket, Session>();
   let notice: [string, NoticeLevel] | undefined;
   let closing: Promise<void> | undefined;
   // Pongs for a peer that does not read would pile up, and browsers send no pings.
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES, autoPong: false });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: options.edit ? MAX_EDIT_BYTES : MAX_REQUEST_BYTES,
+    autoPong: false,
+  });
   const server = createServer((request, response) => servePage(door, request, response));
   server.on('upgrade', (request, stream, head) => {
     const status = door.refusal(request) ? '403 Forbidden' : views.size >= MAX_VIEWS && '503 Too Many Views';

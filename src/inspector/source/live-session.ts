@@ -5,8 +5,9 @@ import type { Breakpoint, NoticeLevel, Place, Report, Request } from '../protoco
 import { AgentList } from './agent-list.js';
 import type { Monitor } from './monitor.js';
 import { Feed } from './parts.js';
+import type { Project } from './project.js';
 import { REPORT_INTERVAL, sendAll } from './session.js';
-import type { Line, Session, StubControl } from './session.js';
+import type { Line, Offers, Session } from './session.js';
 import { clip } from './show.js';
 import type { Watch } from './watch.js';
 
@@ -31,6 +32,7 @@ export class LiveSession implements Session {
   private readonly waiting = new Map<Report['is'], Report>();
   private breakpoints: readonly Breakpoint[] = [];
   private chosen: Chosen | undefined;
+  private editing: { project: Project; sent: number } | undefined;
   private lastError = 0;
   private reports = 0;
 
@@ -38,7 +40,7 @@ export class LiveSession implements Session {
     private readonly monitor: Monitor,
     private readonly title: string,
     private readonly line: Line,
-    private readonly stubs?: StubControl,
+    private readonly offers: Offers,
   ) {
     this.view = monitor.nextView();
     this.list = new AgentList(monitor);
@@ -74,18 +76,34 @@ export class LiveSession implements Session {
       case 'breakpoints':
         return void (this.breakpoints = request.list);
       case 'stub':
-        return this.stubs?.choose(request.name, request.result);
+        return this.offers.stubs?.choose(request.name, request.result);
       case 'pause':
         return controls.pause({ by: this.view });
       case 'step':
         return controls.step(this.view);
       case 'resume':
         return controls.resume();
+      case 'open':
+        return void this.open(request.file).catch((error) => this.notify(messageOf(error), 'error'));
+      case 'edit':
+      case 'check':
+      case 'save':
+      case 'revert': {
+        if (!this.editing) throw new Error('No file is open.');
+        const answer = this.editing.project.handle(request);
+        return answer && void this.waiting.set(answer.is, answer);
+      }
       case 'set':
         if (!this.chosen || this.chosen.watch.agent.closed)
           throw new Error('No agent is being watched, so there is no key to write.');
         this.chosen.watch.write(request.key, request.json);
     }
+  }
+
+  private async open(file: string): Promise<void> {
+    const load = this.offers.projects?.get(file);
+    if (!load) throw new Error(`${file} is not one of the files that may be edited.`);
+    this.editing = { project: await load(), sent: -1 };
   }
 
   private follow(id: string, at: Place | undefined): void {
@@ -127,7 +145,8 @@ export class LiveSession implements Session {
     const { monitor, line, title, list, view } = this;
     if (line.isFull) return;
     const pause = monitor.controls.pause$.value;
-    const stubs = this.stubs?.rows;
+    const stubs = this.offers.stubs?.rows;
+    const editable = [...(this.offers.projects?.keys() ?? [])];
     line.send({
       is: 'status',
       title,
@@ -137,12 +156,16 @@ export class LiveSession implements Session {
       pause,
       stats: list.stats,
       stubs,
+      editable,
     });
     const page = list.takePage();
     if (page) line.send(page);
     const rows = monitor.errors.entries.flatMap(({ row }) => (row.number > this.lastError ? row : []));
     if (rows.length > 0) line.send({ is: 'errors', rows });
     this.lastError = rows.at(-1)?.number ?? this.lastError;
+    const { editing } = this;
+    if (editing && editing.sent !== editing.project.changes) line.send(editing.project.report());
+    if (editing) editing.sent = editing.project.changes;
     if (this.chosen) sendAll(line, this.agentReports(this.chosen));
     for (const report of this.waiting.values()) line.send(report);
     this.waiting.clear();

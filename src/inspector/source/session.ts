@@ -1,4 +1,5 @@
 import type { NoticeLevel, Report, Request } from '../protocol.js';
+import type { Projects } from './editable.js';
 
 /** The source's end of the line to one view. */
 export interface Line {
@@ -33,6 +34,12 @@ export interface StubControl {
   readonly rows: readonly { name: string; results: readonly string[]; result: string }[];
   /** What it throws is shown to the user. */
   choose(name: string, result: string): void;
+}
+
+/** What a host lets the views of a live world change, besides keys and time. */
+export interface Offers {
+  readonly stubs?: StubControl;
+  readonly projects?: Projects;
 }
 
 /** Sends reports for as long as the line has room. Returns whether all have been sent. */

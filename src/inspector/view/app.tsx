@@ -1,5 +1,5 @@
-import { useRef } from 'preact/hooks';
-import type { Store } from './model/store.js';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { EditorView, Store } from './model/store.js';
 import { Agents } from './panels/agents.js';
 import { Banners, Footer, Toolbar } from './panels/bars.js';
 import { Blackboard } from './panels/blackboard.js';
@@ -13,9 +13,27 @@ import { TreeView } from './tree/tree-view.js';
 /** In a narrower view the styles put the side panels below the rest. */
 const STACKED_BELOW = 880;
 
+function EditorPart({ editor, part }: { editor: EditorView; part: 'tree' | 'form' }) {
+  const element = useRef<HTMLElement>(null);
+  useLayoutEffect(() => editor.draw(part, element.current!));
+  useLayoutEffect(() => {
+    const { current } = element;
+    return () => editor.clear(current!);
+  }, []);
+  return (
+    <section
+      ref={element}
+      class={part === 'tree' ? 'tree editing' : 'details'}
+      aria-label={`Editor's ${part}`}
+      tabIndex={-1}
+    />
+  );
+}
+
 /** The whole view. */
 export function App({ store }: { store: Store }) {
   const { watched } = store;
+  const editor = store.editing === undefined ? undefined : store.editor;
   const main = useRef<HTMLElement>(null);
   const isStacked = useSize(main).width < STACKED_BELOW;
   const onShortcut = onKeys({
@@ -44,7 +62,9 @@ export function App({ store }: { store: Store }) {
           <Agents store={store} />
           <Splitter label="Width of the agents" isColumn />
           <div class="middle">
-            {watched ? (
+            {editor ? (
+              <EditorPart editor={editor} part="tree" />
+            ) : watched ? (
               <>
                 <TreeView store={store} watched={watched} />
                 <Splitter label="Height of the tree" />
@@ -56,7 +76,7 @@ export function App({ store }: { store: Store }) {
           </div>
           <Splitter label="Size of the side panels" isColumn={!isStacked} isBefore />
           <div class="side">
-            <Details store={store} />
+            {editor ? <EditorPart editor={editor} part="form" /> : <Details store={store} />}
             <Splitter label="Size of the details" isColumn={isStacked} />
             {watched && <Blackboard key={watched.history.agent.id} store={store} watched={watched} />}
           </div>

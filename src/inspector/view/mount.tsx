@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import type { Link } from '../protocol.js';
 import { App } from './app.js';
-import { Store } from './model/store.js';
+import { Store, type ViewHost } from './model/store.js';
 import { keepingFocus } from './parts/focus.js';
 import { base } from './styles/base.js';
 import { panels } from './styles/panels.js';
@@ -12,13 +12,12 @@ import { tree } from './styles/tree.js';
 interface View {
   /** Watches an agent. */
   select(agentId: string): void;
+  edit(file: string): void;
   /** Stops listening, and takes the view off the page. */
   close(): void;
 }
 
-interface ViewOptions {
-  /** Called when another agent is chosen. */
-  onSelect(agentId: string): void;
+interface ViewOptions extends ViewHost {
   /** It then takes the keyboard at once. */
   isWholePage?: boolean;
 }
@@ -28,7 +27,7 @@ const MAX_QUIET_CHECKS = 4;
 const CHECK_INTERVAL = 500;
 
 /** Fills `element` with a view of whatever is at the other end of `link`. */
-export function mountView(element: Element, link: Link, { onSelect, isWholePage }: ViewOptions): View {
+export function mountView(element: Element, link: Link, options: ViewOptions): View {
   // A host of its own, since a shadow root cannot be taken off an element again.
   const host = element.appendChild(document.createElement('div'));
   const root = host.attachShadow({ mode: 'open' });
@@ -44,7 +43,7 @@ export function mountView(element: Element, link: Link, { onSelect, isWholePage 
     store.watched?.refold();
     keepingFocus(root, () => render(isClosed ? null : <App store={store} />, root));
   };
-  const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)), onSelect);
+  const store = new Store(link, () => (frame ??= requestAnimationFrame(draw)), options);
   let quietChecks = 0;
   const watchdog = setInterval(() => {
     if (++quietChecks > MAX_QUIET_CHECKS && store.line === 'open')
@@ -55,12 +54,13 @@ export function mountView(element: Element, link: Link, { onSelect, isWholePage 
     store.update(() => store.receive(report));
   });
   draw();
-  if (isWholePage) root.querySelector<HTMLElement>('.app')!.focus();
+  if (options.isWholePage) root.querySelector<HTMLElement>('.app')!.focus();
 
   return {
     select(agentId) {
       if (!isClosed) store.update(() => store.watch(agentId));
     },
+    edit: (file) => void store.edit(file),
     close() {
       isClosed = true;
       clearInterval(watchdog);

@@ -3,8 +3,8 @@ import type { Happening, MountedInfo, TreeNode } from '../../protocol.js';
 
 type NodeEvent = Extract<Happening, { is: 'event' }>;
 
-/** A node of the tree, or one that has been mounted below it. */
-export type ViewNode = TreeNode & { readonly isMounted?: true };
+/** A node of the tree, or one that has been mounted below it. Only the editor's have descriptions. */
+export type ViewNode = TreeNode & { readonly isMounted?: true; readonly description?: string };
 
 const idOf = ({ parent, kind, path }: ViewNode) => JSON.stringify([parent, kind, path]);
 

@@ -1,5 +1,6 @@
 import type { State } from '../../../index.js';
 import type { Breakpoint, ErrorRow, Link, Place, Report, ReportOf, Request, Switch } from '../../protocol.js';
+import type { EditReport } from '../../edit-protocol.js';
 import { startOf } from './explain.js';
 import { Watched } from './watched.js';
 
@@ -7,6 +8,21 @@ const MAX_ERRORS = 200;
 
 /** The pages of the details panel. */
 export type Tab = 'Why' | 'Node' | 'Costs' | 'Errors' | 'Claims' | 'Stubs';
+
+/** The editor, as the view sees it. It is a bundle of its own, so it draws into elements that it is given. */
+export interface EditorView {
+  receive(report: EditReport): void;
+  draw(part: 'tree' | 'form', element: Element): void;
+  clear(element: Element): void;
+}
+
+/** What a view needs of the page around it. */
+export interface ViewHost {
+  /** Called when another agent is chosen, and when a file is opened or left. */
+  onSelect(agentId: string): void;
+  onEdit?(file: string | undefined): void;
+  loadEditor(): Promise<{ createEditor(store: Store): EditorView }>;
+}
 
 /** All that one view knows. Every change goes through `update`, which asks for a redraw. */
 export class Store {
@@ -21,6 +37,9 @@ export class Store {
   /** Where the user wants to be, while that stretch of history is on its way. */
   destination: Place | undefined;
   breakpoints: readonly Breakpoint[] = [];
+  /** The file that is open in the editor, which then takes the place of the tree and the details. */
+  editing: string | undefined;
+  editor: EditorView | undefined;
   tab: Tab = 'Why';
   /** In a narrow view, the list of agents is a drawer. */
   isDrawerOpen = false;
@@ -30,7 +49,7 @@ export class Store {
   constructor(
     private readonly link: Link,
     private readonly redraw: () => void,
-    private readonly onSelect: (id: string) => void,
+    private readonly host: ViewHost,
   ) {}
 
   /** Whether the world takes writes, pauses and breakpoints. */
@@ -49,7 +68,7 @@ export class Store {
   }
 
   send(request: Request): void {
-    if (['list', 'watch', 'breakpoints'].includes(request.is)) this.standing.set(request.is, request);
+    if (['list', 'watch', 'breakpoints', 'open'].includes(request.is)) this.standing.set(request.is, request);
     if (this.line === 'open' || this.line === 'silent') this.link.send(request);
   }
 
@@ -103,6 +122,20 @@ export class Store {
     this.request(agentId!, { time, path, error: number });
   }
 
+  /** Opens a file in the editor, or with none, goes back to the inspector. */
+  async edit(file: string | undefined): Promise<void> {
+    this.update(() => (this.editing = file));
+    this.host.onEdit?.(file);
+    if (file === undefined) return;
+    try {
+      const { createEditor } = await this.host.loadEditor();
+      this.update(() => (this.editor ??= createEditor(this)));
+      this.send({ is: 'open', file });
+    } catch (error) {
+      this.update(() => (this.notice = { level: 'error', text: `The editor could not be loaded: ${error}` }));
+    }
+  }
+
   togglePause(): void {
     if (this.isLive) this.send({ is: this.status?.pause ? 'resume' : 'pause' });
   }
@@ -154,6 +187,9 @@ export class Store {
           ...report.rows,
         ].slice(-MAX_ERRORS);
         break;
+      case 'project':
+      case 'checked':
+        return this.editor?.receive(report);
       case 'notice':
         this.notice = report;
     }
@@ -164,7 +200,7 @@ export class Store {
     this.watchedId = id;
     this.destination = at;
     this.send({ is: 'watch', id, at });
-    if (isOther) this.onSelect(id);
+    if (isOther) this.host.onSelect(id);
   }
 
   private canReach({ time, serial }: Place): boolean {
@@ -191,7 +227,7 @@ export class Store {
     this.notice = { level: 'error', text: `There is no agent “${id}”.` };
     this.destination = undefined;
     this.watchedId = this.watched?.history.agent.id;
-    if (this.watchedId !== undefined) this.onSelect(this.watchedId);
+    if (this.watchedId !== undefined) this.host.onSelect(this.watchedId);
   }
 
   private takeStatus(status: ReportOf<'status'>): void {

@@ -42,6 +42,16 @@ export function Toolbar({ store }: { store: Store }) {
       <h1>{status?.title ?? 'Inspector'}</h1>
       <span class={`pill mode ${modeOf(store).toLowerCase().replace(' ', '-')}`}>{modeOf(store)}</span>
       <span class="spacer" />
+      {status?.editable?.map((file) => (
+        <button
+          key={file}
+          title={file}
+          aria-pressed={store.editing === file}
+          onClick={() => void store.edit(store.editing === file ? undefined : file)}
+        >
+          Edit {file.split(/[\\/]/).at(-1)}
+        </button>
+      ))}
       {status && <time>{formatTime(status.now)}</time>}
       <button class={status?.pause ? 'primary' : ''} disabled={!isLive} onClick={() => store.togglePause()}>
         <Icon name={status?.pause ? 'running' : 'suspended'} /> {status?.pause ? 'Resume' : 'Pause'}

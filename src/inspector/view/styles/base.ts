@@ -36,7 +36,7 @@ main { flex: 1; min-height: 0; position: relative; display: flex; }
 section { display: flex; flex-direction: column; min-height: 0; background: var(--panel); contain: size; outline: 0; }
 .middle, .side { display: flex; flex-direction: column; min-height: 0; }
 .agents { flex: 0 1 210px; } .middle { flex: 1 1 0; min-width: 300px; } .side { flex: 0 1 330px; }
-.tree { flex: 0 1 58%; } .details { flex: 0 1 66%; } .timeline, .blackboard { flex: 1 1 0; min-height: 80px; }
+.tree { flex: 0 1 58%; } .tree.editing { flex: 1; } .details { flex: 0 1 66%; } .timeline, .blackboard { flex: 1 1 0; min-height: 80px; }
 .splitter { flex: 0 0 1px; position: relative; z-index: 2; background: var(--line); cursor: row-resize; touch-action: none; }
 .splitter[aria-orientation=vertical] { cursor: col-resize; }
 .splitter::after { content: ''; position: absolute; inset: -3px 0; }

@@ -16,10 +16,13 @@ export class Camera {
   constructor(
     private readonly frame: HTMLElement,
     plane: HTMLElement,
+    /** Gets the part of the plane that is in sight. */
+    onMove?: (sight: Box) => void,
   ) {
     this.behavior.on('zoom', ({ transform: { x, y, k } }) => {
       this.isHeld = true;
       plane.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+      onMove?.({ x: -x / k, y: -y / k, width: frame.clientWidth / k, height: frame.clientHeight / k });
     });
     select(frame).call(this.behavior).on('dblclick.zoom', null);
   }

@@ -1,5 +1,5 @@
 import { hierarchy, tree } from 'd3-hierarchy';
-import type { TreeNode } from '../../protocol.js';
+import type { ViewNode } from '../model/node-table.js';
 import type { Outline } from '../model/outline.js';
 import { formatGuard } from '../parts/format.js';
 
@@ -20,17 +20,22 @@ export interface Box {
 }
 
 /** Where each visible node goes. */
-type Layout = ReadonlyMap<number, Box>;
+export type Layout = ReadonlyMap<number, Box>;
 
-function heightOf({ guards }: TreeNode): number {
-  return TITLE_HEIGHT + GUARD_HEIGHT * Math.min(guards.length, GUARDS_ON_CARD);
+function heightOf({ guards, description }: ViewNode): number {
+  return TITLE_HEIGHT + GUARD_HEIGHT * (Math.min(guards.length, GUARDS_ON_CARD) + (description ? 1 : 0));
 }
 
 /** An estimate from the length of the text, since a card cuts short what does not fit. */
-function widthOf({ name, kind, phase, guards }: TreeNode): number {
+function widthOf({ name, kind, phase, guards, description = '' }: ViewNode): number {
   const small = (name === kind ? 0 : kind.length + 1) + (phase ? phase.length + 3 : 0);
   const guardWidths = guards.slice(0, GUARDS_ON_CARD).map((source) => 76 + 6.4 * formatGuard(source).length);
-  return Math.ceil(Math.min(WIDEST, Math.max(48 + 6.8 * name.length + 5.6 * small, ...guardWidths)));
+  return Math.ceil(
+    Math.min(
+      WIDEST,
+      Math.max(48 + 6.8 * name.length + 5.6 * small, 20 + 5.6 * description.length, ...guardWidths),
+    ),
+  );
 }
 
 /** Lays a tree out from left to right, so that priority reads from the top down. */

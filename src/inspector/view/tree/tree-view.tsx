@@ -3,12 +3,13 @@ import { isActive } from '../model/moment.js';
 import { Outline } from '../model/outline.js';
 import type { AgentProps } from '../model/store.js';
 import { formatCount, formatTime } from '../parts/format.js';
-import { IconButton, lookOf } from '../parts/icon.js';
+import { IconButton } from '../parts/icon.js';
 import { onKeys } from '../parts/keys.js';
 import { useSize } from '../parts/rows.js';
 import { Camera } from './camera.js';
 import { Card } from './card.js';
-import { around, edgeBetween, layOut } from './layout.js';
+import { Edges } from './edges.js';
+import { around, layOut } from './layout.js';
 import { Legend } from './legend.js';
 import { NodeSearch } from './node-search.js';
 
@@ -70,7 +71,6 @@ export function TreeView({ store, watched }: AgentProps) {
     '+': () => camera.current!.zoomBy(1.3),
     '-': () => camera.current!.zoomBy(1 / 1.3),
   });
-  const edge = (node: number) => edgeBetween(layout.get(outline.parents[node]!)!, layout.get(node)!);
 
   return (
     <section class="tree" aria-label="Tree">
@@ -104,22 +104,24 @@ export function TreeView({ store, watched }: AgentProps) {
         onKeyDown={onKeyDown}
       >
         <div ref={plane} class="plane">
-          <svg class="edges" aria-hidden="true">
-            <path d={useMemo(() => outline.visible.slice(1).map(edge).join(''), [layout])} />
-            {active
-              .filter((node) => node > 0)
-              .sort(
-                (a, b) =>
-                  +(moment.stateOf(b).state === 'suspended') - +(moment.stateOf(a).state === 'suspended'),
-              )
-              .map((node) => (
-                <path key={node} d={edge(node)} data-look={lookOf(moment.stateOf(node))} />
-              ))}
-          </svg>
+          <Edges outline={outline} layout={layout} stateOf={(node) => moment.stateOf(node)} />
           {useMemo(
             () =>
               outline.visible.map((node) => (
-                <Card key={node} {...{ store, watched, node }} box={layout.get(node)!} onFold={fold} />
+                <Card
+                  key={node}
+                  {...{ outline, node }}
+                  box={layout.get(node)!}
+                  state={moment.stateOf(node)}
+                  isSelected={node === selected}
+                  hasBreakpoint={store.breakpoints.some(({ path }) => path === outline.nodes[node]!.path)}
+                  readingOf={(guard) => moment.reading(node, guard)}
+                  onClick={store.handler(() => {
+                    watched.select(node);
+                    store.tab = 'Node';
+                  })}
+                  onFold={fold}
+                />
               )),
             [layout, moment, selected, store.breakpoints],
           )}

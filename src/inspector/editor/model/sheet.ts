@@ -1,0 +1,85 @@
+import type { Node } from 'jsonc-parser';
+import type { NodeTypeInfo, Problem } from '../../../formats/index.js';
+import type { ViewNode } from '../../view/model/node-table.js';
+import { memberOf, parse } from './draft.js';
+import { textIn, writtenTree, type Written } from './written-tree.js';
+
+/** Which tree is on show: a file's root, or one of its subtrees. */
+export interface Target {
+  readonly file: string;
+  readonly subtree?: string;
+}
+
+/** The kind of a card that stands for an empty place. */
+const EMPTY = 'add a node';
+
+/** The offset of a problem in a text. */
+export function offsetOf(text: string, { line, column }: Problem): number {
+  const ends = /\r\n?|\n/g;
+  for (let at = 1; at < line; at++) ends.exec(text);
+  return ends.lastIndex + column - 1;
+}
+
+export const covers = (node: Node | undefined, offset: number): boolean =>
+  node !== undefined && offset >= node.offset && offset < node.offset + node.length;
+
+/** A value as it is typed into a form. */
+export function typedText(text: string, value: Node | undefined, isJson = false): string {
+  if (value === undefined) return '';
+  return value.type === 'string' && !isJson
+    ? value.value
+    : text.slice(value.offset, value.offset + value.length).replace(/\s*[\r\n]\s*/g, ' ');
+}
+
+/** One tree of one text, as written and as cards. */
+export class Sheet {
+  readonly root: Node | undefined;
+  readonly nodes: readonly Written[];
+  readonly cards: readonly ViewNode[];
+  readonly numbers: ReadonlyMap<string, number>;
+
+  constructor(
+    readonly text: string,
+    readonly target: Target,
+    types: readonly NodeTypeInfo[],
+  ) {
+    this.root = parse(text);
+    this.nodes = this.root?.type === 'object' ? writtenTree(this.root, target.subtree, types) : [];
+    this.numbers = new Map(this.nodes.map(({ id }, number) => [id, number]));
+    this.cards = this.nodes.map((node) => this.cardOf(node));
+  }
+
+  /** The number of the innermost node that a problem is in, or -1. */
+  nodeWith(problem: Problem): number {
+    const offset = problem.file === this.target.file ? offsetOf(this.text, problem) : -1;
+    return this.nodes.findLastIndex(({ item }) => covers(item, offset));
+  }
+
+  private cardOf(node: Written): ViewNode {
+    const { json, item, field, type, parent, id } = node;
+    const kind = json ? (type?.type ?? 'unknown') : EMPTY;
+    const guards = (type?.fields ?? []).filter(
+      ({ name }) => name === 'guard' || (name === 'value' && kind === 'match'),
+    );
+    const details = (type?.fields ?? []).filter(
+      (each) =>
+        !each.holds && !each.isOptional && !guards.includes(each) && !['node', 'tree'].includes(each.name),
+    );
+    const label =
+      field.holds === 'record'
+        ? item!.children![0]!.value
+        : field.holds === 'one' && parent && field.name !== 'child' && field.name;
+    const score =
+      field.beside && item !== json && typedText(this.text, memberOf(item, field.beside[0]!.name));
+    const summary = details.map(({ name }) => typedText(this.text, memberOf(json, name))).join(' ');
+    return {
+      parent: parent ? this.numbers.get(parent.id)! : -1,
+      name: textIn(node, 'name') ?? textIn(node, 'node') ?? textIn(node, 'tree') ?? kind,
+      kind,
+      path: id,
+      phase: label || score || undefined,
+      guards: guards.map(({ name }) => typedText(this.text, memberOf(json, name))),
+      description: textIn(node, 'description') ?? summary.trim(),
+    };
+  }
+}

@@ -1,0 +1,144 @@
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { onKeys } from '../view/parts/keys.js';
+import { add } from './model/commands.js';
+import type { Editor, Question } from './model/editor.js';
+import { blank, callOfSubtree, extract, outermost, wrap, type Piece } from './model/operations.js';
+
+interface Entry {
+  readonly name: string;
+  readonly help: string;
+  run(isBeside: boolean): void;
+}
+
+function entriesOf(editor: Editor, { about }: Question, typed: string): Entry[] {
+  const { types, supplied } = editor.project!;
+  const [node] = outermost(editor.selected);
+  if (about !== 'add' && !node) return [];
+  if (about === 'extract') {
+    const isFree = typed !== '' && !editor.subtrees.some(({ subtree }) => subtree === typed);
+    const run = () => editor.change((draft) => extract(draft, node!, typed));
+    return isFree ? [{ name: typed, help: 'Makes a subtree of the selected node.', run }] : [];
+  }
+  if (about === 'wrap') {
+    const parents = types.filter(({ fields }) => fields.some(({ holds }) => holds));
+    return parents.map((type) => ({
+      name: type.type,
+      help: type.summary,
+      run: () => editor.change((draft) => wrap(draft, editor.selected, type)),
+    }));
+  }
+  const entry = (name: string, help: string, piece: Piece): Entry => ({
+    name,
+    help,
+    run: (isBeside) => add(editor, [piece], isBeside),
+  });
+  const known = [
+    ...supplied.map(({ name, help, isFunction }) =>
+      entry(name, help, {
+        text: isFunction
+          ? `{ "type": "condition", "guard": ${JSON.stringify(`${name}()`)} }`
+          : JSON.stringify(name),
+      }),
+    ),
+    ...editor.subtrees.map(({ subtree, help }) => entry(subtree, help, callOfSubtree(subtree))),
+    ...types.map((type) => entry(type.type, type.summary, blank(type))),
+  ];
+  const isNew = typed !== '' && !known.some(({ name }) => name === typed);
+  return isNew
+    ? [...known, entry(typed, 'A new node, which the game has to supply.', { text: JSON.stringify(typed) })]
+    : known;
+}
+
+/** Those that match: names that begin with the text, names that have it, and then lines of help that have it. */
+function matching(entries: readonly Entry[], typed: string): Entry[] {
+  const wanted = typed.toLowerCase();
+  const rankOf = ({ name, help }: Entry) =>
+    [
+      name.toLowerCase().startsWith(wanted),
+      name.toLowerCase().includes(wanted),
+      help.toLowerCase().includes(wanted),
+    ].indexOf(true);
+  const last = entries.at(-1);
+  const ranked = entries.map((entry) => ({
+    entry,
+    rank: entry.name !== typed ? rankOf(entry) : entry === last ? 1.5 : -0.5,
+  }));
+  return ranked
+    .filter(({ rank }) => rank !== -1)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ entry }) => entry);
+}
+
+const LABELS = { add: 'Node to add', wrap: 'Node to wrap in', extract: 'Name of the subtree' };
+
+/** Asks which node to add or to wrap in, or what to call a subtree. */
+export function Palette({ editor, question }: { editor: Editor; question: Question }) {
+  const input = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const [{ typed, chosen }, setState] = useState({ typed: question.start, chosen: 0 });
+  const entriesFor = (text: string) => matching(entriesOf(editor, question, text.trim()), text.trim());
+  const entries = useMemo(() => entriesFor(typed), [typed, editor.sheet]);
+  useLayoutEffect(() => {
+    input.current!.value = question.start;
+    input.current!.focus();
+  }, []);
+  useLayoutEffect(() => void list.current!.children[chosen]?.scrollIntoView({ block: 'nearest' }), [chosen]);
+
+  const close = (entry?: Entry, isBeside = false) =>
+    editor.attempt(() => {
+      Object.assign(editor, { question: undefined, focus: 'tree' });
+      entry?.run(isBeside);
+      const { json, type } = editor.current!;
+      const isGiven = (name: string) =>
+        json?.type !== 'object' || json.children!.some(({ children }) => children![0]!.value === name);
+      if (
+        entry &&
+        type?.fields.some(({ name, holds, isOptional }) => !holds && !isOptional && !isGiven(name))
+      )
+        Object.assign(editor, { tab: 'Node', focus: 'form' });
+    });
+  const step = (by: number) => () =>
+    setState({ typed, chosen: (chosen + by + entries.length) % entries.length });
+  return (
+    <div class="palette">
+      <input
+        ref={input}
+        role="combobox"
+        aria-label={LABELS[question.about]}
+        aria-expanded
+        aria-activedescendant={`entry-${chosen}`}
+        placeholder={LABELS[question.about]}
+        onInput={({ currentTarget }) => setState({ typed: currentTarget.value, chosen: 0 })}
+        onBlur={() => editor.question === question && editor.attempt(() => (editor.question = undefined))}
+        onKeyDown={(event) =>
+          onKeys({
+            ArrowDown: step(1),
+            ArrowUp: step(-1),
+            Enter: () => close(entriesFor(input.current!.value)[chosen], event.shiftKey),
+            Escape: () => close(),
+          })(event)
+        }
+      />
+      <div
+        ref={list}
+        class="scroll"
+        role="listbox"
+        aria-label="Palette"
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {entries.map((entry, at) => (
+          <div
+            id={`entry-${at}`}
+            class="row"
+            role="option"
+            aria-selected={at === chosen}
+            title={entry.help}
+            onClick={({ shiftKey }) => close(entry, shiftKey)}
+          >
+            <b>{entry.name}</b> <small>{entry.help}</small>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { onKeys } from '../view/parts/keys.js';
+
+interface TextFieldProps {
+  readonly label: string;
+  readonly value: string;
+  readonly hint?: string;
+  readonly problem?: string;
+  readonly isRequired?: boolean;
+  /** What the word being typed may become. */
+  readonly words?: readonly string[];
+  onType?(text: string): void;
+  onCommit(text: string): void;
+  /** Called after Enter or Escape. */
+  onDone?(): void;
+}
+
+/** A line of text that takes effect on Enter or when it is left. Escape gives the edit up. */
+export function TextField(props: TextFieldProps) {
+  const { label, value, problem, words = [] } = props;
+  const input = useRef<HTMLInputElement>(null);
+  const list = `${useId()} ${label}`;
+  const [typed, setTyped] = useState<string>();
+  const pending = useRef(false);
+  useLayoutEffect(() => void (pending.current || (input.current!.value = value)));
+  function end(isKept: boolean) {
+    const isChanged = pending.current && input.current!.value !== value;
+    pending.current = false;
+    setTyped(undefined);
+    if (isKept && isChanged) props.onCommit(input.current!.value);
+  }
+  const [, before = '', word = ''] = /^(.*?)([\p{ID_Continue}$]*)$/u.exec(typed ?? value) ?? [];
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        ref={input}
+        list={list}
+        aria-label={label}
+        aria-invalid={problem !== undefined}
+        required={props.isRequired}
+        placeholder={props.hint}
+        title={props.hint}
+        spellcheck={false}
+        onInput={({ currentTarget }) => {
+          pending.current = true;
+          setTyped(currentTarget.value);
+          props.onType?.(currentTarget.value);
+        }}
+        onBlur={() => end(true)}
+        onKeyDown={onKeys({
+          Enter: () => (end(true), props.onDone?.()),
+          Escape: () => (end(false), props.onDone?.()),
+        })}
+      />
+      <datalist id={list}>
+        {words
+          .filter((each) => each.startsWith(word) && !before.endsWith('.'))
+          .map((each) => (
+            <option value={before + each} />
+          ))}
+      </datalist>
+      {problem && <p role="alert">{problem}</p>}
+    </label>
+  );
+}
+
+/** Typed text as JSON. It stays JSON if it is of a kind that the field takes, and is otherwise a string. */
+export function jsonOf(typed: string, takes: readonly string[]): string | undefined {
+  if (typed.trim() === '') return undefined;
+  try {
+    const value: unknown = JSON.parse(typed);
+    const kind = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+    if (takes.includes(kind === 'string' ? 'null' : kind)) return typed.trim();
+  } catch {
+    // It is plain text.
+  }
+  return JSON.stringify(typed);
+}
