@@ -44,7 +44,7 @@ async function editing(files: Record<string, string>, prepare = (_folder: string
   const edit = (texts, more = {}) =>
     ask({ is: 'edit', base: latest().revision, revision: String(Math.random()), texts, ...more });
   const doing = () => agent.active.at(-1)!.name;
-  return { folder, file, read, agent, onReload, server, view, latest, ask, edit, doing };
+  return { world, tree, folder, file, read, agent, onReload, server, view, latest, ask, edit, doing };
 }
 
 const WALK = textOf({ root: 'walk' });
@@ -101,6 +101,23 @@ test('an edit that builds on an old text is refused', async () => {
   const { file, edit, doing } = await editing({ 'main.json': WALK });
   await edit({ [file]: SING }, { base: 'old' });
   expect(doing()).toBe('walk');
+});
+
+test('an edit after the world has been destroyed is a problem, and no crash', async () => {
+  const { world, file, edit } = await editing({ 'main.json': WALK });
+  world.destroy();
+  expect((await edit({ [file]: SING })).problems).toMatchObject([
+    { message: expect.stringContaining('destroyed') },
+  ]);
+});
+
+test("the game's own tree stays until there is an edit, which also reaches agents spawned from it later", async () => {
+  const { world, tree, file, edit, onReload } = await editing({ 'main.json': WALK });
+  expect(onReload).not.toHaveBeenCalled();
+  await edit({ [file]: `${WALK} ` });
+  const late = world.spawn(tree);
+  await edit({ [file]: SING });
+  expect(late.active.at(-1)!.name).toBe('sing');
 });
 
 test('a renamed key keeps its value in live agents', async () => {

@@ -1,5 +1,5 @@
 import * as bt from 'rx-behavior-tree';
-import { record, reload } from 'rx-behavior-tree/persistence';
+import { record, reload, restoreInto, snapshot } from 'rx-behavior-tree/persistence';
 import { connect, pub, serve, until, watched } from './support.js';
 
 describe('the history of an agent that has been chosen', () => {
@@ -75,6 +75,29 @@ test('an error from before a view came leads to its own agent and moment, though
     tree: 'Faulty',
     baseline: { time: 10, keys: [{ value: { text: '7' } }] },
   });
+});
+
+test('errors in a destroy, a reload, a rollback and a mounted node are all listed', async () => {
+  const world = bt.createWorld({ clock: 'manual' });
+  const errors: string[] = [];
+  world.errors$.subscribe(({ message }) => errors.push(message));
+  const view = await connect((await serve(world)).url);
+  const inn = world.blackboard({ stools: 1 });
+  const messy = bt.action({ name: 'messy', stop: () => JSON.parse('{') });
+  const old = bt.defineTree({ stools: 0, n: 0 }, bt.parallel([messy, bt.action(() => messy)]));
+  const next = bt.defineTree({ stools: 0 }, bt.sequence([messy]));
+  const [ann] = ['ann', 'bob', 'cat'].map((id) =>
+    world.spawn(old, { id, shared: [inn], blackboard: { n: 1 } }),
+  );
+  const saved = snapshot(world);
+  ann.destroy();
+  reload(world, old, next);
+  restoreInto(world, saved, { trees: [next] });
+  world.destroy();
+  const { rows } = await view.next('errors');
+  expect(errors.length).toBeGreaterThan(5);
+  expect(rows.map(({ message }) => message)).toEqual(errors);
+  for (const { agentId, time, number } of rows) await view.watch(agentId, { time, error: number });
 });
 
 describe('the list of agents', () => {

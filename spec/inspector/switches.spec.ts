@@ -137,7 +137,7 @@ describe('switches come from events', () => {
       '<ReactiveFallback><Try/><Work name="flee" _failureIf="!(a == 1)"/><Work name="idle"/></ReactiveFallback>',
       {
         Try: () => bt.action(() => (isBusy ? bt.RUNNING : false), { name: 'try' }),
-        Work: ({}, { name } = {} as any) => bt.action({ name }),
+        Work: bt.action({}),
       },
     );
     const { lines } = await switchesOf(tree, (bb, world) => {

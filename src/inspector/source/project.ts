@@ -14,6 +14,7 @@ const pathsOf = (tree: unknown) => checkTree('The tree', tree).nodes.map(({ info
 export class Project {
   /** Counts the changes that a view has to be told of. */
   changes = 0;
+  private readonly access: WorldAccess;
   private readonly files: ProjectFiles;
   private revision = `stored ${Math.random()}`;
   private tree: EditableTree['tree'];
@@ -26,6 +27,7 @@ export class Project {
     private readonly editable: EditableTree,
     storage: Storage,
   ) {
+    this.access = WorldAccess.of('The world', world);
     this.tree = editable.tree;
     this.files = new ProjectFiles(storage, () => this.followStorage());
     if (this.files.open(editable.file) === undefined)
@@ -68,7 +70,7 @@ export class Project {
   report(): EditReport {
     const { editable, revision, files, tree, survey, valid } = this;
     let agentId: string | undefined;
-    for (const agent of WorldAccess.of('The world', this.world).agents.values()) {
+    for (const agent of this.access.agents.values()) {
       if (agent.tree !== tree) continue;
       agentId = agent.id;
       break;
@@ -117,7 +119,7 @@ export class Project {
     try {
       if (this.files.refresh()) this.takeStored();
     } catch (error) {
-      WorldAccess.of('The world', this.world).report(error, `the editor of ${this.editable.file}`);
+      this.access.report(error, `the editor of ${this.editable.file}`);
     }
   }
 
