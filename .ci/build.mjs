@@ -31,7 +31,11 @@ const subpaths = Object.keys(exports)
 const barrels = ['index', 'internal'].filter((name) => existsSync(`src/${name}.ts`));
 
 const VIEWS = ['view', 'editor'];
-const INLINED = { 'jsonc-parser': 'createScanner, printParseErrorCode, visit', sax: 'parser' };
+const INLINED = {
+  'es-toolkit': 'cloneDeep, cloneDeepWith, isEqual, isEqualWith',
+  'jsonc-parser': 'createScanner, printParseErrorCode, visit',
+  sax: 'parser',
+};
 
 const commonJs = {
   target: 'es2022',
@@ -54,6 +58,15 @@ const builtPage = {
     })),
 };
 
+const useVendored = {
+  name: 'use-vendored',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(INLINED).join('|')})$`) }, ({ path: name }) => ({
+      path: `./vendor/${name}.js`,
+      external: true,
+    })),
+};
+
 /** Leaves what lies outside a subpath's folder out of its bundle, so that no code is shipped twice. */
 function shareCode(subpath) {
   const resolve = ({ path: specifier, resolveDir, kind }) => {
@@ -69,10 +82,7 @@ function shareCode(subpath) {
   };
   const setup = (bundler) => {
     bundler.onResolve({ filter: /^\./ }, resolve);
-    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(INLINED).join('|')})$`) }, ({ path: name }) => ({
-      path: `./vendor/${name}.js`,
-      external: true,
-    }));
+    useVendored.setup(bundler);
   };
   return { name: 'share-code', setup };
 }
@@ -109,7 +119,7 @@ for (const view of VIEWS) {
 writeFileSync('dist/esm/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 
 // No bundler can follow the requires in jsonc-parser's main file, and each warns of the Node built-in that sax asks
-// for. So both are shipped inside, with what we use of them.
+// for. es-toolkit is thousands of files. So they are shipped inside, with what we use of them.
 for (const [name, names] of Object.entries(INLINED)) {
   for (const format of ['esm', 'cjs']) {
     const stdin = { contents: `export { ${names} } from '${name}';`, resolveDir: '.' };
@@ -136,6 +146,7 @@ await build({
   ...commonJs,
   stdin: { contents: core, resolveDir: 'src' },
   outfile: 'dist/cjs/core.js',
+  plugins: [useVendored],
   // Keeps names and lines. Constants are folded and functions get shorter, so V8 inlines more of them.
   minifySyntax: true,
   // esbuild leaves this out when the entry is no file.

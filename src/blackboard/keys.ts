@@ -1,4 +1,4 @@
-import { cloneDeepWith } from 'es-toolkit/object';
+import { cloneDeepWith } from 'es-toolkit';
 import { describe, suggestion } from '../support/checks.js';
 import type { Values } from '../api/blackboard.js';
 

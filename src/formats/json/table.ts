@@ -1,4 +1,4 @@
-import { cloneDeep } from 'es-toolkit/object';
+import { cloneDeep } from 'es-toolkit';
 import * as bt from '../../index.js';
 import { builtIn, MAX_CONCURRENCY } from '../../internal.js';
 import type { Values } from '../../internal.js';

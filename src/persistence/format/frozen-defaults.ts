@@ -1,4 +1,4 @@
-import { isEqual, isEqualWith } from 'es-toolkit/predicate';
+import { isEqual, isEqualWith } from 'es-toolkit';
 import type { CompiledTree } from '../../internal.js';
 import { builtInOf, isObject, partsOf } from './built-ins.js';
 import type { Codec } from './plugins.js';

@@ -55,6 +55,7 @@ export const panels = `
 .editor p { padding: 2px 0 4px; font-size: 11px; color: var(--red); }
 @container (width < 880px) {
   .story li { padding-bottom: 5px; }
-  .story :is(.source, p) { display: inline; margin-left: 6px; }
+  .story :is(.source, p:not(.values)) { display: inline; margin-left: 6px; }
+  .story .values { flex-wrap: nowrap; max-width: 45%; }
 }
 `;
