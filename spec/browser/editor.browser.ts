@@ -122,7 +122,8 @@ test('a subtree is extracted, and one in an included file is entered, edited and
   await card('wave').click();
   await pick('greet', '#');
   await hasCards('selector', 'rest', 'greet');
-  await node('rest, running').dblclick();
+  await node('rest, running').click();
+  await press('Enter');
   await node('patrol, running').waitFor();
   await fill('description', '<img src=x onerror=alert(1)>');
   await shows(card('when'), '<img src=x');

@@ -19,7 +19,7 @@ interface TextFieldProps {
 export function TextField(props: TextFieldProps) {
   const { label, value, problem, words = [] } = props;
   const input = useRef<HTMLInputElement>(null);
-  const list = `${useId()} ${label}`;
+  const list = useId();
   const [typed, setTyped] = useState<string>();
   const pending = useRef(false);
   useLayoutEffect(() => void (pending.current || (input.current!.value = value)));
