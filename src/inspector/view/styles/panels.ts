@@ -57,5 +57,6 @@ export const panels = `
   .story li { padding-bottom: 5px; }
   .story :is(.source, p:not(.values)) { display: inline; margin-left: 6px; }
   .story .values { flex-wrap: nowrap; max-width: 45%; }
+  .story .values code { flex: 1 1 0; max-width: max-content; }
 }
 `;
