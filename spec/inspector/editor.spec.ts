@@ -36,7 +36,7 @@ function open(text = TEXT) {
   const storage = { read: () => disk.text, mayWrite: () => true, write: (_, saved) => (disk.text = saved) };
   const project = new Project(world, { file: 'a.json', tree: bt.defineTree({}, bt.wait(1)), stub }, storage);
   const send = (request) => (project.handle(request), editor.receive(project.report()));
-  const editor = new Editor({ line: 'open', send } as any);
+  const editor = new Editor({ isConnected: true, send } as any);
   editor.receive(project.report());
   const named = (name) => editor.sheet.nodes[editor.sheet.cards.findIndex((card) => card.name === name)];
   const command = (name) => COMMANDS.find((each) => each.name === name)!.run(editor);

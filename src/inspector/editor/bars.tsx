@@ -1,11 +1,9 @@
 import type { Problem } from '../../formats/index.js';
 import { Choice } from '../view/parts/choice.js';
+import { baseName } from '../view/parts/format.js';
 import { COMMANDS } from './model/commands.js';
 import type { Editor } from './model/editor.js';
 import { covers, offsetOf } from './model/sheet.js';
-import { memberOf, parse } from './model/draft.js';
-
-const baseName = (path: string) => path.split(/[\\/]/).at(-1)!;
 
 /** The way to the tree on show, whether it is saved, and the commands. */
 export function Toolbar({ editor }: { editor: Editor }) {
@@ -57,9 +55,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
 function goTo(editor: Editor, problem: Problem): void {
   const { file } = problem;
   const text = editor.revisions.texts[file] ?? '';
-  const within = memberOf(parse(text), 'subtrees')?.children?.find((each) =>
-    covers(each, offsetOf(text, problem)),
-  );
+  const within = editor.membersOf(file, 'subtrees').find((each) => covers(each, offsetOf(text, problem)));
   if (editor.sheet.nodeWith(problem) < 0) {
     editor.trail.splice(1);
     if (within) editor.enter({ file, subtree: within.children![0]!.value });

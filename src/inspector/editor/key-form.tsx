@@ -1,6 +1,5 @@
 import { useMemo } from 'preact/hooks';
 import { IconButton } from '../view/parts/icon.js';
-import { memberOf, parse } from './model/draft.js';
 import type { Editor } from './model/editor.js';
 import { setInFile } from './model/operations.js';
 import { typedText } from './model/sheet.js';
@@ -18,13 +17,15 @@ export function KeyForm({ editor }: { editor: Editor }) {
         Object.entries(revisions.texts)
           .reverse()
           .flatMap(([file, text]) =>
-            (memberOf(parse(text), 'blackboard')?.children ?? []).map(
-              ({ children }) =>
-                [
-                  children![0]!.value as string,
-                  { file, value: typedText(text, children![1], true) },
-                ] as const,
-            ),
+            editor
+              .membersOf(file, 'blackboard')
+              .map(
+                ({ children }) =>
+                  [
+                    children![0]!.value as string,
+                    { file, value: typedText(text, children![1], true) },
+                  ] as const,
+              ),
           ),
       ),
     [revisions.texts],

@@ -7,7 +7,7 @@ import type { Summary } from './agent-search.js';
 import { ClaimList } from './claim-list.js';
 import type { Monitor } from './monitor.js';
 import type { ListRequest } from './session.js';
-import { activityOf } from './tree.js';
+import { activityOf, isLeaving } from './tree.js';
 
 /** How many agents are looked at before the game gets a turn, and the ms until the next are. */
 const SLICE = 1000;
@@ -79,8 +79,7 @@ export class AgentList {
     const { monitor } = this;
     const view = new AgentView(agent);
     const { state, main, active } = activityOf(view.openNodes(), view.stateOf(agent.tree.root).state);
-    const isLeaving = state === 'stopping' || state === 'suspending';
-    const since = (isLeaving ? monitor.exitOf(agent, main!) : monitor.find(agent))?.time;
+    const since = (isLeaving(state) ? monitor.exitOf(agent, main!) : monitor.find(agent))?.time;
     const row = {
       id: agent.id,
       tree: agent.tree.name,

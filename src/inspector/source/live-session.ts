@@ -109,13 +109,11 @@ export class LiveSession implements Session {
   private follow(id: string, at: Place | undefined): void {
     const { monitor } = this;
     const error = monitor.errors.entries.find(({ row }) => row.number === at?.error);
-    const shown = this.chosen?.watch.agent;
+    const shown = this.chosen?.watch.agent.id === id ? this.chosen.watch.agent : undefined;
+    const listed = monitor.world.agents.get(id);
     // The id of a destroyed agent may be another's by now.
-    const isWithinShown = at !== undefined && at.error === undefined && shown?.id === id;
-    const agent =
-      error?.agent ??
-      (isWithinShown ? shown : monitor.world.agents.get(id)) ??
-      (shown?.id === id ? shown : undefined);
+    const isWithinShown = at !== undefined && at.error === undefined;
+    const agent = error?.agent ?? (isWithinShown ? (shown ?? listed) : (listed ?? shown));
     if (!agent) return void this.waiting.set('gone', { is: 'gone', id });
     const watch = monitor.watch(agent);
     const { parts } = watch;

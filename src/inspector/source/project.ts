@@ -41,7 +41,7 @@ export class Project {
       this.files.states.every((file) => file.isSaved)
     )
       this.valid = survey;
-    else this.takeStored();
+    else this.apply(this.revision);
   }
 
   /** Returns the answer, for a request that has one. */

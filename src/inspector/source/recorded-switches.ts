@@ -2,6 +2,7 @@ import type { Cause } from '../../index.js';
 import type { Happening, Switch, TreeNode } from '../protocol.js';
 import { SwitchFinder } from './switch-finder.js';
 import type { Branch, Held } from './trail.js';
+import { isLeaving } from './tree.js';
 
 type NodeEvent = Extract<Happening, { is: 'event' | 'mounted' }>;
 type Node = Branch & { readonly children: Branch[] };
@@ -28,7 +29,7 @@ export class RecordedSwitches extends SwitchFinder {
     const { trail } = this;
     const { count } = trail;
     const node = this.nodeAt(event.is === 'event' ? this.nodes[event.node]!.path : event.info.path);
-    const isWithParent = ['stopping', 'suspending'].includes(this.states.get(node.parent) ?? '');
+    const isWithParent = isLeaving(this.states.get(node.parent));
     this.states.set(node, event.state);
     this.see(event.time, node, event.outcome ?? event.state, event.cause, isWithParent);
     return trail.count > count ? trail.lastSwitch : undefined;

@@ -6,6 +6,7 @@ import { createShow } from './show.js';
 import { SwitchFinder } from './switch-finder.js';
 import { markOf, Trail } from './trail.js';
 import type { Branch, Exit, Held } from './trail.js';
+import { isLeaving } from './tree.js';
 
 const MAX_VALUE_TEXT = 200;
 
@@ -48,7 +49,7 @@ export class Trails extends SwitchFinder implements Tracer {
   switchesOf(agent: AgentHandle): Switch[] {
     const view = new AgentView(agent);
     const underWay = view.openNodes().flatMap(({ node, state }): Switch[] => {
-      const exit = (state === 'stopping' || state === 'suspending') && this.exitOf(agent, node);
+      const exit = isLeaving(state) && this.exitOf(agent, node);
       const next = view.successorOf(node);
       if (!exit || !exit.state || node.phase !== undefined || !(next || exit.cause?.kind === 'guard'))
         return [];

@@ -34,13 +34,17 @@ export function mountedInfo({ name, kind, path }: MountedInfo): MountedInfo {
   return { name, kind, path };
 }
 
+/** Whether a state is on the way to `done` or `suspended`. */
+export const isLeaving = (state: string | undefined): boolean =>
+  state === 'stopping' || state === 'suspending';
+
 /** What an agent is doing, from its open nodes, parents first. `main` is the node that says most about it. */
 export function activityOf<Node extends { info: NodeInfo }>(
   open: readonly { node: Node; state: State }[],
   rootState: State,
 ): { state: State; main: Node | undefined; active: NodeInfo[] } {
   const awake = open.filter(({ state }) => state !== 'suspended');
-  const leaving = awake.find(({ state }) => state === 'stopping' || state === 'suspending');
+  const leaving = awake.find(({ state }) => isLeaving(state));
   let deepest: Node | undefined;
   for (const { node } of awake) if (node.info.path.startsWith(deepest?.info.path ?? '')) deepest = node;
   return {

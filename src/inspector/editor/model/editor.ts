@@ -1,3 +1,4 @@
+import type { Node } from 'jsonc-parser';
 import type { EditReport, Texts } from '../../edit-protocol.js';
 import type { ReportOf } from '../../protocol.js';
 import { Outline } from '../../view/model/outline.js';
@@ -82,10 +83,8 @@ export class Editor {
   get subtrees(): (Target & { subtree: string; help: string })[] {
     const { texts } = this.revisions;
     if (this.lastSubtrees?.texts === texts) return this.lastSubtrees.all;
-    const all = Object.entries(texts).flatMap(([file, text]) =>
-      (
-        memberOf(file === this.place.target.file ? this.sheet.root : parse(text), 'subtrees')?.children ?? []
-      ).map(({ children }) => ({
+    const all = Object.keys(texts).flatMap((file) =>
+      this.membersOf(file, 'subtrees').map(({ children }) => ({
         file,
         subtree: children![0]!.value,
         help: String(memberOf(children![1], 'description')?.value ?? `A subtree of ${file}.`),
@@ -93,6 +92,12 @@ export class Editor {
     );
     this.lastSubtrees = { texts, all };
     return all;
+  }
+
+  /** The properties of a file's subtrees or defaults. The file on show has been parsed already. */
+  membersOf(file: string, part: 'subtrees' | 'blackboard'): Node[] {
+    const root = file === this.place.target.file ? this.sheet.root : parse(this.revisions.texts[file] ?? '');
+    return memberOf(root, part)?.children ?? [];
   }
 
   receive(report: EditReport): void {
@@ -146,7 +151,7 @@ export class Editor {
   renameKey(from: string, to: string): void {
     const { keys, problems } = this.project!;
     if (!this.isCurrent || problems.length > 0)
-      throw new Error('Mend the tree first: until it loads, the uses of a key are not known.');
+      throw new Error('Fix the tree first: until it loads, the uses of a key are not known.');
     if (!/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(to) || RESERVED.includes(to))
       throw new Error(
         `"${to}" cannot stand in an expression. Use a word of your own, in letters, digits and _.`,
@@ -168,8 +173,7 @@ export class Editor {
 
   /** Refuses what the source could not be told of. */
   checkConnected(): void {
-    if (this.store.line !== 'open' && this.store.line !== 'silent')
-      throw new Error('Nothing can be edited until the connection is back.');
+    if (!this.store.isConnected) throw new Error('Nothing can be edited until the connection is back.');
   }
 
   private commit(texts: Texts, renamed?: readonly string[]): void {

@@ -1,5 +1,6 @@
 import type { Happening, Mark, Switch } from '../../protocol.js';
 import { isEngineKey } from '../../engine-parts.js';
+import { segmentOf } from '../parts/format.js';
 import type { History } from './history.js';
 import type { Outline } from './outline.js';
 
@@ -50,7 +51,7 @@ export function flipMeanwhile(history: History, { leaving, entering }: Switch): 
 /** What to call the node at a path, which may be one of an earlier tree. */
 export function titleAt(outline: Outline, path: string): string {
   const node = outline.nodeAt(path);
-  return node === undefined ? path.slice(path.lastIndexOf('/') + 1) : outline.titleOf(node);
+  return node === undefined ? segmentOf(path) : outline.titleOf(node);
 }
 
 /** The first step of a switch that is known. */

@@ -1,4 +1,5 @@
 import { isInnerNode } from '../../engine-parts.js';
+import { segmentOf } from '../parts/format.js';
 import type { ViewNode } from './node-table.js';
 
 const isSame = (list: readonly number[], set: ReadonlySet<number>): boolean =>
@@ -111,7 +112,7 @@ export class Outline {
       const [only, second] = this.children[node]!.map((child) => this.nodes[child]!);
       // One step does not name the script that yields it.
       if (!only || second || only.isMounted !== this.nodes[node]!.isMounted)
-        return this.nodes[branch]!.path.split('/').at(-1)!;
+        return segmentOf(this.nodes[branch]!.path);
     }
   }
 }

@@ -57,6 +57,11 @@ export class Store {
     return this.line === 'open' && this.status?.isLive === true;
   }
 
+  /** Whether a request would reach the source. */
+  get isConnected(): boolean {
+    return this.line === 'open' || this.line === 'silent';
+  }
+
   update(change: () => unknown): void {
     change();
     this.redraw();
@@ -69,7 +74,7 @@ export class Store {
 
   send(request: Request): void {
     if (['list', 'watch', 'breakpoints', 'open'].includes(request.is)) this.standing.set(request.is, request);
-    if (this.line === 'open' || this.line === 'silent') this.link.send(request);
+    if (this.isConnected) this.link.send(request);
   }
 
   watch(id: string): void {
@@ -154,8 +159,7 @@ export class Store {
 
   receive(report: Report | undefined): void {
     if (!report) return void (this.line = 'lost');
-    if (this.line === 'connecting' || this.line === 'lost')
-      for (const request of this.standing.values()) this.link.send(request);
+    if (!this.isConnected) for (const request of this.standing.values()) this.link.send(request);
     this.line = 'open';
     const watched = 'id' in report && this.watched?.history.agent.id === report.id ? this.watched : undefined;
     switch (report.is) {

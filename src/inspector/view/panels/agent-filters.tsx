@@ -2,7 +2,7 @@ import type { State } from '../../../index.js';
 import type { Search } from '../../protocol.js';
 import type { Store } from '../model/store.js';
 import { Choice } from '../parts/choice.js';
-import { formatCount } from '../parts/format.js';
+import { formatCount, segmentOf } from '../parts/format.js';
 
 const STATES: readonly State[] = ['initializing', 'running', 'stopping', 'suspending', 'suspended', 'done'];
 const DURATIONS = [
@@ -33,7 +33,7 @@ export function AgentFilters(props: {
   ]);
   const branches = Array.from(
     counts,
-    ([path, count]) => [path, `${path.split('/').at(-1)} (${formatCount(count)})`] as const,
+    ([path, count]) => [path, `${segmentOf(path)} (${formatCount(count)})`] as const,
   );
   return (
     <div class="filters">

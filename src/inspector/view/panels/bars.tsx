@@ -1,6 +1,6 @@
 import type { Pause } from '../../protocol.js';
 import type { Store } from '../model/store.js';
-import { formatCount, formatTime } from '../parts/format.js';
+import { baseName, formatCount, formatTime } from '../parts/format.js';
 import { Icon, IconButton } from '../parts/icon.js';
 
 const STATISTICS = [
@@ -49,7 +49,7 @@ export function Toolbar({ store }: { store: Store }) {
           aria-pressed={store.editing === file}
           onClick={() => void store.edit(store.editing === file ? undefined : file)}
         >
-          Edit {file.split(/[\\/]/).at(-1)}
+          Edit {baseName(file)}
         </button>
       ))}
       {status && <time>{formatTime(status.now)}</time>}

@@ -18,6 +18,12 @@ export function formatGuard(source: string): string {
   return source.replace(/^\(?\w*\)?\s*=>\s*/, '');
 }
 
+/** The last part of a node's path. */
+export const segmentOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** A file's name without its folders. */
+export const baseName = (path: string): string => path.split(/[\\/]/).at(-1)!;
+
 /** The class names that are not false. */
 export function classes(...names: (string | false | undefined)[]): string {
   return names.filter(Boolean).join(' ');
