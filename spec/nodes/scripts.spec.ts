@@ -3,6 +3,7 @@ import { record, reload, replay, restoreInto, snapshot } from 'rx-behavior-tree/
 import { of, timer } from 'rxjs';
 import { collect, deferred, flush, source } from '../support/async.js';
 import { fails, leaf, on, pausable, succeeds, takes, throws } from '../support/leaves.js';
+import { survivorsOf } from '../support/memory.js';
 import { manualWorld, restored, saved } from '../support/persistence.js';
 import { stage } from '../support/stage.js';
 
@@ -270,6 +271,73 @@ describe('a script', () => {
       'failure',
       expect.stringMatching(/100 deep/),
     ]);
+  });
+});
+
+describe('the ctx of a step that has ended', () => {
+  /** Keeps the `ctx` of each agent's first step, which `wrap` may put in a scope, and stays in `next`. */
+  function afterFirstStep(wrap, next) {
+    const kept = [];
+    const first = wrap(bt.action((ctx) => void kept.push(ctx)));
+    const day = script(function* () {
+      yield first;
+      yield next;
+    });
+    const { world } = manualWorld();
+    const tree = bt.defineTree({ coins: 0 }, day);
+    return { kept, agents: [world.spawn(tree), world.spawn(tree)] };
+  }
+
+  test("writes to its own agent's keys", () => {
+    const { kept, agents } = afterFirstStep((step) => step, bt.wait(100));
+    kept[0].blackboard.set('coins', 5);
+    expect(agents.map(({ blackboard }) => blackboard.get('coins'))).toEqual([5, 0]);
+  });
+
+  test("cannot reach the next step's private keys, even under the same path and name", () => {
+    const inScope = (step) => bt.scope<any, any>({ own: { found: false } }, step);
+    const { kept, agents } = afterFirstStep(inScope, inScope(bt.waitUntil<any>((bb) => bb.found)));
+    kept[0].blackboard.set('found', true);
+    expect(agents[0].state).toBe('running');
+  });
+
+  test('runs no child under the next step', () => {
+    const { kept } = afterFirstStep((step) => step, bt.action({}));
+    const events = collect(bt.run(bt.wait(100), { parent: kept[0] }));
+    expect([events.values, events.completed]).toEqual([[], true]);
+  });
+});
+
+describe('a node that several scripts yield', () => {
+  const stepOf = (name, node, defaults) =>
+    bt.defineTree(
+      defaults,
+      script(() => node, { name }),
+    );
+
+  test('has the path and the keys of each place where it runs', () => {
+    const seen = [];
+    const step = bt.action<any>(
+      ({ node, blackboard }) => void seen.push([node.path, blackboard.get('coins')]),
+    );
+    const trees = [stepOf('day', step, { coins: 1 }), stepOf('night', step, { hp: 9, coins: 2 })];
+    const { world } = manualWorld();
+    for (const tree of [...trees, ...trees]) world.spawn(tree);
+    const once = [
+      ['day/action#0', 1],
+      ['night/action#0', 2],
+    ];
+    expect(seen).toEqual([...once, ...once]);
+  });
+
+  test('keeps no tree alive that has yielded it', async () => {
+    const step = bt.wait(100);
+    const trees = ['day', 'night'].map((name) => {
+      const tree = stepOf(name, step, {});
+      manualWorld().world.spawn(tree).destroy();
+      return new WeakRef(tree);
+    });
+    expect([await survivorsOf(trees), step]).toEqual([0, step]);
   });
 });
 

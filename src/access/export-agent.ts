@@ -15,7 +15,8 @@ import { TOOK_INPUT } from '../runtime/rounds.js';
 import { wakeTimerOf } from '../runtime/timers.js';
 import { withMounted } from '../runtime/with-mounted.js';
 import type { Script } from '../runtime/work/script.js';
-import { allScriptsOf, scriptsOf } from '../runtime/work/scripts.js';
+import { scriptsOf } from '../runtime/work/script.js';
+import { allScriptsOf } from '../runtime/work/scripts.js';
 import { taskOf } from '../runtime/work/task.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
@@ -150,6 +151,10 @@ function detailsOf(agent: AgentState, node: CompiledNode, tables: TableWriter): 
       ...(deadline && { deadline: whenOf(agent, deadline) }),
     };
   }
+  if (tables.hasScripts && agent.flagsOf(node) & Flag.HasScript) {
+    const scripts = scriptsOf(agent, node);
+    if (scripts.length > 0) (details ??= {}).scripts = scripts.map((script) => exportScript(script, tables));
+  }
   if (extras === undefined) return details;
   if (agent.flagsOf(node) & Flag.HasFailedChildren) {
     forEachFailed(agent, node, ({ retryTimer }, { rank }) =>
@@ -170,8 +175,6 @@ function detailsOf(agent: AgentState, node: CompiledNode, tables: TableWriter): 
   const origin = extras.origins?.get(node);
   if (origin !== undefined) (details ??= {}).origin = origin && cells.indexOf(origin);
   if (extras.messages?.has(node)) (details ??= {}).message = extras.messages.get(node);
-  const scripts = tables.hasScripts ? scriptsOf(agent, node) : [];
-  if (scripts.length > 0) (details ??= {}).scripts = scripts.map((script) => exportScript(script, tables));
   const kept = extras.errors?.get(node);
   if (kept) (details ??= {})[kept.isOwn ? 'error' : 'errorBelow'] = values.writeError(kept.error);
   return details;

@@ -52,7 +52,7 @@ export class Rewind {
         agent.flagsOf(agent.tree.root) !== 0,
     );
     // Writes made by a teardown must not wake any agent.
-    const all = agents.flatMap((agent) => (agent.extras?.scripts ? withMounted(agent) : agent));
+    const all = agents.flatMap((agent) => (agent.flags & AgentFlag.HasScripts ? withMounted(agent) : agent));
     for (const agent of all) agent.flags |= AgentFlag.Queued;
     for (const agent of all) cancelWork(agent);
     for (const agent of all) detach(agent);

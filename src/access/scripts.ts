@@ -1,6 +1,6 @@
 import type { Script } from '../runtime/work/script.js';
-import { addScript, awaitScript, isUnwinding, runScripts } from '../runtime/work/scripts.js';
-import { isCleanUp, Task, taskOf } from '../runtime/work/task.js';
+import { addScript, awaitScript, linkScript, runScripts } from '../runtime/work/scripts.js';
+import { isCleanUp, isUnwinding, Task, taskOf } from '../runtime/work/task.js';
 import { Failure, Thrown } from '../support/values.js';
 import { readError } from './value-pool.js';
 import type { LiveAgent } from '../world/agent.js';
@@ -23,8 +23,7 @@ export function moveScripts(agent: LiveAgent, scripts: readonly Script[], match:
     agent.tree.mountsGuards = true;
     // Work in flight has been moved already.
     if (agent.tree.nodes[ctx.owner.rank] !== ctx.owner) ctx.owner = match.node(ctx.owner.rank)!;
-    const all = (agent.more.scripts ??= new Map());
-    all.set(ctx.owner, [...(all.get(ctx.owner) ?? []), script]);
+    linkScript(script);
   }
 }
 
@@ -88,7 +87,7 @@ function returnAll(importer: AgentImporter, record: AgentRecord): void {
 function adopt(inner: AgentImporter, { state }: ScriptRecord): void {
   const mounted = inner.agent as MountedAgent;
   addRestoredScript(mounted.outer as Task & { agent: LiveAgent }).adopt(mounted, state);
-  for (const key of mounted.tree.keptIds.keys()) shareKept(mounted, key);
+  for (const key of mounted.tree.keptIds?.keys() ?? []) shareKept(mounted, key);
 }
 
 function addRestoredScript(ctx: Task): Script {

@@ -47,4 +47,6 @@ export const enum AgentFlag {
   Frozen = 1 << 27,
   /** Its tree has nodes with `onSettled`. */
   HasClaims = 1 << 28,
+  /** One of its nodes has had a script. */
+  HasScripts = 1 << 29,
 }

@@ -62,6 +62,7 @@ export abstract class AgentState extends Store implements AgentHandle {
   abstract onTimer(timer: AgentTimer): void;
   abstract onFrame(work: Work): void;
   abstract onResult(work: Work, result: WorkResult): void;
+  abstract onStep(work: Work): void;
   /** Its root is done, and nothing has started it again. A mounted agent is told after every visit. */
   abstract onFinished(): void;
 
@@ -145,10 +146,10 @@ export abstract class AgentState extends Store implements AgentHandle {
   }
 
   /** Moves to another tree, with its default values and with nothing started. */
-  switchTo(tree: CompiledTree): void {
+  switchTo(tree: CompiledTree, spareSlots?: unknown[]): void {
     this.tree = tree;
     if (tree.claims.length > 0) this.flags |= AgentFlag.HasClaims;
-    this.slots = tree.freshSlots();
+    this.slots = tree.freshSlots(spareSlots);
     this.blackboard.space = tree.space;
     this.outcomeOffset = this.engine.outcomePages.allocate(tree.nodes.length);
     this.outcomePage = this.engine.outcomePages.page;

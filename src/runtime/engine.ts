@@ -81,6 +81,8 @@ export abstract class Engine implements StoreEngine, SchedulerHost {
   readonly spareQueues: Pick<Engine, 'halts' | 'starts'>[] = [];
   /** Makes the agent that runs a node for a hook of another. It belongs to a higher layer. */
   mount!: (work: HookCall, node: NodeDefinition) => Mount;
+  /** A mounted agent that has just ended, and can run the next node of the same outer agent. */
+  spareMount: Mount | undefined = undefined;
   /** A pool of empty `Changes`, to avoid allocating one for each write. */
   readonly spareChanges: Changes[] = [];
 
@@ -99,6 +101,11 @@ export abstract class Engine implements StoreEngine, SchedulerHost {
     // Outside a call into the world, each read of a real-time clock gets the host's current time.
     if (!this.isBusy && this.realTime) this.clock.beginMoment();
     return this.clock.now;
+  }
+
+  /** Whether nothing waits to be served or delivered. */
+  get isDrained(): boolean {
+    return this.jobs.isEmpty && !this.needsFlush;
   }
 
   abstract send(id: string, key: string, item: unknown, options?: PushOptions): boolean;
@@ -132,6 +139,7 @@ export abstract class Engine implements StoreEngine, SchedulerHost {
       }
     } finally {
       this.isBusy = false;
+      this.spareMount = undefined;
     }
     this.realTime?.rearm();
   }

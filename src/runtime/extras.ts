@@ -58,11 +58,6 @@ interface Kept {
   readonly isTime: boolean;
 }
 
-/** See work/script.ts. */
-interface Script {
-  readonly ctx: Work;
-}
-
 /** A hook's work in flight. See work/task.ts. */
 export interface Work {
   readonly owner: CompiledNode;
@@ -95,8 +90,6 @@ export class Extras {
   onDone: (() => void)[] | undefined = undefined;
   /** Called when its state has been replaced by a reload or a rollback. */
   onMoved: Set<() => void> | undefined = undefined;
-  /** The scripts and mounted nodes of each node's hooks, oldest first. */
-  scripts: Map<CompiledNode, Script[]> | undefined = undefined;
   failed: Map<CompiledNode, FailedBranch> | undefined = undefined;
 
   /** The node whose async hook wrote last, and the guards whose changes wait for such a hook to end (R3). */

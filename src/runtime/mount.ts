@@ -9,8 +9,10 @@ export interface Mount {
   readonly isDoneOrSuspended: boolean;
   /** Its result, set as soon as it is decided, which may be long before the node is done (L7). */
   readonly result: 'success' | Failure | undefined;
-  /** Called after each of its visits, but for those that `command` makes. */
-  onVisit: (() => void) | undefined;
+  /** Is told after each of its visits, but for those that `command` makes. */
+  script: { onMountVisited(mount: Mount): void } | undefined;
   /** Has it act now. The agent around it must be in the middle of a visit or a hook. */
   command(what: 'start' | 'stop' | 'suspend' | 'resume' | 'abort', cause?: Cause): void;
+  /** It is closed, and its script has no more use for it. */
+  release(): void;
 }

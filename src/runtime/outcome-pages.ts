@@ -1,6 +1,8 @@
 /** Each node's last outcome takes two bits. */
 const NODES_PER_BYTE = 4;
 const AGENTS_PER_PAGE = 16;
+/** The most that V8 keeps on its own heap. */
+const MIN_PAGE = 64;
 const MAX_SHARED_PAGE = 4096;
 
 /**
@@ -15,7 +17,9 @@ export class OutcomePages {
   allocate(nodeCount: number): number {
     const bytes = Math.ceil(nodeCount / NODES_PER_BYTE);
     if (this.used + bytes > this.page.length) {
-      this.page = new Uint8Array(Math.max(Math.min(bytes * AGENTS_PER_PAGE, MAX_SHARED_PAGE), bytes));
+      this.page = new Uint8Array(
+        Math.max(Math.min(bytes * AGENTS_PER_PAGE, MAX_SHARED_PAGE), bytes, MIN_PAGE),
+      );
       this.used = 0;
     }
     this.used += bytes;

@@ -46,22 +46,30 @@ export function visit<T>(agent: AgentState, step: (agent: AgentState, subject: T
 /** Does one thing for a mounted agent, in the middle of the visit of the agent around it. */
 export function visitWithin(agent: AgentState, step: Step): void {
   const { engine } = agent;
-  const { current, outermost, halts, starts } = engine;
-  const spare = engine.spareQueues.pop() ?? { halts: new Fifo<Halt>(), starts: new StartQueue() };
+  if (!engine.halts.isEmpty || !engine.starts.isEmpty) return visitWithOwnQueues(agent, step);
+  const { current, outermost, halts } = engine;
   engine.outermost ??= current;
-  engine.halts = spare.halts;
-  engine.starts = spare.starts;
   beginVisit(agent);
   // Results that have come already count, but start no node.
-  while (agent.flags & AgentFlag.HasCommands || !spare.halts.isEmpty) {
-    if (spare.halts.isEmpty) runNextCommand(agent);
-    else halt(agent, spare.halts.take());
+  while (agent.flags & AgentFlag.HasCommands || !halts.isEmpty) {
+    if (halts.isEmpty) runNextCommand(agent);
+    else halt(agent, halts.take());
   }
   step(agent);
   endVisit(agent);
-  engine.spareQueues.push(spare);
   engine.current = current;
   engine.outermost = outermost;
+}
+
+/** Sets aside what the outer agent's nodes have asked for, until the mounted agent has settled. */
+function visitWithOwnQueues(agent: AgentState, step: Step): void {
+  const { engine } = agent;
+  const { halts, starts } = engine;
+  const spare = engine.spareQueues.pop() ?? { halts: new Fifo<Halt>(), starts: new StartQueue() };
+  engine.halts = spare.halts;
+  engine.starts = spare.starts;
+  visitWithin(agent, step);
+  engine.spareQueues.push(spare);
   engine.halts = halts;
   engine.starts = starts;
 }
@@ -88,7 +96,7 @@ function deferWhileFrozen(agent: AgentState): void {
   agent.whenRunning(() => agent.enqueue());
 }
 
-function beginVisit(agent: AgentState): void {
+export function beginVisit(agent: AgentState): void {
   agent.willChange();
   agent.flags =
     (agent.flags & ~AgentFlag.Observed) | AgentFlag.Queued | (isObserved(agent) ? AgentFlag.Observed : 0);
@@ -106,7 +114,7 @@ function beginUnusualVisit(agent: AgentState): void {
   if (agent.flags & AgentFlag.Throttled) requeueStarts(agent);
 }
 
-function endVisit(agent: AgentState): void {
+export function endVisit(agent: AgentState): void {
   settle(agent);
   const { flags } = agent;
   agent.flags = flags & ~PER_VISIT;

@@ -13,7 +13,7 @@ import { Walk } from './lifecycle/halting.js';
 import { afterInit } from './lifecycle/phases.js';
 import { notifyChange } from './lifecycle/reacting.js';
 import { onThrottleFrame } from './livelock.js';
-import { post, visit } from './settle.js';
+import { beginVisit, endVisit, post, visit } from './settle.js';
 import { clearWakeTimer } from './timers.js';
 import type { AgentTimer } from './timers.js';
 import { WakeJob } from './wake-last.js';
@@ -84,16 +84,31 @@ function endFrameWork(task: Task, outcome: NodeOutcome): void {
 export function onResult(agent: AgentState, task: Task, result: WorkResult): void {
   if (task.control?.wasCancelled) return;
   if (agent.isFrozen && result !== 'step' && !agent.engine.isReplay) return holdResult(task, result);
-  const take = () => {
-    if (task.control?.wasCancelled) return;
-    if (!task.isAwaited) return acceptUnawaited(task, result);
-    resumeChanges(agent, task.owner);
-    if (agent.flags & AgentFlag.Mounted) resumeOuterChanges(agent);
-    const outcome = accept(task, result);
-    if (outcome !== NodeOutcome.None) afterWork(task, outcome);
-  };
   if (result !== 'event') agent.flags |= AgentFlag.Awaited | AgentFlag.OwnResult;
-  post(agent, take, agent.engine.interceptor && task.isAwaited ? { node: task.owner, result } : undefined);
+  const input = agent.engine.interceptor && task.isAwaited ? { node: task.owner, result } : undefined;
+  post(agent, () => takeResult(agent, task, result), input);
+}
+
+/** A script's mounted node has ended, in a visit that is now over. If nothing else waits, the script goes on at once. */
+export function onStep(agent: AgentState, task: Task): void {
+  const { engine } = agent;
+  if (!engine.isDrained || agent.flags & AgentFlag.Queued || agent.isFrozen)
+    return onResult(agent, task, 'step');
+  agent.flags |= AgentFlag.Awaited | AgentFlag.OwnResult;
+  engine.interceptor?.input(agent, { node: task.owner, result: 'step' });
+  engine.interceptor?.visit(agent);
+  beginVisit(agent);
+  takeResult(agent, task, 'step');
+  endVisit(agent);
+}
+
+function takeResult(agent: AgentState, task: Task, result: WorkResult): void {
+  if (task.control?.wasCancelled) return;
+  if (!task.isAwaited) return acceptUnawaited(task, result);
+  resumeChanges(agent, task.owner);
+  if (agent.flags & AgentFlag.Mounted) resumeOuterChanges(agent);
+  const outcome = accept(task, result);
+  if (outcome !== NodeOutcome.None) afterWork(task, outcome);
 }
 
 function holdResult(task: Task, result: WorkResult): void {

@@ -25,7 +25,7 @@ type Pending = [definition: NodeDefinition, parent: CompiledNode | undefined, se
 
 /** Gives each node of a definition its path, its keys and its guards. */
 class Compiler {
-  private readonly keptKeys = new Map<string | object, Key>();
+  private keptKeys: Map<string | object, Key> | undefined = undefined;
 
   constructor(
     private readonly tree: CompiledTree,
@@ -88,7 +88,9 @@ class Compiler {
   }
 
   private addKey(name: string, id: string, initial: unknown, owner: CompiledNode | undefined): Key {
-    const { keys, keyOwners, copiedKeys, template } = this.tree;
+    const { tree } = this;
+    if (tree.keys.length === tree.outerKeyCount) tree.keys = tree.keys.slice();
+    const { keys, keyOwners, copiedKeys, template } = tree;
     const key = new Key(name, id, keys.length, template.push(initial) - 1, initial);
     keys.push(key);
     keyOwners[key.index] = owner;
@@ -107,7 +109,8 @@ class Compiler {
 
   /** A mounted node has no fixed path, so its `kept` value is stored by tag, by name, or else by its definition. */
   private keptKey(node: CompiledNode, { initial, tag, isTime = false }: NonNullable<NodeSpec['kept']>): Key {
-    const { tree, keptKeys } = this;
+    const { tree } = this;
+    const keptKeys = (this.keptKeys ??= new Map());
     const { kind, name } = node.spec;
     const keyId = tag === undefined ? `@kept:${node.info.path}` : `@tag:${tag}`;
     const isOwn = tag === undefined && tree.prefix !== '';
@@ -115,7 +118,7 @@ class Compiler {
     const known =
       keptKeys.get(id) ?? (tag === undefined ? undefined : tree.keys.find((key) => key.id === id));
     const key = known ?? this.addKey(HIDDEN, keyId, initial, tag === undefined ? node : undefined);
-    if (!known && tree.prefix !== '') tree.keptIds.set(key, { id, isTime });
+    if (!known && tree.prefix !== '') (tree.keptIds ??= new Map()).set(key, { id, isTime });
     keptKeys.set(id, key);
     return key;
   }
@@ -179,15 +182,22 @@ export function compileSubtree({ space, definition, info }: CompiledNode): Compi
   return tree;
 }
 
-/** The tree of a node that runs below `site` of the tree `outer`. It is compiled once for all agents. */
+/**
+ * The tree of a node that runs below `site` of the tree `outer`. It is compiled once for all agents. The node holds its
+ * first tree itself: many are built for one step, and entries of a `WeakMap` are slow to be collected.
+ */
 export function compileMounted(outer: CompiledTree, site: CompiledNode, root: NodeDefinition): CompiledTree {
-  const known = (site.mounted ??= new WeakMap()).get(root);
+  const { firstMount } = root;
+  const trees = (site.mounted ??= new WeakMap());
+  const known = firstMount.site === trees ? firstMount.tree : firstMount.site && trees.get(root);
   if (known) return known as CompiledTree;
   const tree = new CompiledTree(site.info.path, outer);
   // The inner node of a `subtree` is left out of paths.
   tree.prefix = `${(site.spec.mounts ? site.parent! : site).info.path}/`;
   new Compiler(tree, {}).compile(site.space, root);
-  site.mounted.set(root, tree);
+  // The map stands for the site, so that the node does not keep the outer tree alive.
+  if (firstMount.site) trees.set(root, tree);
+  else [firstMount.site, firstMount.tree] = [trees, tree];
   return tree;
 }
 

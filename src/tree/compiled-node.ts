@@ -40,6 +40,8 @@ export class CompiledNode {
   hasResources = false;
   /** The work in flight. */
   taskSlot = NO_SLOT;
+  /** The newest of its scripts. */
+  scriptSlot = NO_SLOT;
   guards: readonly CompiledGuard[] = NOTHING;
   /** The guards that a readiness check can read: a range of a list that is shared with other nodes. */
   entryGuards: readonly CompiledGuard[] = NOTHING;

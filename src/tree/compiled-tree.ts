@@ -13,8 +13,8 @@ export class CompiledTree {
   readonly guards: CompiledGuard[] = [];
   /** The nodes with `onSettled`. */
   readonly claims: CompiledNode[] = [];
-  /** Private and hidden ones too. */
-  readonly keys: Key[];
+  /** Private and hidden ones too. A mounted tree that adds none shares the outer tree's list. */
+  keys: Key[];
   /** By key: the node whose path is in its id, if any. */
   readonly keyOwners: (CompiledNode | undefined)[] = [];
   /** The keys that can be named from outside the tree. */
@@ -33,7 +33,7 @@ export class CompiledTree {
   /** Whether an agent of it has mounted a node with guards, which the audit must then look for. */
   mountsGuards = false;
   /** For a mounted tree: under which id the agent keeps each kept key, and whether that holds a time. */
-  readonly keptIds = new Map<Key, { id: string | object; isTime: boolean }>();
+  keptIds: Map<Key, { id: string | object; isTime: boolean }> | undefined = undefined;
   /** The tree as the user defined it, if this one is a variant of that. */
   original: CompiledTree = this;
   /** One object that all reloaded versions of a tree share, to identify them. */
@@ -50,14 +50,16 @@ export class CompiledTree {
     readonly name: string,
     outer?: CompiledTree,
   ) {
-    this.keys = outer?.keys.slice() ?? [];
+    this.keys = outer?.keys ?? [];
     this.outerKeyCount = this.keys.length;
     this.tracker = outer?.tracker ?? new KeyTracker();
   }
 
-  /** The slots of an agent that has not started. */
-  freshSlots(): unknown[] {
-    const slots = this.template.slice();
+  /** The slots of an agent that has not started: a new array, or a spare one filled anew. */
+  freshSlots(spare?: unknown[]): unknown[] {
+    const { template } = this;
+    const slots = spare ?? template.slice();
+    if (spare) for (let at = 0; at < template.length; at++) spare[at] = template[at];
     for (const key of this.copiedKeys) slots[key.slot] = key.freshDefault();
     return slots;
   }

@@ -101,6 +101,8 @@ export class NodeDefinition {
   readonly size: number;
   /** Whether it or a node below it waits for something other than a hook's work (L6). */
   readonly waits: boolean;
+  /** Where it was first mounted, and its tree there. See `compileMounted`. */
+  readonly firstMount: { site?: object; tree?: object } = { site: undefined, tree: undefined };
 
   constructor(spec: NodeSpec) {
     const { kind, name, children, guards } = spec;

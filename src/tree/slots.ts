@@ -57,6 +57,7 @@ function giveSlots(node: CompiledNode, first: number): number {
   node.scannedSlot = take(spec.ready === 'any' && node.watches);
   node.memorySlot = take(spec.memory);
   node.taskSlot = take(spec.phases ?? spec.isUninterruptible);
+  node.scriptSlot = take(spec.phases);
   node.wakeSlot = take(spec.onWake);
   node.roundSlot = take(spec.onWake && spec.onChild, 2);
   node.hasResources =

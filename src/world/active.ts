@@ -4,7 +4,7 @@ import type { AgentState } from '../runtime/agent-state.js';
 import { openNodes } from '../runtime/children.js';
 import { isAtRest, NodeState, stateOf } from '../runtime/flags.js';
 import { ALL_STATES } from '../runtime/listeners.js';
-import { scriptsOf } from '../runtime/work/scripts.js';
+import { scriptsOf } from '../runtime/work/script.js';
 import { agentEvents } from './event-streams.js';
 
 /** The nodes that have begun, and are neither suspended nor done, in the order of the tree. */

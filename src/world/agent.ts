@@ -15,7 +15,7 @@ import { restartLogOf } from '../runtime/livelock.js';
 import { withMounted } from '../runtime/with-mounted.js';
 import { post, serve } from '../runtime/settle.js';
 import type { AgentTimer } from '../runtime/timers.js';
-import { onFrame, onResult, onTimer } from '../runtime/triggers.js';
+import { onFrame, onResult, onStep, onTimer } from '../runtime/triggers.js';
 import type { Task } from '../runtime/work/task.js';
 import type { CompiledTree } from '../tree/compiled-tree.js';
 import { activeNodes, activeStream } from './active.js';
@@ -238,6 +238,10 @@ export class LiveAgent extends AgentState implements Agent<Values> {
 
   onResult(task: Task, result: WorkResult): void {
     onResult(this, task, result);
+  }
+
+  onStep(task: Task): void {
+    onStep(this, task);
   }
 
   protected invalidate(key: Key): boolean {

@@ -31,7 +31,7 @@ const MAX_DEPTH = 100;
  * list. Its id, its listeners, its random stream and the keys that it does not add are those of the agent around it.
  */
 export class MountedAgent extends LiveAgent implements Mount {
-  onVisit: (() => void) | undefined = undefined;
+  script: Mount['script'] = undefined;
   onClosed: (() => void) | undefined = undefined;
   private readonly depth: number;
   /** The nodes that were about to start when an agent around it had to react first. */
@@ -39,7 +39,7 @@ export class MountedAgent extends LiveAgent implements Mount {
   private isCommanded = false;
 
   constructor(
-    private readonly work: { readonly agent: LiveAgent; readonly owner: CompiledNode },
+    private work: { readonly agent: LiveAgent; readonly owner: CompiledNode },
     node: NodeDefinition,
   ) {
     const { agent, owner } = work;
@@ -48,10 +48,34 @@ export class MountedAgent extends LiveAgent implements Mount {
     if (this.depth > MAX_DEPTH)
       throw new RangeError(`It mounts nodes more than ${MAX_DEPTH} deep. Use a loop in place of recursion.`);
     this.top = agent.top;
+    this.open(agent);
+  }
+
+  /** Moves on to another node. A new agent for each step would live long enough to be costly to collect. */
+  reuse(work: MountedAgent['work'], node: NodeDefinition): this {
+    const { agent, owner } = work;
+    const tree = compileMounted(agent.tree, owner, node);
+    this.work = work;
+    this.flags = this.restarts = 0;
+    this.self = agent.self;
+    this.switchTo(tree, this.slots);
+    this.noteDropped();
+    this.open(agent);
+    return this;
+  }
+
+  release(): void {
+    const { tree, extras, attachments, onClosed, deferred, flags } = this;
+    if (extras ?? attachments ?? onClosed ?? deferred) return;
+    // A hook that has ended may still hold its `ctx`, and with it the private keys.
+    if (tree.keys.length === tree.outerKeyCount && !(flags & AgentFlag.Queued)) this.engine.spareMount = this;
+  }
+
+  private open(agent: LiveAgent): void {
     this.flags |= StoreFlag.Indirect | AgentFlag.Mounted | AgentFlag.Unlisted;
     if (this.tree.guards.length > 0) this.top.tree.mountsGuards = true;
     this.engine.eventNames?.addTree(this.tree);
-    if (this.tree.keptIds.size > 0) loadKept(this);
+    if (this.tree.keptIds) loadKept(this);
     if (agent.evaluation === 'events') return;
     this.more.evaluation = agent.evaluation;
     applyEvaluation(this);
@@ -134,7 +158,7 @@ export class MountedAgent extends LiveAgent implements Mount {
     if (this.closed) return;
     if (this.flagsOf(this.tree.root) === 0) this.close();
     else if (this.deferred) this.enqueue();
-    if (!this.isCommanded) this.onVisit?.();
+    if (!this.isCommanded) this.script?.onMountVisited(this);
   }
 
   override close(): void {
@@ -147,7 +171,7 @@ export class MountedAgent extends LiveAgent implements Mount {
   }
 
   override changed(key: Key, change: Change): boolean {
-    if (this.tree.keptIds.has(key)) shareKept(this, key);
+    if (this.tree.keptIds?.has(key)) shareKept(this, key);
     return super.changed(key, change);
   }
 
@@ -161,6 +185,11 @@ export class MountedAgent extends LiveAgent implements Mount {
     return keys.filter(({ index, id }) => readers[index] ?? this.attachments?.observers?.has(id));
   }
 
+  /** A plain read needs no cell. */
+  override read(key: Key): unknown {
+    return key.index < this.tree.outerKeyCount ? this.work.agent.read(key) : super.read(key);
+  }
+
   protected override findCell(key: Key): Cell | undefined {
     return key.index < this.tree.outerKeyCount ? this.work.agent.promote(key) : super.findCell(key);
   }
@@ -172,5 +201,10 @@ export function start(agent: AgentState): void {
 }
 
 /** The engine's `mount`. */
-export const mount = (work: HookCall, node: NodeDefinition): Mount =>
-  new MountedAgent(work as HookCall & { agent: LiveAgent }, node);
+export function mount(call: HookCall, node: NodeDefinition): Mount {
+  const work = call as HookCall & { agent: LiveAgent };
+  const { engine } = work.agent;
+  const spare = engine.spareMount as MountedAgent | undefined;
+  engine.spareMount = undefined;
+  return spare?.outer.agent === work.agent ? spare.reuse(work, node) : new MountedAgent(work, node);
+}

@@ -21,8 +21,10 @@ export function runChild(
   const { agent } = parent;
   const { engine } = agent;
   return new Observable((subscriber) => {
-    if (parent.control?.wasCancelled || isAtRest(flagsIfOpen(agent, parent.owner)))
-      return subscriber.complete();
+    const { owner } = parent;
+    // The agent may have moved on to another tree since that work ended.
+    const isGone = agent.tree.nodes[owner.rank] !== owner || isAtRest(flagsIfOpen(agent, owner));
+    if (isGone || parent.control?.wasCancelled) return subscriber.complete();
     const child = new MountedAgent(parent as Task & { agent: LiveAgent }, node);
     const { root } = child.tree;
     const end = (outcome: Outcome = 'stopped') => {

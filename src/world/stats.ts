@@ -25,9 +25,10 @@ export class StatsCounter {
   }
 
   add(agent: AgentState): void {
-    if (agent.extras === undefined) return;
-    this.polledGuards += countPolled(agent);
-    this.turnWork += agent.extras.turn?.frames.size ?? 0;
+    if (agent.extras !== undefined) {
+      this.polledGuards += countPolled(agent);
+      this.turnWork += agent.extras.turn?.frames.size ?? 0;
+    }
     for (const { mount } of allScriptsOf(agent)) if (mount) this.add(mount as object as AgentState);
   }
 }

@@ -2,13 +2,18 @@ import { FAILURE, RUNNING } from '../../api/events.js';
 import type { Cause } from '../../api/events.js';
 import { isStream, isThenable } from '../../support/streams.js';
 import { Failure, hasThrown, Thrown } from '../../support/values.js';
+import { NO_SLOT } from '../../tree/compiled-node.js';
+import type { CompiledNode } from '../../tree/compiled-node.js';
 import { NodeDefinition } from '../../tree/definition.js';
+import { EMPTY } from '../../tree/slots.js';
+import type { AgentState } from '../agent-state.js';
 import { abortedAround, markCleanUp } from '../errors.js';
 import type { WorkResult } from '../interceptor.js';
 import type { Mount } from '../mount.js';
 import { AsyncStep } from './async-step.js';
 import { checkYielded, finalResultOf, isScript } from './results.js';
 import type { Ending, Steps } from './results.js';
+import { isCleanUp, isUnwinding } from './task.js';
 import type { Task } from './task.js';
 
 /** After so many steps with no frame or timer between them, it waits for a frame, as a loop does (T3). */
@@ -24,6 +29,8 @@ export class Script {
   state: 'running' | 'suspended' | 'stopping' | 'over' = 'running';
   hasFinishedStep = false;
   mount: Mount | undefined = undefined;
+  /** The next of its node's scripts. */
+  older: Script | undefined = undefined;
   private pending: AsyncStep | undefined = undefined;
   /** What the last step gave, or the next step if that has yet to begin. */
   private value: unknown = undefined;
@@ -42,7 +49,8 @@ export class Script {
     readonly ctx: Task,
     work: NodeDefinition | Steps | undefined,
   ) {
-    if (work instanceof NodeDefinition) [this.value, this.hasNextStep] = [work, true];
+    this.hasNextStep = work instanceof NodeDefinition;
+    if (work instanceof NodeDefinition) this.value = work;
     else this.steps = work;
   }
 
@@ -89,11 +97,21 @@ export class Script {
     this.mount = mount;
     this.state = state;
     this.mustReturn ||= state === 'stopping' && this.steps === undefined && this.value === undefined;
-    mount.onVisit = () => {
-      if (mount.closed && this.task === undefined) this.state = 'over';
-      else if (this.state === 'suspended' ? mount.isDoneOrSuspended : mount.closed || this.earlyResult())
-        this.wake();
-    };
+    mount.script = this;
+  }
+
+  onMountVisited(mount: Mount): void {
+    if (mount.closed && this.task === undefined) this.state = 'over';
+    else if (this.state === 'suspended' ? mount.isDoneOrSuspended : mount.closed || this.earlyResult())
+      this.waitingTask?.agent.onStep(this.task!);
+  }
+
+  /** Only an abort or a deadline cancels clean-up. Other work is kept, and its node unwinds the script. */
+  onCancel(task: Task): void {
+    const { agent, owner } = task;
+    if (!isCleanUp(task.phase)) return;
+    for (const script of scriptsOf(agent, owner).reverse())
+      if (script.task === task || isUnwinding(task)) script.abort(agent.more.causes?.get(owner));
   }
 
   /** A Promise or an Observable goes on meanwhile, and its value waits. */
@@ -128,19 +146,21 @@ export class Script {
   discard(): void {
     this.steps = undefined;
     this.state = 'stopping';
-    if (this.mount) this.mount.onVisit = undefined;
+    if (this.mount) this.mount.script = undefined;
     this.cancelStep();
     this.end('success');
   }
 
-  private wake(): void {
+  /** Its task, if that waits to be told of a step's end. */
+  private get waitingTask(): Task | undefined {
     const { task } = this;
-    if (task?.isAwaited && task.list === undefined) task.agent.onResult(task, 'step');
+    return task?.isAwaited && task.list === undefined ? task : undefined;
   }
 
   private isOutOfSteps(): boolean {
     const { lastTick } = this.ctx.agent.engine.clock;
-    if (lastTick !== this.tick) [this.tick, this.stepsInTick] = [lastTick, 0];
+    if (lastTick !== this.tick) this.stepsInTick = 0;
+    this.tick = lastTick;
     return ++this.stepsInTick > MAX_STEPS;
   }
 
@@ -155,7 +175,7 @@ export class Script {
         this.adopt(ctx.agent.engine.mount(ctx, step));
         this.mount!.command('start');
       } else if (isThenable(step) || isStream(step)) {
-        (this.pending = new AsyncStep(ctx, step)).onEnd = () => ctx.agent.whenRunning(() => this.wake());
+        this.follow(step);
       } else if (!this.waitsForFrame) {
         if (this.steps) checkYielded(step);
         const result = finalResultOf(step);
@@ -166,12 +186,20 @@ export class Script {
     }
   }
 
+  private follow(step: ConstructorParameters<typeof AsyncStep>[1]): void {
+    const { agent } = this.ctx;
+    this.pending = new AsyncStep(this.ctx, step);
+    this.pending.onEnd = () =>
+      agent.whenRunning(() => this.waitingTask && agent.onResult(this.task!, 'step'));
+  }
+
   private takeValue(): unknown {
     const { mount, pending } = this;
     if (mount ? !mount.closed : pending ? !pending.isOver : this.waitsForFrame && this.isAborted)
       return PENDING;
     const value = mount ? mount.result : pending ? this.ctx.meaningOf(pending.value) : this.value;
     if ((mount ?? pending) || this.waitsForFrame) this.hasFinishedStep = true;
+    mount?.release();
     this.mount = this.pending = this.value = undefined;
     this.waitsForFrame = false;
     return value;
@@ -231,6 +259,20 @@ export class Script {
     this.state = 'over';
     return result;
   }
+}
+
+/** The first in the list of an open node's scripts. */
+export function newestScript(agent: AgentState, { scriptSlot }: CompiledNode): Script | undefined {
+  const script = scriptSlot === NO_SLOT ? EMPTY : agent.slots[scriptSlot];
+  return script === EMPTY ? undefined : (script as Script);
+}
+
+/** The scripts of an open node that are not over, oldest first. */
+export function scriptsOf(agent: AgentState, node: CompiledNode): Script[] {
+  const scripts: Script[] = [];
+  for (let script = newestScript(agent, node); script; script = script.older)
+    if (script.state !== 'over') scripts.push(script);
+  return scripts.reverse();
 }
 
 const endingOf = (value: unknown): Ending => (hasThrown(value) ? value : finalResultOf(value));

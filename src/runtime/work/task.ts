@@ -8,7 +8,7 @@ import { NO_SLOT } from '../../tree/compiled-node.js';
 import type { CompiledNode } from '../../tree/compiled-node.js';
 import { EMPTY } from '../../tree/slots.js';
 import type { AgentState } from '../agent-state.js';
-import { Flag, NodeState, outcomeOf, stateNameOf, stateOf } from '../flags.js';
+import { Flag, isLeaving, NodeState, outcomeOf, stateNameOf, stateOf } from '../flags.js';
 import type { WorkResult } from '../interceptor.js';
 import { randomForUser } from '../random.js';
 import type { AgentTimer } from '../timers.js';
@@ -30,6 +30,13 @@ const enum TaskFlag {
   HasWritten = 1 << 12,
 }
 
+/** See script.ts. */
+interface TaskScript {
+  proceed(): WorkResult;
+  /** Called in place of cancelling the task, since a script is unwound instead. */
+  onCancel(task: Task): void;
+}
+
 /** What only some work needs. */
 class TaskControl {
   cancellation: Cancellation | undefined = undefined;
@@ -40,10 +47,6 @@ class TaskControl {
   wasCancelled = false;
   /** Its teardown and abort listeners have run, so nothing that it writes counts any more. */
   isOver = false;
-  /** For work that a script does: called in place of cancelling it, since a script is unwound instead. */
-  onCancel: ((task: Task) => void) | undefined = undefined;
-  /** The script that does this work. */
-  script: { proceed(): WorkResult } | undefined = undefined;
   /** For the `ctx` of a script: the later work by which that goes on, after a suspension or during a stop. */
   successor: Task | undefined = undefined;
   /** Of the nodes that it has run as streams: the last to fail, and whether any has succeeded. */
@@ -62,6 +65,8 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
   owner: CompiledNode;
   readonly phase: Phase;
   control: TaskControl | undefined;
+  /** The script that does this work. */
+  script: TaskScript | undefined;
   private readonly ownMemory: unknown;
   private flags: number;
 
@@ -80,6 +85,7 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
     this.owner = owner;
     this.phase = phase;
     this.control = undefined;
+    this.script = undefined;
     this.ownMemory = owner.memorySlot === NO_SLOT ? undefined : agent.slots[owner.memorySlot];
     this.flags =
       (leaver === undefined ? 0 : agent.flagsOf(leaver) & TaskFlag.Leaving) |
@@ -225,12 +231,18 @@ export class Task implements Context<Values, unknown, unknown>, FrameWaiter {
 
   /** Cancels the work: unsubscribes, aborts its signal and drops its later writes (L4). */
   cancel(): void {
-    if (this.control?.onCancel) return void (this.detach(), this.control.onCancel(this));
+    if (this.script) return void (this.detach(), this.script.onCancel(this));
     this.more.wasCancelled = true;
     this.detach();
     this.more.cancellation?.abort();
     this.more.isOver = true;
   }
+}
+
+/** Whether a task is the one that stops or suspends its node's scripts. */
+export function isUnwinding({ agent, owner }: Pick<Task, 'agent' | 'owner'>): boolean {
+  const flags = agent.flagsOf(owner);
+  return isLeaving(flags) && (flags & (Flag.Unwinding | Flag.CleaningUp)) === Flag.Unwinding;
 }
 
 /** An open node's work in flight, if any. */
