@@ -54,7 +54,7 @@ export {
 
 // Blackboards.
 export type { Values } from './api/blackboard.js';
-export { HIDDEN, type Key } from './blackboard/keys.js';
+export { HIDDEN, keyGetter, type Key } from './blackboard/keys.js';
 export { Queue, type QueueChange } from './blackboard/queue.js';
 export type { Change, Store } from './blackboard/store.js';
 

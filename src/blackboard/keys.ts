@@ -57,11 +57,12 @@ export interface KeyReader {
 }
 
 const READER = Symbol('reader');
+const SPACE = Symbol('space');
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 /** Many scopes over many keys would otherwise take quadratic time to give each its getters. */
 const MAX_GETTERS_IN_SCOPE = 256;
 
-type View = Values & { [READER]: KeyReader };
+type View = Values & { [READER]: KeyReader; [SPACE]?: Keyspace };
 
 /** The keys that can be named at some point of a tree, or on a shared board. */
 export class Keyspace {
@@ -128,7 +129,8 @@ export class Keyspace {
   }
 
   private view(reader: KeyReader, prototype: object, getters: PropertyDescriptorMap): Values {
-    return Object.defineProperties(Object.create(prototype, { [READER]: { value: reader } }), getters);
+    const view = Object.create(prototype, { [READER]: { value: reader }, [SPACE]: { value: this } });
+    return Object.defineProperties(view, getters);
   }
 
   /** Slower to read than getters, but it costs nothing to make. */
@@ -146,7 +148,7 @@ export class Keyspace {
     });
   }
 
-  private find(name: PropertyKey): Key | undefined {
+  find(name: PropertyKey): Key | undefined {
     let key = this.byName[name];
     for (let space = this.outer; key === undefined && space; space = space.outer) key = space.byName[name];
     return key;
@@ -162,6 +164,17 @@ export class Keyspace {
 
 const readKey = (reader: KeyReader, key: Key): unknown =>
   key.derive === undefined ? reader.read(key) : key.derive(reader);
+
+/** The same as `(bb) => bb[name]`, which V8 cannot make fast for a name that is known only at run time. */
+export function keyGetter(name: string): (bb: Values) => unknown {
+  let space: Keyspace | undefined;
+  let key: Key | undefined;
+  return (bb) => {
+    const view = bb as View;
+    if (view[SPACE] !== space) key = (space = view[SPACE])?.find(name);
+    return key === undefined ? bb[name] : readKey(view[READER], key);
+  };
+}
 
 function refuseAssignment(name: string): never {
   throw new TypeError(`Key "${name}" cannot be assigned. Use blackboard.set("${name}", value).`);

@@ -1,3 +1,4 @@
+import { keyGetter } from '../../internal.js';
 import type { Values } from '../../internal.js';
 import type { Syntax } from './terms.js';
 
@@ -63,7 +64,7 @@ const withConstant: Record<string, (a: Operand, b: number) => Evaluate> = {
 /** JavaScript's operators, except that `==` converts nothing and `null` equals `undefined`. */
 export const JS_OPERATORS = {
   syntax: 'js',
-  key: (key: string) => (bb: Values) => bb[key],
+  key: keyGetter,
   isTrue: Boolean,
   unary,
   binary,

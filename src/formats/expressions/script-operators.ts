@@ -1,4 +1,4 @@
-import { describe } from '../../internal.js';
+import { describe, keyGetter } from '../../internal.js';
 import type { Evaluate, Operators } from './operators.js';
 
 /** Numbers closer than this are equal: the precision of a C++ `float`. */
@@ -42,6 +42,10 @@ export function coerceToTypeOf(value: unknown, current: unknown, enums: Enums = 
   return typeof current === 'boolean' && (number === 0 || number === 1) ? number === 1 : number;
 }
 
+function refuseUnset(name: string): never {
+  throw new Error(`The script reads "${name}", which has no value.`);
+}
+
 type Apply = (a: unknown, b: unknown) => unknown;
 
 const ARITHMETIC: Record<string, Apply> = {
@@ -65,7 +69,7 @@ const applied =
 export function scriptOperators(enums: Enums = {}): Operators {
   /** Negative, zero or positive. */
   const order = (a: unknown, b: unknown): number =>
-    typeof a === 'number' && typeof b === 'number' && a !== b ? a - b : orderOfAny(a, b);
+    typeof a === 'number' && typeof b === 'number' ? (a === b ? 0 : a - b) : orderOfAny(a, b);
   const orderOfAny = (a: unknown, b: unknown): number => {
     if (a === b) return 0;
     if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : 1;
@@ -83,10 +87,12 @@ export function scriptOperators(enums: Enums = {}): Operators {
   const binary = Object.entries({ ...comparisons, ...ARITHMETIC });
   return {
     syntax: 'script',
-    key: (key, name) => (bb) => {
-      const value = bb[key];
-      if (value === undefined) throw new Error(`The script reads "${name}", which has no value.`);
-      return value;
+    key(key, name) {
+      const get = keyGetter(key);
+      return (bb) => {
+        const value = get(bb);
+        return value === undefined ? refuseUnset(name) : value;
+      };
     },
     isTrue: isScriptTrue,
     unary: {
