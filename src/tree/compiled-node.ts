@@ -34,6 +34,8 @@ export class CompiledNode {
   condition: CompiledGuard | undefined = undefined;
   /** Whether it would run whatever its children's guards say, once its own condition holds. */
   ignoresChildren = false;
+  /** Whether it succeeds at once if its own condition holds. */
+  readonly isOnlyCondition: boolean = false;
   /** Whether it reacts to the guards that it has read. */
   readonly watches: boolean = false;
   /** Whether it has memory, a timer, hosted guards, private keys or `onDone`. */
@@ -97,6 +99,7 @@ export class CompiledNode {
     this.spec = spec;
     this.phases = spec.phases;
     this.rank = rank;
+    this.isOnlyCondition = spec.ready === 'all' && definition.children.length === 0;
     this.parent = parent;
     this.segment = segment;
     this.space = space;

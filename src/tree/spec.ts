@@ -49,6 +49,10 @@ export interface BuiltInScope<B = Values, S = unknown, M = unknown>
   childInfo(index: number): NodeInfo;
   finish(status: Status): void;
   clearFailed(index: number): void;
+  /** Stops each open child from an index on. */
+  haltFrom(first: number): void;
+  /** Touches a key, unless no guard has ever read it. */
+  touchIfRead(key: string): void;
   /**
    * Keeps watching every guard that the last callback read, and returns true. If a guard is dirty, it returns false.
    */

@@ -13,9 +13,12 @@ export interface Script {
   /** It needs the blackboard only if it `assigns`. */
   readonly evaluate: (bb: Values, blackboard?: Blackboard<Values>) => unknown;
   readonly assigns: boolean;
+  /** Its value is always `true` or `false`. */
+  readonly isBoolean?: boolean;
 }
 
 const BROKEN: Script = { evaluate: () => false, assigns: false };
+const BOOLEAN_OPERATORS: readonly unknown[] = ['!', '&&', '||', '==', '!=', '<', '<=', '>', '>='];
 /** How many compiled scripts are cached for a key that holds a script. */
 const MAX_CACHED = 64;
 
@@ -69,9 +72,10 @@ export class Scripts {
 
   private compile(text: string, keyOf: (name: string, isWrite: boolean) => string): Script {
     const { enums = {} } = this.build.options;
-    return compileExpression<Blackboard<Values>>(text, this.operators, {
+    const { evaluate, assigns, operator } = compileExpression<Blackboard<Values>>(text, this.operators, {
       meaningOf: (name, _, isWrite) =>
         Object.hasOwn(enums, name) ? { constant: enums[name] } : keyOf(name, isWrite),
-    }) as Script;
+    });
+    return { evaluate, assigns, isBoolean: BOOLEAN_OPERATORS.includes(operator) } as Script;
   }
 }

@@ -26,6 +26,8 @@ interface Expression<C> {
   readonly evaluate: Evaluate<C>;
   /** Whether it contains an assignment. */
   readonly assigns: boolean;
+  /** The operator that gives its value, if it is unary or binary. */
+  readonly operator: string | undefined;
 }
 
 /** Turns terms into closures. */
@@ -122,6 +124,8 @@ export function compileExpression<C = void>(
   names: Names<C>,
 ): Expression<C> {
   const compiler = new Compiler(operators, names as Names<unknown>);
-  const evaluate = labelled(compiler.compile(parseTerm(text, operators.syntax)), text);
-  return { evaluate, assigns: compiler.assigns };
+  const term = parseTerm(text, operators.syntax);
+  const evaluate = labelled(compiler.compile(term), text);
+  const operator = term.type === 'unary' || term.type === 'binary' ? (term.value as string) : undefined;
+  return { evaluate, assigns: compiler.assigns, operator };
 }

@@ -35,6 +35,7 @@ function readForFailed(agent: AgentState, guard: CompiledGuard, owner: number): 
 /** The readiness of any node. */
 export function probe(agent: AgentState, node: CompiledNode, owner: number): Forecast {
   if (node.condition !== undefined && !read(agent, node.condition, owner)) return false;
+  if (node.isOnlyCondition) return SUCCESS;
   return (node.ignoresChildren && !(owner & ReadingBits.Failed)) || probeChildren(agent, node, owner);
 }
 

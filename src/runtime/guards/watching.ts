@@ -28,14 +28,14 @@ export function noteWatchedChild(agent: AgentState, node: CompiledNode, index: n
 }
 
 /** A node watches no entry guard of the child at this position, nor of any after it. */
-export function endOfWatchedChildren(agent: AgentState, node: CompiledNode): number {
+function endOfWatchedChildren(agent: AgentState, node: CompiledNode): number {
   const flags = agent.flagsOf(node);
   if (flags & Flag.WatchesAllChildren) return node.children.length;
   return flags & Flag.WatchesChildren ? Math.min(scannedBy(agent, node) + 1, node.children.length) : 0;
 }
 
 /** Stops watching a node's own guards, except those that were read at the tick `since` or later. */
-export function unwatchOwn(agent: AgentState, node: CompiledNode, since: number): void {
+function unwatchOwn(agent: AgentState, node: CompiledNode, since: number): void {
   const { guards } = node;
   for (let index = 0; index < guards.length; index++)
     if (guards[index]!.readAt < since) disown(agent, guards[index]!, watchedBy(node));
@@ -55,6 +55,26 @@ export function unwatchChildren(
     for (let at = entryStart; at < entryEnd; at++)
       if (entryGuards[at]!.readAt < since) disown(agent, entryGuards[at]!, owner);
   }
+}
+
+/**
+ * Stops watching what a call that began at the tick `since` has not read again, except perhaps the guards of the
+ * children that are known not to be ready. `furthestLook` is the last child that the call has asked about, or -1.
+ */
+export function unwatchUnread(
+  agent: AgentState,
+  node: CompiledNode,
+  since: number,
+  keepsScanned: boolean,
+  furthestLook: number,
+): void {
+  if (node.guards.length > 0) unwatchOwn(agent, node, since);
+  if (!(agent.flagsOf(node) & (keepsScanned ? Flag.WatchesAllChildren : Flag.WatchesChildren))) return;
+  const kept = keepsScanned ? scannedBy(agent, node) : 0;
+  unwatchChildren(agent, node, kept, endOfWatchedChildren(agent, node), since);
+  setScanned(agent, node, kept);
+  agent.update(node, Flag.WatchesAllChildren | (keepsScanned ? 0 : Flag.WatchesChildren), 0);
+  if (furthestLook >= 0) noteWatchedChild(agent, node, furthestLook);
 }
 
 /** Stops watching every guard, once a node has its result or is stopping or suspending. */

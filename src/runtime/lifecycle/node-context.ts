@@ -11,22 +11,14 @@ import type { CompiledNode } from '../../tree/compiled-node.js';
 import type { BuiltInScope, Forecast, Status } from '../../tree/spec.js';
 import type { AgentState } from '../agent-state.js';
 import { noteSuccessor } from '../causes.js';
-import { flagsOfChild, hasOpenChild, nextActive, someOpen } from '../children.js';
+import { flagsOfChild, hasOpenChild, nextActive, nextOpen, someOpen } from '../children.js';
 import { timeOf } from '../durations.js';
 import { Flag, flagsOfStatus, isAtRest, isPreempted, isUndecided, NodeOutcome } from '../flags.js';
 import { hasDirtyGuards } from '../dirty-guards.js';
 import { firstReady, isChildReady } from '../guards/choosing.js';
 import { clearFailed, markFailed } from '../guards/failed-branches.js';
 import { childAt, guardAt, probe, read } from '../guards/readiness.js';
-import {
-  endOfWatchedChildren,
-  noteWatchedChild,
-  ownerFor,
-  scannedBy,
-  setScanned,
-  unwatchChildren,
-  unwatchOwn,
-} from '../guards/watching.js';
+import { noteWatchedChild, ownerFor, scannedBy, setScanned, unwatchUnread } from '../guards/watching.js';
 import { returnItem, takeItem } from '../items.js';
 import { countRestart } from '../livelock.js';
 import { random } from '../random.js';
@@ -78,16 +70,8 @@ export class NodeContext implements BuiltInScope {
 
   /** After a call that began at the tick `since`: lets go of what the node watched before, and has not read again. */
   dropUnread(since: number): void {
-    const { agent, node, keeps } = this;
-    if (keeps === Keeps.All) return;
-    if (node.guards.length > 0) unwatchOwn(agent, node, since);
-    if (!(agent.flagsOf(node) & (keeps === Keeps.Scanned ? Flag.WatchesAllChildren : Flag.WatchesChildren)))
-      return;
-    const kept = keeps === Keeps.Scanned ? scannedBy(agent, node) : 0;
-    unwatchChildren(agent, node, kept, endOfWatchedChildren(agent, node), since);
-    setScanned(agent, node, kept);
-    agent.update(node, Flag.WatchesAllChildren | (keeps === Keeps.Scanned ? 0 : Flag.WatchesChildren), 0);
-    if (this.furthestLook >= 0) noteWatchedChild(agent, node, this.furthestLook);
+    const { agent, node, keeps, furthestLook } = this;
+    if (keeps !== Keeps.All) unwatchUnread(agent, node, since, keeps === Keeps.Scanned, furthestLook);
   }
 
   get errored(): boolean {
@@ -256,6 +240,18 @@ export class NodeContext implements BuiltInScope {
       cause: this.cause,
       successor: this.successor,
     });
+  }
+
+  haltFrom(first: number): void {
+    const { agent, node } = this;
+    for (let child = nextOpen(agent, node); child; child = nextOpen(agent, node, child))
+      if (child.ordinal >= first) this.halt(child.ordinal);
+  }
+
+  touchIfRead(name: string): void {
+    const { agent } = this;
+    const key = this.node.space.key(name);
+    if (agent.tree.readers[key.index] ?? agent.cellOf(key)) agent.touch(key, true);
   }
 
   finish(status: Status): void {

@@ -32,7 +32,8 @@ export const LEAVES: BuiltIns = {
 
   ScriptCondition: leaf(['code'], (use) => {
     const script = use.script('code') ?? use.missing('code');
-    if (!script?.assigns) return check(use.name ?? use.id, use.test('code')!);
+    if (!script?.assigns)
+      return check(use.name ?? use.id, script?.isBoolean ? script.evaluate : use.test('code')!);
     return instant(use, (blackboard) => isScriptTrue(script.evaluate(blackboard.values, blackboard)));
   }),
 

@@ -24,6 +24,7 @@ export function guard(attribute: Attribute, check: FileNode, child: FileNode): F
     name: `${type}(${nameOf(attribute)})`,
     children: [check, child],
     chooses: true,
+    exclusive: true,
     start: enter,
     onOutcome: (_, index, result) => (index === CHILD ? result : undefined),
     // The check runs only after a reload has replaced the child, to make this node choose again.

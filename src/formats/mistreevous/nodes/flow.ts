@@ -3,7 +3,7 @@ import type { Node, Result } from '../../../index.js';
 import { builtIn, inTurn, together, toTheEnd } from '../../../internal.js';
 import type { BuiltInScope, Counts, Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
-import { recheck } from './recheck.js';
+import { recheckFrom } from './recheck.js';
 
 /** No number (for ever), one, or a minimum and a maximum. */
 type Bounds = readonly number[];
@@ -28,7 +28,7 @@ export function ordered(kind: 'sequence' | 'selector', children: readonly FileNo
 }
 
 function runAfterGuards(n: BuiltInScope<unknown>, index: number): void {
-  recheck(n as BuiltInScope);
+  recheckFrom(n);
   n.run(index);
 }
 
@@ -69,7 +69,7 @@ export function loop(kind: 'repeat' | 'retry', rounds: Bounds, child: FileNode):
 function yieldToGuards(n: Call<boolean>): boolean {
   if (n.memory) return false;
   n.memory = true;
-  recheck(n);
+  recheckFrom(n);
   n.wake(0);
   return true;
 }

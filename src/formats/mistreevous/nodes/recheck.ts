@@ -1,6 +1,6 @@
 import type { Blackboard } from '../../../index.js';
 import { builtIn, checkNode } from '../../../internal.js';
-import type { Values } from '../../../internal.js';
+import type { BuiltInScope, Values } from '../../../internal.js';
 import type { FileNode } from '../../loading/build.js';
 
 // mistreevous reads the guards above a node before that node starts, so polling each frame is too late: a
@@ -31,4 +31,9 @@ export function subscribeToRechecks(bb: Readonly<Values>): void {
 /** Evaluates the active guards again before any further node starts. */
 export function recheck({ blackboard }: { readonly blackboard: Blackboard<Values> }): void {
   blackboard.touch(RECHECK_KEY);
+}
+
+/** The same from a node's callback. It costs next to nothing in a tree with no method as a guard. */
+export function recheckFrom(n: Pick<BuiltInScope, 'touchIfRead'>): void {
+  n.touchIfRead(RECHECK_KEY);
 }
