@@ -2,6 +2,7 @@ import * as bt from 'rx-behavior-tree';
 import { concat, ignoreElements, NEVER, Subject, throwError } from 'rxjs';
 import { collect } from '../support/async.js';
 import { fails, leaf, on, pausable, succeeds, takes, throws } from '../support/leaves.js';
+import { survivorsOf } from '../support/memory.js';
 import { manualWorld, restored, saved } from '../support/persistence.js';
 import { emptyStage, stage } from '../support/stage.js';
 
@@ -28,6 +29,32 @@ describe('a node that is run with a parent', () => {
     expect(s.seen.states.filter((line) => !line.startsWith('parent/child '))).toEqual([]);
     expect(s.seen.states.at(-1)).toBe('parent/child done');
     expect(s.seen).toMatchObject({ outcomes: ['success'], isComplete: true });
+  });
+
+  test('may have many siblings, of which each hears only itself, and those that are left stop with the parent', () => {
+    const s = under(leaf('first'));
+    const step = bt.wait(25);
+    const ends = Array.from({ length: 40 }, () => {
+      s.advance(1);
+      return collect(bt.run(step, { parent: s.ctx })).values;
+    });
+    void s.agent.stop();
+    expect(ends.map((events) => events.flatMap(({ outcome }) => outcome ?? []).join())).toEqual([
+      ...Array(15).fill('success'),
+      ...Array(25).fill('stopped'),
+    ]);
+  });
+
+  test('is let go once it is done, while its parent and its younger siblings go on', async () => {
+    const s = under(leaf('first'));
+    const steps = Array.from({ length: 200 }, () => {
+      const step = bt.wait(3);
+      s.advance(1);
+      bt.run(step, { parent: s.ctx }).subscribe();
+      return new WeakRef(step);
+    });
+    expect(await survivorsOf(steps)).toBeLessThan(12);
+    expect(s.agent.state).toBe('running');
   });
 
   test("follows its parent's keys", () => {

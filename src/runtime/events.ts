@@ -31,7 +31,11 @@ function announce(agent: AgentState, node: CompiledNode, cause: Cause | undefine
     const isWithParent = node.parent !== undefined && isLeaving(agent.flagsOf(node.parent));
     tracer.event(agent, node, transitionOf(flags), cause, isWithParent);
   }
-  if (interceptor !== undefined || hasListeners(agent) || isWanted(listeners, node, 1 << stateOf(flags)))
+  if (
+    interceptor !== undefined ||
+    hasListeners(agent) ||
+    isWanted(listeners, agent, node, 1 << stateOf(flags))
+  )
     deliver(agent, node, flags, cause);
 }
 
@@ -55,16 +59,16 @@ const hasListeners = ({ top }: AgentState): boolean => (top.extras?.listeners?.s
 
 /** Gives an event to those who want it. `state` is its state as a bit. */
 export function tellAll(agent: AgentState, node: CompiledNode, state: number, event: LifecycleEvent): void {
-  const others = agent.engine.listeners.candidatesFor(node);
+  const others = agent.engine.listeners.candidatesFor(agent, node);
   const count = others.length;
-  const own = agent.top.extras?.listeners?.candidatesFor(node);
+  const own = agent.top.extras?.listeners?.candidatesFor(agent, node);
   if (own !== undefined) tell(own, own.length, node, state, event);
   tell(others, count, node, state, event);
 }
 
-function isWanted(listeners: Listeners, node: CompiledNode, state: number): boolean {
+function isWanted(listeners: Listeners, agent: AgentState, node: CompiledNode, state: number): boolean {
   if (!(listeners.states & state)) return false;
-  for (const listener of listeners.candidatesFor(node)) if (wants(listener, node, state)) return true;
+  for (const listener of listeners.candidatesFor(agent, node)) if (wants(listener, node, state)) return true;
   return false;
 }
 

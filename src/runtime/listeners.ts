@@ -15,6 +15,8 @@ export interface Interest {
   readonly accepts?: (node: CompiledNode) => boolean;
   /** If given, it accepts only nodes whose name or path is among these. */
   readonly names?: readonly string[];
+  /** If given, it accepts only nodes of this mounted agent. */
+  readonly agent?: object;
 }
 
 /** A subscriber to lifecycle events. */
@@ -22,6 +24,9 @@ export interface Listener extends Interest {
   readonly subscriber: Subscriber<LifecycleEvent>;
   readonly order: number;
 }
+
+/** Listeners by name, path or agent. Those that want any node are under `undefined`. */
+type Index = Map<string | object | undefined, Listener[]>;
 
 /** Whether a listener wants the events of a node in a state, which is given as a bit. */
 export const wants = ({ states, accepts }: Interest, node: CompiledNode, state: number): boolean =>
@@ -34,12 +39,11 @@ export class Listeners {
   states = 0;
   /** In the order of their subscription. One that has left stays until half have. */
   private all: Listener[] = [];
-  /** By name or path. Those that want any node are under `undefined`. */
-  private index: Map<string | undefined, Listener[]> | undefined = undefined;
+  private index: Index | undefined = undefined;
   private made = 0;
 
-  add(subscriber: Subscriber<LifecycleEvent>, { states, accepts, names }: Interest): void {
-    const listener = { states, accepts, names, subscriber, order: this.made++ };
+  add(subscriber: Subscriber<LifecycleEvent>, { states, accepts, names, agent }: Interest): void {
+    const listener = { states, accepts, names, agent, subscriber, order: this.made++ };
     this.size++;
     this.states |= states;
     this.all.push(listener);
@@ -48,17 +52,19 @@ export class Listeners {
   }
 
   /** Those who may want a node's events, in order. The array may grow while it is in use. */
-  candidatesFor(node: CompiledNode): readonly Listener[] {
-    return this.all.length <= FEW ? this.all : this.lookUp(node);
+  candidatesFor(agent: object, node: CompiledNode): readonly Listener[] {
+    return this.all.length <= FEW ? this.all : this.lookUp(agent, node);
   }
 
   complete(): void {
     for (const { subscriber } of this.all.slice()) subscriber.complete();
   }
 
-  private lookUp({ info }: CompiledNode): readonly Listener[] {
+  private lookUp(agent: object, { info }: CompiledNode): readonly Listener[] {
     const index = (this.index ??= this.all.reduce(addTo, new Map()));
-    const lists = [undefined, info.name, info.path].map((name) => index.get(name)).filter((list) => !!list);
+    const lists = [undefined, info.name, info.path, agent]
+      .map((key) => index.get(key))
+      .filter((list) => !!list);
     return lists.length === 1 ? lists[0]! : [...new Set(lists.flat())].sort((a, b) => a.order - b.order);
   }
 
@@ -69,8 +75,8 @@ export class Listeners {
   }
 }
 
-function addTo(index: Map<string | undefined, Listener[]>, listener: Listener) {
-  for (const name of new Set(listener.names ?? [undefined])) {
+function addTo(index: Index, listener: Listener) {
+  for (const name of new Set<string | object | undefined>(listener.names ?? [listener.agent])) {
     if (!index.has(name)) index.set(name, []);
     index.get(name)!.push(listener);
   }

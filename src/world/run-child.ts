@@ -34,14 +34,14 @@ export function runChild(
       onDone?.(outcome);
     };
     const accepts = (compiled: object) => compiled === root && engine.current === child;
-    const events = new Observable(agentEvents(agent.top, { states: ALL_STATES, accepts })).subscribe(
-      (event) => {
-        if (event.outcome === 'failure') parent.more.lastChild = { done: event, result: child.result };
-        if (event.outcome === 'success') parent.more.hasFinishedChild = true;
-        subscriber.next(event);
-        if (event.state === 'done') end(event.outcome);
-      },
-    );
+    const events = new Observable(
+      agentEvents(agent.top, { states: ALL_STATES, accepts, agent: child }),
+    ).subscribe((event) => {
+      if (event.outcome === 'failure') parent.more.lastChild = { done: event, result: child.result };
+      if (event.outcome === 'success') parent.more.hasFinishedChild = true;
+      subscriber.next(event);
+      if (event.state === 'done') end(event.outcome);
+    });
     // A child that is stopped before it has started emits no events.
     child.onClosed = end;
     // If the parent is stopping or suspending, the parent halts the child itself, with the right mode and cause.

@@ -31,6 +31,8 @@ export class Script {
   mount: Mount | undefined = undefined;
   /** The next of its node's scripts. */
   older: Script | undefined = undefined;
+  /** How many more can be added before that list is cleared of scripts that are over. */
+  room = 0;
   private pending: AsyncStep | undefined = undefined;
   /** What the last step gave, or the next step if that has yet to begin. */
   private value: unknown = undefined;

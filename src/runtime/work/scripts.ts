@@ -34,14 +34,20 @@ export function addScript(task: Task, work: NodeDefinition | Steps | undefined):
   return script;
 }
 
-/** Makes a script the newest of its node, and drops those that are over. */
+/** Makes a script the newest of its node. Each time the list has doubled, those that are over are dropped. */
 export function linkScript(script: Script): void {
   const { agent, owner } = script.ctx;
-  script.older = undefined;
-  if (agent.slots[owner.scriptSlot] !== EMPTY)
-    for (const other of scriptsOf(agent, owner)) [other.older, script.older] = [script.older, other];
+  script.older = newestScript(agent, owner);
+  script.room = (script.older?.room ?? 1) - 1;
+  if (script.room < 0) dropFinished(script);
   agent.slots[owner.scriptSlot] = script;
   agent.flags |= AgentFlag.HasScripts;
+}
+
+function dropFinished(newest: Script): void {
+  const others = scriptsOf(newest.ctx.agent, newest.ctx.owner);
+  [...others, newest].forEach((script, at) => (script.older = others[at - 1]));
+  newest.room = others.length;
 }
 
 /** Has a task do its work by a script. */
