@@ -301,6 +301,20 @@ describe('the ctx of a step that has ended', () => {
     expect(agents[0].state).toBe('running');
   });
 
+  test('has its dropped writes reported once, whichever node is mounted next', () => {
+    const kept = [];
+    const mounting = (node) => bt.action<any>(() => node);
+    const work = mounting(bt.action((ctx) => (kept.push(ctx), bt.RUNNING)));
+    const branches = ['a', 'b'].map((key) => on(key, mounting(bt.wait(100))));
+    const s = stage(bt.selector([...branches, work]), { a: false, b: false, coins: 0 });
+    for (const key of ['a', 'b']) {
+      s.bb.set(key, true);
+      kept.at(-1).blackboard.set('coins', 5);
+      s.bb.set(key, false);
+    }
+    expect([s.takeErrors().length, s.bb.get('coins')]).toEqual([1, 0]);
+  });
+
   test('runs no child under the next step', () => {
     const { kept } = afterFirstStep((step) => step, bt.action({}));
     const events = collect(bt.run(bt.wait(100), { parent: kept[0] }));

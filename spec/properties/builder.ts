@@ -6,12 +6,16 @@ import { nodesOf, type Board, type NodeSpec } from './scenario.js';
 // Puts `c` 32 places after `a`, where a bit mask of keys would confuse the two.
 const PADDING = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`unused${i}`, 0]));
 
+/** Comes first, so that a script's node is not its only step. */
+const EMPTY_STEP = bt.sequence<Board>([], { name: 'empty' });
+
 const MOUNTS: Record<NonNullable<NodeSpec['mounted']>, (node: bt.Node<Board>) => bt.Node<Board>> = {
   subtree: (node) => bt.subtree(() => node),
   hook: (node) => bt.action({ run: () => node, stopTimeout: Infinity }),
   script: (node) =>
     bt.action({
       *run() {
+        yield EMPTY_STEP;
         yield node;
       },
       stopTimeout: Infinity,

@@ -81,7 +81,7 @@ export abstract class Engine implements StoreEngine, SchedulerHost {
   readonly spareQueues: Pick<Engine, 'halts' | 'starts'>[] = [];
   /** Makes the agent that runs a node for a hook of another. It belongs to a higher layer. */
   mount!: (work: HookCall, node: NodeDefinition) => Mount;
-  /** A mounted agent that has just ended, and can run the next node of the same outer agent. */
+  /** A mounted agent that has just ended, and can be reused by the same node of the same outer agent. */
   spareMount: Mount | undefined = undefined;
   /** A pool of empty `Changes`, to avoid allocating one for each write. */
   readonly spareChanges: Changes[] = [];

@@ -206,5 +206,6 @@ export function mount(call: HookCall, node: NodeDefinition): Mount {
   const { engine } = work.agent;
   const spare = engine.spareMount as MountedAgent | undefined;
   engine.spareMount = undefined;
-  return spare?.outer.agent === work.agent ? spare.reuse(work, node) : new MountedAgent(work, node);
+  const isSameSite = spare?.outer.agent === work.agent && spare.outer.owner === work.owner;
+  return isSameSite ? spare.reuse(work, node) : new MountedAgent(work, node);
 }
