@@ -44,6 +44,23 @@ test.each<[string, (agent: bt.Agent<any>) => unknown]>([
   expect(doing(world)).toBe('12');
 });
 
+test.each([true, false])('claims that run side by side in one agent take turns too (wait: %s)', (wait) => {
+  const served: string[] = [];
+  const work = (name) => bt.sequence([bt.action(() => void served.push(name)), bt.wait(10)]);
+  const loops = ['a', 'b', 'c'].map((name) => bt.forever(bt.claim<any>('slots', work(name), { wait })));
+  crowd(treeOf(bt.parallel(loops)), 1, 1).world.advance(55);
+  expect(served.join('')).toBe('abcabc');
+});
+
+test("at an agent's turn its higher branch gets the unit, even if a lower one has waited longer", () => {
+  const claim = (name) => bt.claim<any>('slots', hold(name));
+  const tree = treeOf(bt.selector([on('alarm', claim('attack')), claim('train'), hold('idle')]));
+  const { world, board, agents } = crowd(tree, 1, 0);
+  agents[0].blackboard.set('alarm', true);
+  board.set('slots', 1);
+  expect([doing(world), doing(world, 'train')]).toEqual(['0', '']);
+});
+
 test('a failure gives it back too', () => {
   const { board } = crowd(fighter({}, hold('attack', { run: () => false })), 4);
   expect(board.get('slots')).toBe(2);

@@ -43,7 +43,11 @@ export function isAvailable(tracker: KeyTracker, bb: Values, score: Score | unde
   if (heldBy(agent, node) ?? ticketOf(agent, node)?.reserved) return true;
   const cell = agent.promote(key);
   const free = freeIn(key, cell.content);
-  if (free < 1 || !WaitQueue.of(cell).admits(agent, free) || (score && bestOf(cell.value, bb, score) < 0))
+  if (
+    free < 1 ||
+    !WaitQueue.of(cell).admits(agent, node, free) ||
+    (score && bestOf(cell.value, bb, score) < 0)
+  )
     return false;
   agent.follow(key);
   return true;

@@ -5,6 +5,7 @@ import type { TakenEntry } from '../blackboard/queue.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { expire, invalidateKey } from '../runtime/guards/invalidate.js';
 import { refuse } from '../support/checks.js';
+import { isWithin } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import { readAgain } from '../world/audit.js';
 
@@ -32,6 +33,13 @@ export function freeIn(key: Key, content: unknown): number {
     : refuse(`Key "${key.name}" is claimed, so its value`, 'a number or an array', content);
 }
 
+/** Two claims of one agent each have their own turn, unless the agent chooses between them. */
+function areSideBySide(one: CompiledNode, other: CompiledNode): boolean {
+  let fork = one;
+  while (fork.parent && !isWithin(other, fork)) fork = fork.parent;
+  return fork !== one && !fork.isExclusive && !fork.spec.chooses;
+}
+
 /**
  * The claims that wait for a unit of one key, in order. They do not follow the key, so a freed unit wakes only the
  * first.
@@ -44,7 +52,7 @@ export class WaitQueue {
   /** Restored tickets come in the order of their agents. */
   private isSorted = true;
   private isOffering = false;
-  private offeredTo: AgentState | undefined = undefined;
+  private offeredTo: Ticket | undefined = undefined;
 
   private constructor(readonly cell: Cell) {}
 
@@ -52,9 +60,11 @@ export class WaitQueue {
     return (cell.line ??= new WaitQueue(cell)) as WaitQueue;
   }
 
-  /** Whether an agent may take a free unit now. It may not if the free units are about to be offered to waiters. */
-  admits(agent: AgentState, free: number): boolean {
-    return !this.isOffering || this.offeredTo === agent || free > this.size;
+  /** Whether a claim may take a free unit now. It may not if the free units are about to be offered to waiters. */
+  admits(agent: AgentState, node: CompiledNode, free: number): boolean {
+    const { offeredTo } = this;
+    if (!this.isOffering || free > this.size) return true;
+    return offeredTo?.agent === agent && !areSideBySide(offeredTo.node, node);
   }
 
   join(ticket: Ticket, turn = this.turns): void {
@@ -115,7 +125,7 @@ export class WaitQueue {
     const { agent, node } = ticket;
     agent.willChange();
     if (!agent.isFrozen) {
-      this.offeredTo = agent;
+      this.offeredTo = ticket;
       // So that the key is named as the cause.
       invalidateKey(agent, node.space.key(node.spec.borrows!));
       return readAgain(agent, node.guards[0]!);
