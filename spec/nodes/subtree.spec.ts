@@ -159,6 +159,33 @@ describe('with persistence', () => {
     ]);
   });
 
+  test('a cooldown that it shares with a subtree within it still outlasts both', () => {
+    const resting = (child) => bt.subtree(() => bt.cooldown(100, child, { tag: 'voice' }));
+    const tree = bt.defineTree({}, resting(resting(bt.wait(10))));
+    const { world } = manualWorld();
+    world.spawn(tree, { id: 'ann' });
+    const copy = restored(saved(world), { trees: [tree] }).world;
+    copy.advance(10);
+    copy.agents.get('ann').start();
+    expect(copy.agents.get('ann').outcome).toBe('failure');
+  });
+
+  test('it moves to another world with the order in which its nodes wait for a private key', () => {
+    const use = (name) => bt.claim<any>('tool', bt.sequence([note(name), bt.wait(10)]), { wait: true });
+    const user = (name, after) => bt.sequence([bt.wait(after), use(name)]);
+    const shed = bt.scope({ own: { tool: 1 } }, bt.parallel([user('a', 0), user('b', 2), user('c', 1)]));
+    const tree = bt.defineTree<any>(
+      { diary: [] },
+      bt.subtree(() => shed),
+    );
+    const [from, to] = [manualWorld().world, manualWorld().world];
+    const agent = from.spawn(tree, { id: 'ann' });
+    from.advance(5);
+    restoreAgent(to, snapshotAgent(agent), { trees: [tree] });
+    to.advance(50);
+    expect(diaryOf(to)).toEqual(['0 a', '5 c', '15 b']);
+  });
+
   test('a reload lets its node go on', () => {
     const { world, tree } = working(40);
     reload(world, tree, build());

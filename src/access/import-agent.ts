@@ -109,7 +109,8 @@ export class AgentImporter {
     if (!isRecord(saved)) agent.slots[key.slot] = reader.value(saved);
     else if ('thrown' in saved) agent.slots[key.slot] = new Thrown(readError(saved));
     else {
-      const cell = reader.cell(saved.cell);
+      // A mounted agent has no serial of its own, by which the record could name it as the owner.
+      const cell = agent.outer ? reader.loadCell(saved.cell, agent, key) : reader.cell(saved.cell);
       if (cell.owner === agent && cell.key.id === key.id) cell.key = key;
       agent.link(key, cell);
     }

@@ -23,7 +23,10 @@ export function loadExtras({
   for (const { node: index, turn, reserved } of record.claims ?? []) {
     const node = match.node(index);
     // After `restoreAgent`, a claim on a shared key waits its turn again. The original agent keeps the reservation.
-    if (node === undefined || (reader.isSingleAgent && agent.promote(keyOf(node)).owner !== agent.top))
+    if (
+      node === undefined ||
+      (reader.isSingleAgent && agent.promote(keyOf(node)).owner.serial !== agent.serial)
+    )
       continue;
     const ticket = addTicket(agent, node);
     if (reserved !== undefined) ticket.reserved = reader.value(reserved) as TakenEntry;

@@ -1,4 +1,5 @@
 import { Cell } from '../blackboard/cell.js';
+import type { Key } from '../blackboard/keys.js';
 import { Queue } from '../blackboard/queue.js';
 import { SharedStore } from '../blackboard/shared.js';
 import type { Store } from '../blackboard/store.js';
@@ -91,7 +92,18 @@ export class TableReader {
 
   cell(index: number): Cell {
     if (this.cells[index]) return this.cells[index];
-    const { owner: serial, key: id, value, queue, taken = 0 } = this.cellRecord(index);
+    const { owner: serial, key: id } = this.cellRecord(index);
+    // The owner may be destroyed, or may no longer have the key, while others still share it.
+    const saved = this.stores.get(serial);
+    const owner = saved?.keyById(id)
+      ? saved
+      : new SharedStore(this.engine, serial, { [id]: undefined }, 'unnamed');
+    return this.loadCell(index, owner, owner.keyById(id)!);
+  }
+
+  /** Makes a saved cell, for a known owner. */
+  loadCell(index: number, owner: Store, key: Key): Cell {
+    const { value, queue, taken = 0 } = this.cellRecord(index);
     if (value === undefined && queue === undefined)
       throw new DamagedData(`shared key ${index} has no value.`);
     const content = queue
@@ -99,12 +111,6 @@ export class TableReader {
           queue.map(([item, time, rank]) => ({ item: this.value(item), time: time + this.shift, rank })),
         )
       : this.value(value!);
-    // The owner may be destroyed, or may no longer have the key, while others still share it.
-    const saved = this.stores.get(serial);
-    const owner = saved?.keyById(id)
-      ? saved
-      : new SharedStore(this.engine, serial, { [id]: undefined }, 'unnamed');
-    const key = owner.keyById(id)!;
     const cell = owner instanceof SharedStore ? owner.promote(key) : new Cell(owner, key, content);
     return (this.cells[index] = Object.assign(cell, { content, taken }));
   }
