@@ -1,4 +1,5 @@
 import type { Values } from '../api/blackboard.js';
+import type { Key } from '../blackboard/keys.js';
 import type { TakenEntry } from '../blackboard/queue.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { flagsIfOpen, someOpen } from '../runtime/children.js';
@@ -34,15 +35,26 @@ function bestOf(value: unknown, bb: Values, score: Score | undefined): number {
   return best;
 }
 
+const hasUnit = (agent: AgentState, node: CompiledNode): boolean =>
+  (heldBy(agent, node) ?? ticketOf(agent, node)?.reserved) !== undefined;
+
+/** How many units of a key the claims around a node would take before it gets its own. */
+function neededAround(agent: AgentState, node: CompiledNode, key: Key): number {
+  let count = 0;
+  for (let outer = node.parent; outer; outer = outer.parent)
+    if (outer.spec.onSettled && keyOf(outer) === key && !hasUnit(agent, outer)) count++;
+  return count;
+}
+
 /** The guard of a claim. It follows the key only while a unit is free for it and it holds none. */
 export function isAvailable(tracker: KeyTracker, bb: Values, score: Score | undefined): boolean {
   const agent = tracker.store as AgentState;
   const { node } = tracker.guard!;
   const key = keyOf(node);
   tracker.note(tracker.guard!, key);
-  if (heldBy(agent, node) ?? ticketOf(agent, node)?.reserved) return true;
+  if (hasUnit(agent, node)) return true;
   const cell = agent.promote(key);
-  const free = freeIn(key, cell.content);
+  const free = freeIn(key, cell.content) - neededAround(agent, node, key);
   if (
     free < 1 ||
     !WaitQueue.of(cell).admits(agent, node, free) ||
