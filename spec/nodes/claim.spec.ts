@@ -61,6 +61,14 @@ test("at an agent's turn its higher branch gets the unit, even if a lower one ha
   expect([doing(world), doing(world, 'train')]).toEqual(['0', '']);
 });
 
+test('a claim within another of the same key is ready only if there are units for both', () => {
+  const { world, board, errors } = crowd(fighter({}, bt.claim<any>('slots', hold('attack'))), 2, 3);
+  expect([doing(world), doing(world, 'idle'), board.get('slots')]).toEqual(['0', '1', 1]);
+  world.advance(5000, { step: 16 });
+  board.set('slots', 2);
+  expect([doing(world), board.get('slots'), errors]).toEqual(['01', 0, []]);
+});
+
 test('a failure gives it back too', () => {
   const { board } = crowd(fighter({}, hold('attack', { run: () => false })), 4);
   expect(board.get('slots')).toBe(2);
@@ -183,15 +191,37 @@ describe('with persistence', () => {
     expect([copy.boards.get('ring')!.get('slots'), b.board.get('slots')]).toEqual([2, 2]);
   });
 
-  test.each(['the world', 'one agent'])('a recording of %s replays', (what) => {
-    const { world, agents, tree } = midway();
-    const subject = what === 'the world' ? world : agents[3];
+  /** Records some play, and checks that the replay has the same events. */
+  function expectReplayed(subject, tree, play) {
     const [recorder, live] = [record(subject), collect(subject.events$)];
-    future(world);
+    play();
     const run = replay(recorder.take(), { trees: [tree] });
     const replayed = collect(run.world.events$);
     run.run();
     expect(replayed.values).toEqual(live.values);
+  }
+
+  test.each(['the world', 'one agent'])('a recording of %s replays', (what) => {
+    const { world, agents, tree } = midway();
+    expectReplayed(what === 'the world' ? world : agents[3], tree, () => future(world));
+  });
+
+  test('so does the end of an agent that has reserved a unit', () => {
+    const { world, tree } = crowd(handingOver(), 0);
+    const agent = world.spawn(tree);
+    expectReplayed(world, tree, () => (agent.blackboard.set('slots', 1), agent.destroy()));
+  });
+
+  test.each([
+    ['a claim', (claim) => claim],
+    ['a mounted claim', (claim) => bt.subtree(() => claim)],
+  ])('so does a hand-over from %s within one agent, with its cause', (_, place) => {
+    const first = bt.selector([on('angry', place(bt.claim<any>('slots', hold('attack')))), hold('idle')]);
+    const second = bt.delay(1, bt.claim<any>('slots', hold('train'), { wait: true }));
+    const { world, agents, tree } = crowd(treeOf(bt.parallel([first, second])), 1, 1);
+    world.advance(1);
+    expectReplayed(world, tree, () => agents[0].blackboard.set('angry', false));
+    expect(doing(world, 'train')).toBe('0');
   });
 });
 

@@ -1,7 +1,15 @@
 // The smallest case of each fault that the properties in spec/properties have found.
 import * as bt from 'rx-behavior-tree';
-import { record, reload, replay, restore, snapshot } from 'rx-behavior-tree/persistence';
-import { NEVER, VirtualTimeScheduler, throwError, timer } from 'rxjs';
+import {
+  record,
+  reload,
+  replay,
+  restore,
+  restoreAgent,
+  snapshot,
+  snapshotAgent,
+} from 'rx-behavior-tree/persistence';
+import { NEVER, of, VirtualTimeScheduler, throwError, timer } from 'rxjs';
 
 type Board = { a: number; jobs: number[] };
 type Node = bt.Node<Board>;
@@ -373,4 +381,38 @@ test('a reload does not ask preempt again about a branch of an ifElse that is al
   game.agent.blackboard.push('jobs', 1);
   game.reload(root());
   expect(game.agent.node('slow').state).toBe('stopping');
+});
+
+describe('a replay follows', () => {
+  function stateAfterReplay(recorder, trees, id = 'agent') {
+    const played = replay(recorder.take(), { trees });
+    played.run();
+    return played.world.agents.get(id)!.state;
+  }
+
+  test('a reload that turns a polled guard into an Observable', () => {
+    const [old, next] = [{ poll: () => false }, of(true)].map((guard) =>
+      treeOf(bt.waitUntil<Board>(guard, { name: 'door', holdFor: 5 })),
+    );
+    const world = bt.createWorld({ clock: 'manual' });
+    const recorder = record(world);
+    world.spawn(old, { id: 'agent' });
+    reload(world, old, next);
+    world.advance(5);
+    expect(stateAfterReplay(recorder, [old, next])).toBe('done');
+  });
+
+  test('a restored agent whose async hook has just written', async () => {
+    const work = bt.action<Board>(({ blackboard, resumed }) => {
+      if (resumed) blackboard.set('a', 1);
+      return new Promise(() => {});
+    });
+    const tree = treeOf(bt.when((bb: Board) => !bb.a, work));
+    const world = bt.createWorld({ clock: 'manual' });
+    const data = snapshotAgent(world.spawn(tree));
+    const recorder = record(world);
+    restoreAgent(world, data, { id: 'copy', trees: [tree] });
+    await new Promise((resolve) => setImmediate(resolve));
+    expect(stateAfterReplay(recorder, [tree], 'copy')).toBe('done');
+  });
 });

@@ -145,7 +145,7 @@ export class Playback {
     return [cell.owner, cell.key];
   }
 
-  spawn(record: AgentRecord, reload?: ReloadRecord): void {
+  spawn(record: AgentRecord, reload?: ReloadRecord, postponed: readonly PostponedRecord[] = []): void {
     const { reader } = this;
     if (reload) this.reloads.prepare(reload);
     // A known serial means that an agent which had finished was started again, perhaps after a reload.
@@ -160,6 +160,7 @@ export class Playback {
     else if (!known.isListed) known.relist();
     this.members.set(agent.serial, { agent, match: importer.match });
     if (reload) this.reloads.resume(agent, reload);
+    for (const change of postponed) loadPostponed(agent, importer.match, change);
     recoverObjects(agent);
   }
 

@@ -10,7 +10,7 @@ export interface PostponedRecord {
   readonly node: number;
   readonly guard: number;
   readonly writer: number;
-  readonly keys: readonly number[];
+  readonly keys: number[];
 }
 
 /** An agent's postponed guard changes. Usually there are none. */

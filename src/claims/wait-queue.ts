@@ -3,7 +3,7 @@ import type { Key } from '../blackboard/keys.js';
 import { Queue } from '../blackboard/queue.js';
 import type { TakenEntry } from '../blackboard/queue.js';
 import type { AgentState } from '../runtime/agent-state.js';
-import { expire, invalidateKey } from '../runtime/guards/invalidate.js';
+import { expire } from '../runtime/guards/invalidate.js';
 import { refuse } from '../support/checks.js';
 import { isWithin } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
@@ -126,8 +126,6 @@ export class WaitQueue {
     agent.willChange();
     if (!agent.isFrozen) {
       this.offeredTo = ticket;
-      // So that the key is named as the cause.
-      invalidateKey(agent, node.space.key(node.spec.borrows!));
       return readAgain(agent, node.guards[0]!);
     }
     // A frozen agent leaves the line and rejoins when unfrozen, so that each offer need not step over it.

@@ -2,7 +2,7 @@ import { AgentFlag } from '../runtime/agent-flags.js';
 import type { AgentState } from '../runtime/agent-state.js';
 import { isFirstReport } from '../runtime/errors.js';
 import { peek } from '../runtime/guards/evaluate.js';
-import { expire } from '../runtime/guards/invalidate.js';
+import { expire, invalidateKey } from '../runtime/guards/invalidate.js';
 import { addUntracked, awaitsPeriod, ENOUGH_AGENTS, isPolled } from '../runtime/guards/polling.js';
 import { bitsOf, guardsInUse, isWatched, ReadingBits, valueOf } from '../runtime/guards/readings.js';
 import { withMounted } from '../runtime/with-mounted.js';
@@ -109,6 +109,9 @@ function act(agents: Agents, agent: AgentState, guard: CompiledGuard): void {
 
 /** Has an agent read a guard now, and act on what it says. */
 export function readAgain(agent: AgentState, guard: CompiledGuard): void {
+  const { spec, space } = guard.node;
+  // A claim is being offered a unit, and its key is to be named as the cause.
+  if (guard.definition.isExternal) invalidateKey(agent, space.key(spec.borrows!));
   agent.engine.interceptor?.visit(agent, { kind: 'audit', node: guard.node, guard });
   visit(agent, () => expire(agent, guard, false), undefined);
 }

@@ -52,6 +52,12 @@ export function abortRoot(agent: AgentState, command: 'destroy' | 'reset', then:
   agent.update(root, Flag.StartRequested, 0);
   abort(agent, root, causeOf(agent, command));
   // A `stop` subtree runs later in this visit.
-  if (agent.flagsOf(root) === 0) then();
-  else (agent.more.onDone ??= []).push(then);
+  if (agent.flagsOf(root) === 0) afterAbort(agent, then);
+  else (agent.more.onDone ??= []).push(afterAbort.bind(undefined, agent, then));
+}
+
+/** Nothing watches its claims now, so they leave their lines and give back what they have reserved. */
+function afterAbort(agent: AgentState, then: () => void): void {
+  for (const node of agent.tree.claims) node.spec.onSettled!(agent, node);
+  then();
 }

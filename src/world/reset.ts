@@ -23,8 +23,6 @@ export function reset(agent: AgentState, options: ResetOptions<Values>, then: ()
 }
 
 function forget(agent: AgentState): void {
-  // Nothing watches its claims now, so they leave their lines.
-  for (const node of agent.tree.claims) node.spec.onSettled!(agent, node);
   // A replay has no sensors, so it takes these writes from the recording.
   if (!agent.engine.isReplay) resetKeys(agent);
   for (const node of agent.tree.nodes) keepOutcome(agent, node, 0);

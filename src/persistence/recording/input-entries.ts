@@ -1,4 +1,4 @@
-import { hasThrown } from '../../internal.js';
+import { exportPostponed, hasThrown } from '../../internal.js';
 import type { AgentHandle, Input, WorkResult } from '../../internal.js';
 import type { InputEntry, SavedOutcome } from './log.js';
 import type { OpenSegment } from './open-segment.js';
@@ -20,11 +20,16 @@ function sharedKeysOf(agent: AgentHandle, { writer }: OpenSegment): [key: number
     .map((key) => [key.index, writer.cells.indexOf(agent.cellOf(key)!)]);
 }
 
+function spawnEntry(agent: AgentHandle, segment: OpenSegment): InputEntry {
+  const entry = { is: 'spawn', agent: segment.export(agent), reload: segment.exportReload(agent) } as const;
+  const postponed = exportPostponed(agent);
+  return postponed.length > 0 ? { ...entry, postponed } : entry;
+}
+
 /** The log entry for any input to an agent other than a write. */
 export function entryOf(handle: AgentHandle, input: Input, segment: OpenSegment): InputEntry {
   const agent = handle.serial;
-  if (input === 'spawn')
-    return { is: 'spawn', agent: segment.export(handle), reload: segment.exportReload(handle) };
+  if (input === 'spawn') return spawnEntry(handle, segment);
   if (input === 'share') return { is: 'share', agent, cells: sharedKeysOf(handle, segment) };
   if (typeof input === 'string') return { is: input, agent };
   if ('result' in input)

@@ -14,6 +14,11 @@ import {
 // The entries of a log: every input to a world since a snapshot, and everything that its trees did, in order. Agents
 // are given by serial, and nodes and keys by their index in the tables.
 
+/** The guard changes that wait for an async hook to end. */
+export const PostponedSchema = v.optional(
+  v.array(v.object({ agent: Index, node: Index, guard: Index, writer: Index, keys: v.array(Index) })),
+);
+
 const Target = v.union([Index, v.tuple([Index, Index])]);
 /** A write goes to a shared key, or to a key of one agent. */
 export type Target = v.InferOutput<typeof Target>;
@@ -96,7 +101,13 @@ const Inputs = [
     ...eventFields,
     ...during,
   }),
-  v.object({ is: v.literal('spawn'), agent: AgentSchema, reload: v.optional(ReloadSchema), ...during }),
+  v.object({
+    is: v.literal('spawn'),
+    agent: AgentSchema,
+    reload: v.optional(ReloadSchema),
+    postponed: PostponedSchema,
+    ...during,
+  }),
   v.object({ is: v.literal('reload'), agent: Index, tree: Index, ...during }),
   v.object({ is: v.literal('result'), agent: Index, node: Index, outcome: Outcome, ...during }),
 ] as const;

@@ -8,7 +8,7 @@ import type { InputEntry, Target } from './log.js';
 export function applyInput(playback: Playback, input: InputEntry): void {
   if ('to' in input) return write(playback, input);
   if (input.is === 'change') return overwrite(playback.value(input.object), playback.value(input.contents));
-  if (input.is === 'spawn') return playback.spawn(input.agent, input.reload);
+  if (input.is === 'spawn') return playback.spawn(input.agent, input.reload, input.postponed);
   if (input.is === 'reload') return playback.reload(input.agent, input.tree);
   if (input.is === 'share') return playback.share(input.agent, input.cells);
   if (input.is === 'evaluation') return playback.tell(input.agent, { evaluation: input.value });

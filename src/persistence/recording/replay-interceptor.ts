@@ -86,9 +86,10 @@ export class ReplayInterceptor implements Interceptor {
     const known = this.known.get(agent)?.get(guard);
     if (known) return known.value === SAME ? { ...known, value: last.value || {} } : known;
     // No result has been logged yet, so the one in the snapshot still holds.
-    return guard.definition.source === Source.Poll || last.isUntracked
-      ? { ...last, isUntracked: true }
-      : undefined;
+    const { source, isExternal } = guard.definition;
+    if (isExternal) return last;
+    const isOutside = source === Source.Poll || (last.isUntracked && source !== Source.Stream);
+    return isOutside ? { ...last, isUntracked: true } : undefined;
   }
 
   moved(agent: AgentHandle): void {

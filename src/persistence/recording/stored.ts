@@ -3,7 +3,7 @@ import { DamagedData } from '../../internal.js';
 import { unseal } from '../format/envelope.js';
 import { Index, TablesSchema, Time, WorldSchema } from '../format/schema.js';
 import { ByteReader } from './bytes.js';
-import { EntrySchema, ReloadSchema } from './log.js';
+import { EntrySchema, PostponedSchema, ReloadSchema } from './log.js';
 import type { Entry } from './log.js';
 import { unpack } from './unpack.js';
 
@@ -12,9 +12,7 @@ import { unpack } from './unpack.js';
 const SegmentSchema = v.object({
   world: WorldSchema,
   reloads: v.optional(v.array(ReloadSchema)),
-  postponed: v.optional(
-    v.array(v.object({ agent: Index, node: Index, guard: Index, writer: Index, keys: v.array(Index) })),
-  ),
+  postponed: PostponedSchema,
   /** `restoreInto` has set the world to this snapshot, so the log before does not lead to it. */
   isRestored: v.optional(v.literal(true)),
   tables: TablesSchema,
