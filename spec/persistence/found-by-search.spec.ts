@@ -57,6 +57,26 @@ class Game {
 describe('after a restore', () => {
   const failed = () => bt.when<Board>({ observe: () => throwError(() => new Error('lost')) }, idle('never'));
 
+  test('a failed branch of a suspended selector stays failed, although its guard returns an object', () => {
+    const attempt = bt.when(
+      (bb: Board) => bb.jobs,
+      bt.action<Board>(() => false),
+    );
+    const rest = bt.selector([attempt, idle('rest')]);
+    let isBusy = false;
+    const work = bt.when<Board>(() => isBusy, idle('work'));
+    const game = new Game(bt.selector([work, rest], { preempt: 'suspend' }), 'frame');
+    isBusy = true;
+    game.world.advance(16);
+    game.restore();
+    isBusy = false;
+    game.world.advance(16);
+    expect(game.events.filter(({ node }) => node.name === 'rest').map(({ state }) => state)).toEqual([
+      'resuming',
+      'running',
+    ]);
+  });
+
   test('a stream guard that has failed is not subscribed again', () => {
     const game = new Game(bt.selector([failed(), idle('rest')]));
     game.restore();

@@ -4,7 +4,7 @@ import { isAtRest } from '../runtime/flags.js';
 import { evaluate, peek } from '../runtime/guards/evaluate.js';
 import { resubscribeLater, subscribeGuard } from '../runtime/guards/hosted.js';
 import { expire } from '../runtime/guards/invalidate.js';
-import { isPolled } from '../runtime/guards/polling.js';
+import { isKnownUntracked, isPolled } from '../runtime/guards/polling.js';
 import {
   bitsOf,
   findReading,
@@ -16,6 +16,7 @@ import {
 import { hasIdentity, hasThrown, isSame } from '../support/values.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledGuard } from '../tree/compiled-guard.js';
+import { Source } from '../tree/guard-definition.js';
 import { OBJECT_PLACEHOLDER } from './import-guards.js';
 import type { AgentImporter } from './import-agent.js';
 import { reconcile } from './reconcile.js';
@@ -56,9 +57,14 @@ export function recoverObjects(agent: AgentState): void {
   for (const guard of guardsInUse(agent)) if (lacksObject(agent, guard)) recoverObject(agent, guard);
 }
 
-/** Whether a guard's reading is up to date, but has only a placeholder for the object that it returned. */
+/** Whether a reading has only a placeholder for the object that its guard returned, and would return again. */
 function lacksObject(agent: AgentState, guard: CompiledGuard): boolean {
-  return valueOf(agent, guard) === OBJECT_PLACEHOLDER && !(bitsOf(agent, guard) & ReadingBits.Outdated);
+  if (valueOf(agent, guard) !== OBJECT_PLACEHOLDER) return false;
+  const bits = bitsOf(agent, guard);
+  if (!(bits & ReadingBits.Outdated)) return true;
+  // The guards of a suspended selector's failed branches expire with no change to what they read.
+  const isKept = (bits & (ReadingBits.Failed | ReadingBits.Written)) === ReadingBits.Failed;
+  return isKept && guard.source !== Source.Poll && !isKnownUntracked(agent, guard);
 }
 
 /** Evaluates a guard to get its object again, without that counting as a change. */
