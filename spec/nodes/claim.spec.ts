@@ -207,9 +207,9 @@ describe('with persistence', () => {
   });
 
   test('so does the end of an agent that has reserved a unit', () => {
-    const { world, tree } = crowd(handingOver(), 0);
-    const agent = world.spawn(tree);
-    expectReplayed(world, tree, () => (agent.blackboard.set('slots', 1), agent.destroy()));
+    const { world, tree } = crowd(fighter({}, hold('attack'), hold('idle', { stop: takes(30) })), 0);
+    const agent = world.spawn(tree, { blackboard: { slots: 1, angry: false } });
+    expectReplayed(world, tree, () => (agent.blackboard.set('angry', true), agent.destroy()));
   });
 
   test.each([

@@ -39,8 +39,9 @@ export function loadGuard(target: Target, saved: GuardRecord): void {
   if (guard === undefined) return;
   const { outdated, polled, recheck, debounce } = saved;
   const slot = findOrAddReading(agent, guard);
-  trackKeys(agent, guard, match.keysAt(saved.reads));
-  store(agent, guard, slot, valueOf(target, guard, saved.value));
+  const value = valueOf(target, guard, saved.value);
+  trackKeys(agent, guard, match.keysAt(saved.reads), value);
+  store(agent, guard, slot, value);
   const owner = ownerOf(target, guard, saved);
   const staleness = outdated === 'written' ? ReadingBits.Written : outdated ? ReadingBits.Expired : 0;
   agent.slots[slot] = (agent.slots[slot] as number) | owner | staleness;

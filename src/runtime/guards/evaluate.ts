@@ -98,14 +98,21 @@ export function store(agent: AgentState, guard: CompiledGuard, slot: number, val
   tracker.otherKeys = undefined;
 }
 
-/** Has the tracker note some keys, as if a guard had just read them and no others. */
-export function trackKeys(agent: AgentState, guard: CompiledGuard, keys: readonly Key[]): void {
+/** Has the tracker note some keys, as if a guard had just read them and no others, and had returned `value`. */
+export function trackKeys(
+  agent: AgentState,
+  guard: CompiledGuard,
+  keys: readonly Key[],
+  value: unknown,
+): void {
   const { tracker } = agent.tree;
+  // A claim that waits is offered a unit in its turn, and does not follow its key.
+  const follows = value !== false || !guard.definition.isExternal;
   tracker.bits = 0;
   tracker.otherKeys = undefined;
   for (const key of keys) {
     tracker.note(guard, key);
-    agent.follow(key);
+    if (follows) agent.follow(key);
   }
 }
 
@@ -180,7 +187,7 @@ function recall(agent: AgentState, guard: CompiledGuard, slot: number): GuardRes
   const isUntracked = isPolled(agent, guard) || keys.some((key) => key.derive);
   const last = { value: slots[slot + 1], keys, isUntracked };
   const result = engine.interceptor!.recall(agent, guard, last);
-  if (result !== undefined) trackKeys(agent, guard, result.keys);
+  if (result !== undefined) trackKeys(agent, guard, result.keys, result.value);
   if (result?.isUntracked) engine.untrackedReads++;
   return result;
 }
