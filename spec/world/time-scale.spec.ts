@@ -42,6 +42,48 @@ describe('agent.timeScale', () => {
     ]);
   });
 
+  describe.each(['events', 30] as const)(
+    'with a write that waits for the end of a freeze (%s)',
+    (evaluation) => {
+      const tree = bt.defineTree(
+        { alarm: false },
+        bt.waitUntil((bb) => bb.alarm),
+      );
+      const ending = (world) => {
+        const { values } = collect<bt.LifecycleEvent>(world.events({ state: 'done' }));
+        return () => values.map(({ time, cause }) => [time >= 100, cause?.keys]);
+      };
+      const unfreeze = (world) => ((world.agents.get('ann').timeScale = 1), world.advance(30));
+      function frozen() {
+        const { world } = manualWorld();
+        const agent = world.spawn(tree, { id: 'ann', evaluation });
+        agent.events$.subscribe();
+        agent.timeScale = 0;
+        agent.blackboard.set('alarm', true);
+        world.advance(100);
+        return world;
+      }
+
+      test('a restored agent waits too', () => {
+        const { world } = restored(saved(frozen()), { trees: [tree] });
+        const ended = ending(world);
+        expect(world.agents.get('ann')!.state).toBe('running');
+        unfreeze(world);
+        expect(ended()).toEqual([[true, ['alarm']]]);
+      });
+
+      test('a recording that begins meanwhile replays the reaction', () => {
+        const world = frozen();
+        const recorder = record(world);
+        unfreeze(world);
+        const run = replay(recorder.take(), { trees: [tree] });
+        const ended = ending(run.world);
+        run.run();
+        expect(ended()).toEqual([[true, ['alarm']]]);
+      });
+    },
+  );
+
   test('is saved, and replayed', () => {
     const tree = bt.defineTree({}, bt.wait(100, { name: 'task' }));
     const { world } = manualWorld();

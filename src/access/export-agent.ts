@@ -45,6 +45,8 @@ export function exportAgent(agent: AgentState, tables: TableWriter): AgentRecord
   if (agent.self !== undefined) record.hasSelf = true;
   if (agent.attachments?.watchdogs?.length) record.sensors = exportSensors(agent, tables.values);
   if (agent.generator) record.random = [...agent.generator.getState()];
+  const written = agent.written ? [agent.written] : agent.changes?.keys;
+  if (written?.length) record.written = written.map((key) => key.index);
   if (agent.extras === undefined) return record;
 
   const { evaluation, turn, pollTimer, untracked, resubscribeTimers, throttle } = agent.extras;

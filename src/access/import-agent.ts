@@ -23,6 +23,7 @@ import { isRecord, Thrown } from '../support/values.js';
 import { NO_SLOT } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
 import type { LiveAgent } from '../world/agent.js';
+import { addWritten } from '../runtime/dirty-guards.js';
 import { loadGuard, loadWritten } from './import-guards.js';
 import { loadExtras } from './import-extras.js';
 import { DamagedData, OUTCOME_LETTERS } from './records.js';
@@ -94,6 +95,7 @@ export class AgentImporter {
         reader.schedule(agent, addResubscribe(agent, guard), when);
     }
     if (record.turn) loadWritten(this, record.turn[1]);
+    if (record.written) for (const key of match.keysAt(record.written)) addWritten(agent, key);
     if (record.time ?? record.kept ?? record.claims) loadExtras(this);
   }
 

@@ -24,7 +24,7 @@ import { moveToCells } from '../world/sharing.js';
 import { AgentImporter } from './import-agent.js';
 import { loadInto, loadWorld } from './import-world.js';
 import type { ImportInputs } from './import-world.js';
-import { recoverObjects } from './reevaluate.js';
+import { recoverGuards } from './reevaluate.js';
 import { DamagedData, entry } from './records.js';
 import type { AgentRecord, Stored, Tables, WorldRecord } from './records.js';
 import { loadPostponed } from './postponed-changes.js';
@@ -85,14 +85,14 @@ export class Playback {
   /** Installs the interceptor that replaces user code and outside input. */
   begin(interceptor: Interceptor): void {
     this.engine.replayWith(interceptor);
-    for (const { agent } of this.members.values()) recoverObjects(agent);
+    for (const { agent } of this.members.values()) recoverGuards(agent);
   }
 
   /** Replaces the world's state with a later snapshot. Its agents and boards stay the same objects. */
   load(start: PlaybackStart): void {
     this.start = start;
     this.adopt(loadInto(this.engine, start.world, this.prepare()));
-    for (const { agent } of this.members.values()) recoverObjects(agent);
+    for (const { agent } of this.members.values()) recoverGuards(agent);
   }
 
   agent(serial: number): AgentHandle {
@@ -161,7 +161,7 @@ export class Playback {
     this.members.set(agent.serial, { agent, match: importer.match });
     if (reload) this.reloads.resume(agent, reload);
     for (const change of postponed) loadPostponed(agent, importer.match, change);
-    recoverObjects(agent);
+    recoverGuards(agent);
   }
 
   tell(

@@ -15,7 +15,7 @@ import { runStops } from './removed-stops.js';
 import { applyValues } from './saved-values.js';
 import { restoreScripts } from './scripts.js';
 import { loadSensors } from './sensors.js';
-import { subscribeGuards, reevaluate } from './reevaluate.js';
+import { recoverGuards, reevaluate, subscribeGuards } from './reevaluate.js';
 
 /**
  * Activates imported agents in order, once the caller returns to the engine, which must be busy. No other work is
@@ -65,7 +65,8 @@ function resumeAgent(agent: AgentState, importer: AgentImporter): void {
   for (const [index, , details] of record.nodes)
     if (details?.scripts) restoreScripts(importer, index, details.scripts, resumeMounted);
   subscribeGuards(importer, !match.isAlike);
-  reevaluate(importer, !match.isAlike);
+  if (agent.isFrozen && match.isAlike) agent.engine.enqueue({ serve: () => recoverGuards(agent) });
+  else reevaluate(importer, !match.isAlike);
   for (const task of restarted ?? []) {
     const outcome = task.isAwaited ? callHook(task) : NodeOutcome.None;
     agent.tree.tracker.noteUserCode();

@@ -144,6 +144,8 @@ export interface AgentRecord {
   evaluation?: 'frame' | number;
   /** A periodic agent's next turn, and the keys written since its last. */
   turn?: [When, number[]];
+  /** The written keys that a frozen agent has yet to react to. */
+  written?: number[];
   sensors?: SensorRecord[];
   /** Its `timeScale`, and what its own clock showed at some world time. */
   time?: [scale: number, since: number, local: number];

@@ -1,5 +1,6 @@
 import type { AgentState } from '../runtime/agent-state.js';
 import { flagsIfOpen } from '../runtime/children.js';
+import { addDirty } from '../runtime/dirty-guards.js';
 import { isAtRest } from '../runtime/flags.js';
 import { evaluate, peek } from '../runtime/guards/evaluate.js';
 import { resubscribeLater, subscribeGuard } from '../runtime/guards/hosted.js';
@@ -52,9 +53,22 @@ export function reevaluate(importer: AgentImporter, isNew: boolean): void {
   if (isNew) reconcile(importer);
 }
 
-/** Reads again each guard whose saved value was an object. */
-export function recoverObjects(agent: AgentState): void {
-  for (const guard of guardsInUse(agent)) if (lacksObject(agent, guard)) recoverObject(agent, guard);
+/**
+ * For a replay or a frozen agent, which must not react yet: reads again each guard whose saved value was an object, and
+ * queues the changes that a freeze held up.
+ */
+export function recoverGuards(agent: AgentState): void {
+  const { turn, postponed } = agent.extras ?? {};
+  for (const guard of guardsInUse(agent)) {
+    if (lacksObject(agent, guard)) recoverObject(agent, guard);
+    else if (
+      bitsOf(agent, guard) & ReadingBits.Outdated &&
+      !turn?.changes &&
+      !postponed?.has(guard) &&
+      isWatched(agent, guard)
+    )
+      addDirty(agent, guard);
+  }
 }
 
 /** Whether a reading has only a placeholder for the object that its guard returned, and would return again. */

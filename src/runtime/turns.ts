@@ -74,8 +74,9 @@ export class Turn implements Timer {
     this.serve();
   }
 
-  /** Has the agent react to what was written since its last turn. */
+  /** Has the agent react to what was written since its last turn. A frozen one waits for a later turn. */
   beginTurn(): void {
+    if (this.agent.isFrozen) return;
     if (this.changes) this.agent.engine.interceptor?.input(this.agent, 'turn');
     this.releaseChanges();
   }

@@ -155,6 +155,7 @@ export const AgentFields = v.object({
   random: v.optional(v.pipe(v.array(v.number()), v.length(4))),
   evaluation: v.optional(v.union([v.literal('frame'), v.pipe(Time, v.gtValue(0))])),
   turn: v.optional(v.tuple([WhenSchema, v.array(Index)])),
+  written: v.optional(v.array(Index)),
 });
 
 export const AgentSchema: v.GenericSchema<unknown, AgentRecord> = AgentFields;
