@@ -206,6 +206,16 @@ describe('with persistence', () => {
     expectReplayed(what === 'the world' ? world : agents[3], tree, () => future(world));
   });
 
+  test('so does a waiter that is passed over while it is frozen', () => {
+    const { world, board, agents, tree } = crowd(fighter(), 1, 0);
+    expectReplayed(world, tree, () => {
+      agents[0].timeScale = 0;
+      board.set('slots', 1);
+      agents[0].timeScale = 1;
+    });
+    expect(doing(world)).toBe('0');
+  });
+
   test('so does the end of an agent that has reserved a unit', () => {
     const { world, tree } = crowd(fighter({}, hold('attack'), hold('idle', { stop: takes(30) })), 0);
     const agent = world.spawn(tree, { blackboard: { slots: 1, angry: false } });

@@ -3,7 +3,6 @@ import type { Key } from '../blackboard/keys.js';
 import { Queue } from '../blackboard/queue.js';
 import type { TakenEntry } from '../blackboard/queue.js';
 import type { AgentState } from '../runtime/agent-state.js';
-import { expire } from '../runtime/guards/invalidate.js';
 import { refuse } from '../support/checks.js';
 import { isWithin } from '../tree/compiled-node.js';
 import type { CompiledNode } from '../tree/compiled-node.js';
@@ -130,7 +129,9 @@ export class WaitQueue {
     }
     // A frozen agent leaves the line and rejoins when unfrozen, so that each offer need not step over it.
     this.leave(ticket);
-    expire(agent, node.guards[0]!, false);
+    const serve = () =>
+      agent.closed || agent.tree.nodes[node.rank] !== node || readAgain(agent, node.guards[0]!);
+    agent.whenRunning(() => agent.engine.enqueue({ serve }));
   }
 
   private sort(): void {
