@@ -1,7 +1,7 @@
 import * as bt from 'rx-behavior-tree';
 import { kindOf } from './kinds.js';
 import type { Probe } from './probe.js';
-import { nodesOf, type Board, type NodeSpec } from './scenario.js';
+import { nodesOf, UNITS, type Board, type NodeSpec } from './scenario.js';
 
 // Puts `c` 32 places after `a`, where a bit mask of keys would confuse the two.
 const PADDING = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`unused${i}`, 0]));
@@ -37,6 +37,16 @@ export const consumersOf = (tree: NodeSpec): NodeSpec[] =>
 /** The tree that a description stands for. Its leaves and guards report to `probe`. */
 export function buildTree(spec: NodeSpec, probe: Probe): bt.Tree<Board> {
   const items = Object.fromEntries(consumersOf(spec).map(({ name }) => [name, 0]));
-  const defaults: Board = { a: 0, b: 0, ...PADDING, c: 0, jobs: [], stimuli: [], item: 0, ...items };
+  const defaults: Board = {
+    a: 0,
+    b: 0,
+    ...PADDING,
+    c: 0,
+    jobs: [],
+    stimuli: [],
+    ...UNITS,
+    item: 0,
+    ...items,
+  };
   return bt.defineTree(defaults, buildNode(spec, probe), { name: 'random' });
 }

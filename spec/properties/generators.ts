@@ -101,6 +101,12 @@ const setup = fields<Setup>({
 export const withoutMixedGuards = <T>(scenario: T): T =>
   JSON.parse(JSON.stringify(scenario), (_, it) => (it === 'closure and key' ? 'closure' : it));
 
+/** With two workers in some of its `forEach` nodes. Their nodes share names, so the invariants cannot follow them. */
+export const withConcurrency = <T>(scenario: T): T =>
+  JSON.parse(JSON.stringify(scenario), (_, it) =>
+    it?.kind === 'forEach' && it.options.into ? { ...it, options: { ...it.options, concurrency: 2 } } : it,
+  );
+
 /** Queue workers that interrupt each other, or compete for the same items. */
 const workers = (() => {
   const worker = fc.oneof(leaf, parent(1)).map((body) => node('consume', {}, [body]));

@@ -3,7 +3,16 @@ import { VirtualTimeScheduler } from 'rxjs';
 import { buildTree, consumersOf } from './builder.js';
 import { printTurns } from './print.js';
 import { Probe, SCENARIO_ERROR } from './probe.js';
-import { FRAME, nodesOf, STALL, type Board, type Command, type Scenario, type Step } from './scenario.js';
+import {
+  FRAME,
+  nodesOf,
+  STALL,
+  UNITS,
+  type Board,
+  type Command,
+  type Scenario,
+  type Step,
+} from './scenario.js';
 import type { ErrorSource, Turn } from './trace.js';
 
 /** The world's stop deadline. Only work that never ends takes this long. */
@@ -45,7 +54,7 @@ export class Player {
     const { probe } = this;
     this.world = bt.createWorld(this.worldOptions);
     this.hearErrors();
-    this.boards = scenario.setup.shared ? [this.world.blackboard({ c: 0 })] : [];
+    this.boards = scenario.setup.shared ? [this.world.blackboard({ c: 0, ...structuredClone(UNITS) })] : [];
     this.tree = buildTree(scenario.tree, probe);
     this.names = new Set(nodesOf(scenario.tree).map(({ name }) => name));
     probe.command = (command) => this.command(command);
@@ -169,14 +178,14 @@ export class Player {
       this.wasLivelocked = true;
       this.world.agents.forEach((agent) => agent.destroy());
     }
-    const { a, b, c, jobs } = this.agent.blackboard.values;
+    const { a, b, c, jobs, tools, seats } = this.agent.blackboard.values;
     this.turns.push({
       input,
       entries: this.probe.takeEntries(),
       after: {
         time: this.world.now,
         hostTime: this.host.frame,
-        values: { a, b, c, jobs },
+        values: { a, b, c, jobs, tools, seats: [...seats] },
         pushed: this.pushed,
         root: this.agent.state,
         destroyed: !this.alive,

@@ -15,9 +15,14 @@ export interface Board extends Record<Key, number> {
   jobs: number[];
   /** A queue of values for {@link KEYS}, which are 0, 1 or 2. */
   stimuli: number[];
+  /** What claims take from: a count, and a list. */
+  tools: number;
+  seats: string[];
   /** Written by nodes that take `into`, and read by none. */
   item: unknown;
 }
+/** What is there to claim at first. */
+export const UNITS = { tools: 1, seats: ['stool', 'bench'] };
 /** A call on the agent. */
 export type Command = 'start' | 'stop' | 'suspend' | 'resume' | 'destroy';
 
@@ -52,7 +57,7 @@ export interface Setup {
   /** The default is a manual clock. */
   clock?: 'scheduler';
   evaluation?: bt.Evaluation;
-  /** Key `c` lives on a shared board. */
+  /** Key `c` and the claimed keys live on a shared board. */
   shared?: boolean;
   /** The agent is destroyed after the script, without a graceful stop first. */
   abrupt?: boolean;

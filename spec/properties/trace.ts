@@ -35,7 +35,7 @@ export interface Settled {
   time: number;
   /** The time of the host's scheduler. */
   hostTime: number;
-  values: Pick<Board, Key | 'jobs'>;
+  values: Pick<Board, Key | 'jobs' | 'tools' | 'seats'>;
   /** How many items have been pushed. They are numbered from 1. */
   pushed: number;
   root: bt.State;
@@ -51,7 +51,7 @@ export interface Settled {
 
 /** One input, and everything up to the moment when the world had settled again. */
 export interface Turn {
-  input: Step | { do: 'settle a promise' | 'expect done' | 'reload' | 'restore' };
+  input: Step | { do: 'settle a promise' | 'expect done' | 'reload' | 'restore' | 'scale' | 'reset' };
   /** The nodes that a restore under another tree has dropped, without an event. */
   lost?: string[];
   entries: Entry[];

@@ -1,6 +1,7 @@
 import { printTurns } from '../print.js';
 import type { NodeSpec, Scenario } from '../scenario.js';
 import type { Turn } from '../trace.js';
+import { unitsConserved } from './claims.js';
 import { errorsReported } from './errors.js';
 import { pollsFresh, stallsSkipped } from './freshness.js';
 import { View, type Invariant, type Watcher } from './invariant.js';
@@ -32,6 +33,7 @@ const OF_ONE_TREE: Record<string, Invariant> = {
   'polled guards are fresh when a node starts': pollsFresh,
   'time that a stall has lost is not replayed': stallsSkipped,
   'no queue item is lost or completed twice': itemsConserved,
+  'no unit of a claim is lost or doubled': unitsConserved,
 };
 
 /** Throws where `turns` first breaks a rule, with the rule and the trace up to that turn. `roots` hold every node of a tree that changed. */

@@ -50,13 +50,13 @@ export const ownResults: Invariant = (view) => {
   const ran = new Set<string>();
   return {
     entry(entry, turn) {
+      if (entry.type === 'succeeded' && entry.phase === 'run') ran.add(entry.node);
       // In a stop subtree that is run at once, no work is waited for.
       const node = 'node' in entry && entry.node ? view.node(entry.node) : undefined;
       const isInStop = node && [node, ...view.ancestors(node)].some(({ role }) => role === 'stop');
       if (isInStop && view.cutShort(node, turn)) return void initializing.delete(node.name);
       if (entry.type === 'began' && entry.phase === 'init') initializing.add(entry.node);
       if (entry.type === 'succeeded' && entry.phase === 'init') initializing.delete(entry.node);
-      if (entry.type === 'succeeded' && entry.phase === 'run') ran.add(entry.node);
       if (entry.type === 'began' && entry.phase === 'run') {
         ensure(!initializing.has(entry.node), () => `${entry.node} ran before its init succeeded`);
       }

@@ -55,10 +55,19 @@ export class PersistentPlayer extends Player {
       else if (step.do === 'save') await this.turn({ do: 'restore' }, () => this.save());
       else if (step.do === 'next agent')
         this.turnTo(this.ids[(this.ids.indexOf(this.agent.id) + 1) % this.ids.length]!);
+      else if (step.do === 'scale' || step.do === 'reset') await this.adjust(step.do);
       else await this.play(step as Step);
     }
     await this.finish();
     return this;
+  }
+
+  private adjust(how: 'scale' | 'reset'): Promise<void> {
+    const { agent } = this;
+    return this.turn({ do: how }, () => {
+      if (this.alive && how === 'reset') agent.reset();
+      else if (this.alive) agent.timeScale = agent.timeScale === 2 ? 0.5 : 2;
+    });
   }
 
   private turnTo(id: string): void {

@@ -8,7 +8,7 @@ import type { ChangeStep, SaveStep } from './scenarios.js';
 function comparable({ input, entries, after }: Turn): Turn {
   const unnumbered = (entry: Entry) =>
     'message' in entry ? { ...entry, message: entry.message.replace(/<\d+>/, '') } : entry;
-  const values = after.destroyed ? { a: 0, b: 0, c: 0, jobs: [] } : after.values;
+  const values = after.destroyed ? { a: 0, b: 0, c: 0, jobs: [], tools: 0, seats: [] } : after.values;
   return { input, entries: entries.map(unnumbered), after: { ...after, values, hostTime: 0 } };
 }
 

@@ -3,8 +3,8 @@ import { scenarios, withoutMixedGuards } from '../generators.js';
 import type { NodeSpec, Scenario } from '../scenario.js';
 import { edit, type Edit } from './edits.js';
 
-/** Saves and restores, or has the steps that follow go to the next agent. */
-export type SaveStep = { do: 'save' | 'next agent' };
+/** Saves and restores, has the steps that follow go to the next agent, changes that agent's speed, or resets it. */
+export type SaveStep = { do: 'save' | 'next agent' | 'scale' | 'reset' };
 /** Changes the tree, by a reload or by restoring a snapshot under the new one. */
 export type ChangeStep = { do: 'reload' | 'restore'; edits: Edit[] };
 
@@ -35,8 +35,10 @@ function withoutLateCleanUp(node: NodeSpec): NodeSpec {
   return JSON.parse(JSON.stringify(node), (key, it) => (key === 'writesLast' ? undefined : it));
 }
 
-const saves = sprinkled(
-  fc.constantFrom<SaveStep[]>({ do: 'save' }, { do: 'save' }, { do: 'next agent' }),
+const saves = sprinkled<SaveStep>(
+  fc.record({
+    do: fc.constantFrom('save', 'save', 'save', 'save', 'next agent', 'next agent', 'scale', 'reset'),
+  }),
   10,
 ).map((scenario) => ({ ...scenario, tree: withoutLateCleanUp(withKeptDeadlines(scenario.tree)) }));
 

@@ -17,6 +17,8 @@ import { Player } from '../player.js';
 import type { Board, NodeSpec, Scenario, Step } from '../scenario.js';
 import type { ReplayStep } from './scenarios.js';
 
+const NEXT_SCALE: Record<number, number> = { 1: 0, 0: 0.5, 0.5: 2, 2: 1 };
+
 /** Collects each later event as a line of text. */
 export function hear(events$: bt.World['events$']): string[] {
   const lines: string[] = [];
@@ -110,6 +112,8 @@ export class RecordingPlayer extends Player {
     },
     leave: () => this.agent.share([]),
     pace: () => (this.agent.evaluation = this.agent.evaluation === 'events' ? 30 : 'events'),
+    scale: () => (this.agent.timeScale = NEXT_SCALE[this.agent.timeScale]!),
+    reset: () => this.agent.reset(),
     'write back': () => {
       const { blackboard } = this.agent;
       blackboard

@@ -1,9 +1,19 @@
 import fc from 'fast-check';
-import { queueScenarios, scenarios, withoutMixedGuards } from '../generators.js';
+import { queueScenarios, scenarios, withConcurrency, withoutMixedGuards } from '../generators.js';
 import { edit, type Edit } from '../persistence/edits.js';
 import type { Scenario } from '../scenario.js';
 
-const STEPS = ['spawn', 'next agent', 'share', 'leave', 'write back', 'command back', 'pace'] as const;
+const STEPS = [
+  'spawn',
+  'next agent',
+  'share',
+  'leave',
+  'write back',
+  'command back',
+  'pace',
+  'scale',
+  'reset',
+] as const;
 
 const SAVES = ['save', 'roll back', 'copy agent'] as const;
 
@@ -25,7 +35,7 @@ function withSteps(extra: fc.Arbitrary<ReplayStep>): fc.Arbitrary<Scenario<Repla
       const script: Scenario<ReplayStep>['script'] = [...scenario.script];
       for (const [at, step] of steps) script.splice(at % script.length, 0, step);
       script.splice(start % script.length, 0, { do: 'record' });
-      return withoutMixedGuards({ ...scenario, script });
+      return withConcurrency(withoutMixedGuards({ ...scenario, script }));
     });
 }
 

@@ -43,9 +43,12 @@ export const decorators = {
   forEach: row({
     weight: 1,
     children: 'one',
-    options: fields<{ length: Key; into: Key }>({ length: oneIn(2, key), into: oneIn(2, key) }),
-    build: ({ length, into = 'item' }, { name, child }) =>
-      bt.forEach((bb: Board) => [1, 0, 2].slice(0, length && bb[length]), child, { name, into }),
+    options: fields<{ length: Key; into: Key; concurrency?: number }>({
+      length: oneIn(2, key),
+      into: oneIn(2, key),
+    }),
+    build: ({ length, into = 'item', concurrency }, { name, child }) =>
+      bt.forEach((bb: Board) => [1, 0, 2].slice(0, length && bb[length]), child, { name, into, concurrency }),
   }),
   service: row({
     weight: 2,

@@ -5,7 +5,7 @@ import { fields, key, ms, oneIn } from '../parts/values.js';
 import type { Board, Key } from '../scenario.js';
 import { row } from './row.js';
 
-/** Nodes that serve queues and events. */
+/** Nodes that serve queues, claims and events. */
 export const impulses = {
   consume: row({
     weight: 3,
@@ -16,6 +16,18 @@ export const impulses = {
     }),
     build: (options, { name, child }) =>
       bt.consume('jobs', child, { name, into: name as 'item', ...options }),
+  }),
+  claim: row({
+    weight: 3,
+    children: 'one',
+    sleeps: true,
+    options: fields<{ from: 'seats'; wait: boolean; releaseOnSuspend: boolean }>({
+      from: oneIn(2, fc.constant('seats')),
+      wait: oneIn(2, fc.constant(true)),
+      releaseOnSuspend: oneIn(3, fc.constant(true)),
+    }),
+    build: ({ from, ...options }, { name, child }) =>
+      bt.claim<Board>(from ?? 'tools', child, { name, into: from && 'item', ...options }),
   }),
   waitFor: row({
     weight: 1,
