@@ -1,5 +1,5 @@
 import * as bt from 'rx-behavior-tree';
-import { record, replay } from 'rx-behavior-tree/persistence';
+import { incrementalSaver, record, replay } from 'rx-behavior-tree/persistence';
 import { timer, VirtualTimeScheduler } from 'rxjs';
 import { collect, deferred, flush } from '../support/async.js';
 import { leaf, on } from '../support/leaves.js';
@@ -83,6 +83,26 @@ describe('agent.timeScale', () => {
       });
     },
   );
+
+  test('gives the right dt after an incremental save during which frozen frames have passed', () => {
+    const seen: number[] = [];
+    const tree = bt.defineTree(
+      {},
+      bt.action(({ dt }) => (seen.push(dt), bt.RUNNING)),
+    );
+    const { world } = manualWorld();
+    world.spawn(tree, { id: 'ann' }).timeScale = 0;
+    const save = incrementalSaver(world).save()[Symbol.iterator]();
+    // The first slice runs out of time before it has reached the agent.
+    const clock = jest.spyOn(performance, 'now').mockReturnValueOnce(0).mockReturnValue(1000);
+    const first = save.next().value;
+    clock.mockRestore();
+    world.advance(1000);
+    const copy = restored([first, ...{ [Symbol.iterator]: () => save }], { trees: [tree] }).world;
+    copy.agents.get('ann')!.timeScale = 1;
+    copy.advance(16);
+    expect(seen.at(-1)).toBe(16);
+  });
 
   test('is saved, and replayed', () => {
     const tree = bt.defineTree({}, bt.wait(100, { name: 'task' }));

@@ -60,7 +60,7 @@ export class AgentTimer implements Timer, FrameWaiter, Trigger {
 
   /** It is called every frame until it is cancelled. */
   onFrame(): void {
-    if (this.agent.isFrozen) return;
+    if (this.agent.isFrozen) return this.agent.willChange();
     this.agent.engine.clock.impulse++;
     this.onTimer();
   }

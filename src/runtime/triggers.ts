@@ -63,10 +63,11 @@ function fire(agent: AgentState, { kind, node, guard }: AgentTimer): void {
 /** Calls a hook that has asked for another frame. */
 export function onFrame(agent: AgentState, task: Task): void {
   const { engine } = agent;
+  // A save holds the time of its last frame, which moves on even during a freeze.
+  agent.willChange();
   if (agent.isFrozen) return;
   // Work that only goes on leaves its agent nothing to settle, so it skips the visit.
   engine.clock.impulse++;
-  agent.willChange();
   engine.interceptor?.visit(agent, { kind: 'frame', node: task.owner });
   engine.current = agent;
   const outcome = callHook(task);
