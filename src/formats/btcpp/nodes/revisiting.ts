@@ -35,7 +35,7 @@ const pathOf = (n: Call<Memory>, index: number) => n.childInfo(index).path;
 
 function forget(n: Call<Memory>, memory: Memory, index: number): void {
   const { visits } = memory;
-  if (visits === undefined) return;
+  if (visits?.[pathOf(n, index)] === undefined) return;
   visits[pathOf(n, index)] = undefined;
   if (!Object.values(visits).some(Boolean)) memory.visits = undefined;
 }
