@@ -22,7 +22,7 @@ export function moveScripts(agent: LiveAgent, scripts: readonly Script[], match:
     const { ctx } = script;
     agent.tree.mountsGuards = true;
     // Work in flight has been moved already.
-    if (agent.tree.nodes[ctx.owner.rank] !== ctx.owner) ctx.owner = match.node(ctx.owner.rank)!;
+    if (!agent.tree.has(ctx.owner)) ctx.owner = match.node(ctx.owner.rank)!;
     linkScript(script);
   }
 }

@@ -129,8 +129,7 @@ export class WaitQueue {
     }
     // A frozen agent leaves the line and rejoins when unfrozen, so that each offer need not step over it.
     this.leave(ticket);
-    const serve = () =>
-      agent.closed || agent.tree.nodes[node.rank] !== node || readAgain(agent, node.guards[0]!);
+    const serve = () => agent.closed || !agent.tree.has(node) || readAgain(agent, node.guards[0]!);
     agent.whenRunning(() => agent.engine.enqueue({ serve }));
   }
 

@@ -69,6 +69,11 @@ export class CompiledTree {
     return this.byId.get(id);
   }
 
+  /** False for a node of a tree that the agent has left, as by a reload. */
+  has(node: CompiledNode): boolean {
+    return this.nodes[node.rank] === node;
+  }
+
   /** The node at a path, if there is one. */
   at(path: string): CompiledNode | undefined {
     this.byPath ??= new Map(this.nodes.map((node) => [node.info.path, node]));

@@ -23,7 +23,7 @@ export function runChild(
   return new Observable((subscriber) => {
     const { owner } = parent;
     // The agent may have moved on to another tree since that work ended.
-    const isGone = agent.tree.nodes[owner.rank] !== owner || isAtRest(flagsIfOpen(agent, owner));
+    const isGone = !agent.tree.has(owner) || isAtRest(flagsIfOpen(agent, owner));
     if (isGone || parent.control?.wasCancelled) return subscriber.complete();
     const child = new MountedAgent(parent as Task & { agent: LiveAgent }, node);
     const { root } = child.tree;
